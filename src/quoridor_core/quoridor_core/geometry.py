@@ -1,0 +1,46 @@
+"""The table in millimetres, seen from above. The origin is a1's outer corner; z = 0 is the
+top of the tiles. Heights and piece sizes are estimates."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from quoridor_core.notation import Colour, Place, Square, Wall
+
+TILE_MM = 24.0
+GROOVE_MM = 6.0
+PITCH_MM = TILE_MM + GROOVE_MM
+BOARD_MM = 264.0
+TILE_HEIGHT_MM = 5.0
+
+WALL_LENGTH_MM = 52.0
+WALL_THICKNESS_MM = 5.0
+WALL_PEAK_MM = 28.0
+WALL_END_MM = 17.0
+
+PAWN_BASE_MM = 15.0
+PAWN_KNOB_MM = 9.0
+PAWN_HEIGHT_MM = 32.0
+
+RACK_X_MM = {Colour.RED: -33.0, Colour.BLUE: 297.0}
+
+
+class Point(NamedTuple):
+    x_mm: float
+    y_mm: float
+
+
+# ArUco DICT_4X4_50 by id. They are stuck on by hand, so each may be a few millimetres off.
+MARKER_CENTRES = {0: Point(12, 277), 1: Point(252, 277), 2: Point(252, -12), 3: Point(12, -12)}
+
+
+def centre(place: Place) -> Point:
+    if isinstance(place, Square | Wall):
+        offset = TILE_MM / 2 if isinstance(place, Square) else TILE_MM + GROOVE_MM / 2
+        return Point(PITCH_MM * place.column + offset, PITCH_MM * place.row + offset)
+    return Point(RACK_X_MM[place.colour], PITCH_MM * place.index - GROOVE_MM / 2)
+
+
+def angle_deg(place: Place) -> float:
+    """How a wall lies there: 0 along x, 90 along y."""
+    return 90.0 if isinstance(place, Wall) and not place.horizontal else 0.0

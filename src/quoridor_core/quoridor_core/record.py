@@ -1,0 +1,157 @@
+"""Game records: tags, then moves. The reader takes them as people type them."""
+
+from __future__ import annotations
+
+import codecs
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from quoridor_core.errors import QuoridorError, RecordError
+from quoridor_core.game import Game
+from quoridor_core.notation import parse_colour, quoted
+from quoridor_core.position import Position
+
+FORMAT = 1
+NOTATION = "modern algebraic"
+MAX_BYTES = 256 * 1024
+
+_GAME_TAGS = ("Format", "Notation", "First", "Position")
+_MOVE_OR_NUMBER = r"(?:[a-i][1-9][hv]?[!?]*|\d+[.):]*)"
+_TOKEN = re.compile(
+    rf"""
+      \[ [ \t]* (?P<tag>[a-z]\w*) [ \t:=]* (?P<value>"(?:[^"\\\n]|\\.)*" | [^]\n]*?) [ \t]* \]
+    | ^ [ \t]* (?P<plain_tag>{"|".join(_GAME_TAGS)}|red|blue|date|result|ending)
+        [ \t]* [:=] [ \t]* (?P<plain_value>[^\n\#]*)
+    | \{{ [^}}]* \}} | \( [^)]* \) | (?:\#|//) [^\n]*
+    # A semicolon separates moves when moves follow it, and otherwise starts a comment.
+    | (?<=\S) ; (?= [ \t;"]* [a-z]? \d )
+    | ; (?= (?: [ \t,;] | {_MOVE_OR_NUMBER} (?!\w) )*+ $ )
+    | ; [^\n]*
+    | \n | [^\S\n]+ | [,|"'\u200b\ufeff]
+    | (?:1-0|0-1|1/2-1/2|\*) (?!\S)
+    | \d+ (?: [.):]+ | (?![\w/-]) ) | \.+ | \u2026
+    | (?P<word> [^\s,;|"'{{(\#]+? ) [!?.]* (?= [\s,;|"'{{(\#] | // | \Z )
+    | (?P<unclosed> [{{(] )
+    """,
+    re.IGNORECASE | re.MULTILINE | re.VERBOSE,
+)
+
+
+@dataclass(frozen=True)
+class Record:
+    """A game with its descriptive tags, such as Red, Blue, Date and Result."""
+
+    game: Game
+    tags: Mapping[str, str] = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        start = self.game.start
+        tags = {"Format": str(FORMAT), "Notation": NOTATION, "First": start.to_move.value}
+        if start != Position(to_move=start.to_move):
+            tags["Position"] = str(start)
+        tags |= {name: value for name, value in self.tags.items() if name not in _GAME_TAGS}
+        lines = [f'[{name} "{_escaped(value)}"]' for name, value in tags.items()] + [""]
+        moves = [str(move) for move in self.game.moves]
+        lines += [
+            f"{at // 2 + 1}. {' '.join(moves[at : at + 2])}" for at in range(0, len(moves), 2)
+        ]
+        return "\n".join(lines) + "\n"
+
+    @staticmethod
+    def load(path: Path | str) -> Record:
+        try:
+            with open(path, "rb") as file:
+                data = file.read(MAX_BYTES + 1)
+            _check_size(len(data))
+            return Record.from_text(_decode(data))
+        except OSError as error:
+            raise RecordError(f"Cannot read {path}: {error.strerror}.") from None
+        except RecordError as error:
+            raise RecordError(f"{path}: {error}") from None
+
+    @staticmethod
+    def from_text(text: str) -> Record:
+        _check_size(len(text))
+        tags: dict[str, tuple[int, str]] = {}
+        words: list[tuple[int, str]] = []
+        for line, token in _tokens(text):
+            if token["unclosed"]:
+                raise RecordError(f"line {line}: this comment is never closed.")
+            if token["word"]:
+                words.append((line, token["word"]))
+            elif name := token["tag"] or token["plain_tag"]:
+                name = name.title() if name.islower() or name.isupper() else name
+                if name in tags:
+                    raise RecordError(f"line {line}: a second {name} tag; a file holds one game.")
+                tags[name] = line, _unescaped(token["value"] or token["plain_value"] or "")
+        if not tags and not words:
+            raise RecordError("there is no game in it.")
+        game = Game(_start(tags))
+        for ply, (line, word) in enumerate(words):
+            try:
+                game.push(word)
+            except QuoridorError as error:
+                where = f"line {line}, move {ply // 2 + 1} ({game.position.to_move}, {word[:20]})"
+                raise RecordError(f"{where}: {error}") from None
+        return Record(game, {n: value for n, (_, value) in tags.items() if n not in _GAME_TAGS})
+
+
+def _check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise RecordError(f"it is larger than {MAX_BYTES // 1024} KiB, the limit for a record.")
+
+
+def _decode(data: bytes) -> str:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", errors="replace")
+    if b"\0" in data:
+        raise RecordError("it is not a text file.")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return data.decode("cp1252", errors="replace")  # Only names and comments are affected.
+
+
+def _tokens(text: str) -> Iterator[tuple[int, re.Match[str]]]:
+    line = 1
+    for token in _TOKEN.finditer(re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))):
+        yield line, token
+        line += token[0].count("\n")
+
+
+def _escaped(value: str) -> str:
+    return re.sub(r'["\\]', r"\\\g<0>", " ".join(value.split()))
+
+
+def _unescaped(value: str) -> str:
+    value = value.strip()
+    if len(value) > 1 and value[0] in "\"'\u201c" and value[-1] in "\"'\u201d":
+        return re.sub(r"\\(.)", r"\1", value[1:-1])
+    return value
+
+
+def _start(tags: Mapping[str, tuple[int, str]]) -> Position:
+    start = Position()
+    for name in ("Format", "Notation", "Position", "First"):
+        if name not in tags:
+            continue
+        line, value = tags[name]
+        try:
+            if name == "Format" and value.strip() != str(FORMAT):
+                raise RecordError(f"format {quoted(value)} is not one that this release reads.")
+            if name == "Notation" and re.findall(r"[a-z]+", value.lower()) != NOTATION.split():
+                raise RecordError(
+                    f"the notation is {quoted(value)}, and only '{NOTATION}' can be read: "
+                    "others name walls after another square."
+                )
+            if name == "Position":
+                start = Position.from_text(value)
+            elif name == "First" and "Position" not in tags:
+                start = Position(to_move=parse_colour(value))
+            elif name == "First" and parse_colour(value) != start.to_move:
+                raise RecordError(f"First is {value}, but Position has {start.to_move} to move.")
+        except QuoridorError as error:
+            raise RecordError(f"line {line}: {error}") from None
+    return start

@@ -1,0 +1,81 @@
+import pytest
+
+from quoridor_core import Colour, Game, Position, Record, RecordError
+
+MOVES = ["e2", "e8", "e3", "d4h", "a2v"]
+
+VERSION_1 = """\
+[Format "1"]
+[Notation "modern algebraic"]
+[First "blue"]
+[Blue "Zo\u00eb \\"]\\" {x}"]
+
+1. e8 e2
+2. d4h
+"""
+
+
+def test_format_1_is_read_and_written():
+    game = Game(Position(to_move=Colour.BLUE), ["e8", "e2", "d4h"])
+    tags = {"Blue": 'Zo\u00eb "]" {x}'}
+    assert str(Record(game, tags)) == VERSION_1
+    record = Record.from_text(VERSION_1)
+    assert (record.game.positions, record.tags) == (game.positions, tags)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "e2 e8 e3 d4h a2v",
+        "1. E2 E8\r\n\r\n2. E3 D4H\r\n3. A2V\r\n",
+        "1.e2 1...e8 2)e3 d4h 3: a2v 1-0",
+        "1,e2,e8\r2,e3,d4h\r3,a2v,\r",
+        "1;e2;e8\n2;e3;d4h\n3;a2v;\n",
+        "e2; e8; e3; d4h; a2v.",
+        '"e2","e8","e3","d4h","a2v"',
+        "\ufeff# e5 was open\ne2 {or\nd1} e8 (e7?) e3! d4h?! // a1h\na2v ; e5 is next",
+        "e2\te8\u00a0e3 d4h a2v; a good wall",
+        "[first red]\n[NOTATION \u201cModern-Algebraic\u201d]\ne2 e8 e3 d4h a2v *",
+        "First: Red\nDate: 2024-05-01\n\ne2 e8 e3 d4h a2v",
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_records_as_people_type_them_load_the_same(tmp_path, text, encoding):
+    path = tmp_path / "game.txt"
+    path.write_bytes(text.encode(encoding))
+    assert list(map(str, Record.load(path).game.moves)) == MOVES
+
+
+def test_a_game_from_an_adopted_position_keeps_its_start():
+    game = Game(Position.from_text("d4 / a2 / e4 e6 / 9 8 / 2"), ["e5"])
+    assert Record.from_text(str(Record(game))).game.positions == game.positions
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("e2 e8\r\ne4", r"line 2, move 2 \(red, e4\): It is too far"),
+        ("e2 {a\nb}\ne8 zz", r"line 3, move 2 \(red, zz\): 'zz' is not a move"),
+        ("e2 e8 i9h", "off the board"),
+        ("e2;e8;e3x", "'e3x' is not a move"),
+        ("e2 {never closed\ne8", "line 1: this comment is never closed"),
+        ('[Notation "glendenning"]\ne2', "line 1: the notation is 'glendenning'"),
+        ('[Format "2"]\ne2', "format '2'"),
+        ('[First "green"]\ne2', "'green' is not a side"),
+        ('[First "red"]\n[Position "/ / e1 e9 / 10 10 / 2"]', "Position has blue to move"),
+        ('[First "red"]\ne2\n[First "red"]\ne2', "line 3: a second First"),
+        ("\n# nothing\n", "no game"),
+        pytest.param("e2 " * 100_000, "256 KiB", id="huge"),
+    ],
+)
+def test_a_bad_record_says_where_and_why(text, words):
+    with pytest.raises(RecordError, match=words):
+        Record.from_text(text)
+
+
+def test_files_that_are_not_records_are_named(tmp_path):
+    (tmp_path / "a.png").write_bytes(b"\x89PNG\r\n\0\0")
+    with pytest.raises(RecordError, match=r"a\.png: it is not a text file"):
+        Record.load(tmp_path / "a.png")
+    with pytest.raises(RecordError, match=r"absent\.txt: No such file"):
+        Record.load(tmp_path / "absent.txt")
