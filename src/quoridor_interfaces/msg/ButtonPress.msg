@@ -1,0 +1,2 @@
+# The end-turn button was pressed.
+std_msgs/Header header

@@ -1,0 +1,38 @@
+"""Between core's values and messages."""
+
+from typing import Any
+
+from builtin_interfaces.msg import Time
+from quoridor_interfaces import msg
+
+from quoridor_core import Board, parse_square, parse_wall
+
+
+def board_to_message(board: Board) -> msg.Board:
+    return msg.Board(
+        red=str(board.red or ""),
+        blue=str(board.blue or ""),
+        walls=[msg.Wall(place=str(w), colour=str(c)) for w, c in sorted(board.walls.items())],
+        red_rack=sorted(board.red_rack),
+        blue_rack=sorted(board.blue_rack),
+    )
+
+
+def board_from_message(message: Any) -> Board:
+    """Raises NotationError if a place is badly written."""
+    return Board(
+        parse_square(message.red) if message.red else None,
+        parse_square(message.blue) if message.blue else None,
+        {parse_wall(wall.place): wall.colour for wall in message.walls},
+        frozenset(map(int, message.red_rack)),
+        frozenset(map(int, message.blue_rack)),
+    )
+
+
+def stamp_to_s(stamp: Any) -> float:
+    return float(stamp.sec + stamp.nanosec / 1e9)
+
+
+def stamp_from_s(time_s: float) -> Time:
+    sec, nanosec = divmod(round(time_s * 1e9), 1_000_000_000)
+    return Time(sec=sec, nanosec=nanosec)

@@ -1,0 +1,61 @@
+"""Settings dataclasses as ROS parameters."""
+
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+from rcl_interfaces.msg import FloatingPointRange, IntegerRange, ParameterDescriptor
+from rclpy.node import Node
+
+from quoridor_core.errors import SettingError
+from quoridor_core.settings import Spec, specs, with_values
+
+S = TypeVar("S")
+
+# A parameter file may say `format_version: 1` under `/**`; one that does not is version 1.
+FORMAT_VERSION = 1
+_NOT_SETTINGS = (
+    "use_sim_time",
+    "start_type_description_service",
+    "qos_overrides",
+    "format_version",
+)
+
+
+def is_setting(name: str) -> bool:
+    return name.split(".")[0] not in _NOT_SETTINGS
+
+
+def settings_from(defaults: S, values: Mapping[str, Any]) -> S:
+    """Check one node's part of a parameter file."""
+    if (version := values.get("format_version", FORMAT_VERSION)) != FORMAT_VERSION:
+        raise SettingError(f"Parameter format_version is {version}; this release reads only 1.")
+    return with_values(defaults, {name: v for name, v in values.items() if is_setting(name)})
+
+
+def declare_settings(node: Node, defaults: S) -> S:
+    """For a node that has declared its overrides automatically: check them, and describe them."""
+    given = {name: p.value for name, p in node.get_parameters_by_prefix("").items()}
+    settings = settings_from(defaults, given)
+    for name, spec in specs(defaults).items():
+        if name in given:
+            node.undeclare_parameter(name)
+        value = getattr(settings, name)
+        value = list(value) if isinstance(value, tuple) else value
+        node.declare_parameter(name, value, _descriptor(spec), ignore_override=True)
+    return settings
+
+
+def _descriptor(spec: Spec) -> ParameterDescriptor:
+    descriptor = ParameterDescriptor(description=spec.description, read_only=not spec.live)
+    if spec.choices:
+        descriptor.additional_constraints = f"One of: {', '.join(spec.choices)}"
+    if spec.low is not None and spec.high is not None:
+        if isinstance(spec.default, tuple):
+            descriptor.additional_constraints = f"Each from {spec.low:g} to {spec.high:g}"
+        elif isinstance(spec.default, float):
+            bounds = FloatingPointRange(from_value=float(spec.low), to_value=float(spec.high))
+            descriptor.floating_point_range = [bounds]
+        else:
+            bounds = IntegerRange(from_value=int(spec.low), to_value=int(spec.high), step=1)
+            descriptor.integer_range = [bounds]
+    return descriptor

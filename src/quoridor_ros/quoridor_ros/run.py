@@ -1,0 +1,50 @@
+"""A node's `main`."""
+
+import signal
+import sys
+from collections.abc import Callable
+
+import rclpy
+from rclpy.executors import Executor, SingleThreadedExecutor
+from rclpy.node import Node
+from rclpy.signals import SignalHandlerOptions
+
+from quoridor_core import QuoridorError
+
+# The launchers restart a node that dies, unless it exits with this status.
+BAD_SETTINGS_STATUS = 2
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+
+
+def run_node(
+    make_node: Callable[[], Node], make_executor: Callable[[], Executor] = SingleThreadedExecutor
+) -> None:
+    """Spin until told to stop, then exit quietly. ROS still works during `destroy_node`."""
+    # A signal only sets a flag, so the second Ctrl-C that `ros2 launch` passes on breaks nothing.
+    received: list[int] = []
+    for number in _STOP_SIGNALS:
+        signal.signal(number, lambda number, _frame: received.append(number))
+    # The launch files hold SIGINT back until now, because one during imports prints a traceback.
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)
+    try:
+        rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+    except RuntimeError as error:
+        print(f"Cannot use the ROS arguments or the parameter file: {error}", file=sys.stderr)
+        sys.exit(BAD_SETTINGS_STATUS)
+    try:
+        node = make_node()
+    except QuoridorError as error:
+        print(error, file=sys.stderr)
+        rclpy.shutdown()
+        sys.exit(BAD_SETTINGS_STATUS)
+    executor = make_executor()
+    executor.add_node(node)
+    try:
+        while not received:
+            executor.spin_once()  # The diagnostics timer ends each wait within a second.
+    finally:
+        for number in _STOP_SIGNALS:
+            signal.signal(number, signal.SIG_IGN)
+        node.destroy_node()
+        executor.shutdown(timeout_sec=2.0)
+        rclpy.try_shutdown()
