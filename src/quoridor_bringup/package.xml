@@ -1,0 +1,24 @@
+<?xml version="1.0"?>
+<package format="3">
+  <name>quoridor_bringup</name>
+  <version>0.1.0</version>
+  <description>Launch files, parameters and tool layouts of the Quoridor robot.</description>
+  <maintainer email="maintainers@example.org">Quoridor robot maintainers</maintainer>
+  <license>Apache-2.0</license>
+
+  <exec_depend>ament_index_python</exec_depend>
+  <exec_depend>launch</exec_depend>
+  <exec_depend>launch_ros</exec_depend>
+  <exec_depend>quoridor_driver</exec_depend>
+  <exec_depend>quoridor_game</exec_depend>
+  <exec_depend>quoridor_sim</exec_depend>
+  <exec_depend>quoridor_solver</exec_depend>
+  <exec_depend>quoridor_tools</exec_depend>
+  <exec_depend>quoridor_vision</exec_depend>
+
+  <test_depend>python3-pytest</test_depend>
+
+  <export>
+    <build_type>ament_python</build_type>
+  </export>
+</package>

@@ -1,0 +1,1 @@
+"""The simulated table: camera, Arduino and person. Internal: use `quoridor sim`."""

@@ -1,0 +1,86 @@
+"""The `quoridor` command: picks a subcommand, and turns bad input into one sentence."""
+
+import argparse
+import importlib
+import os
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NoReturn
+
+from quoridor_core import QuoridorError
+
+# Only the chosen command is imported, so that none waits for another's libraries.
+COMMANDS = {
+    "sim": "Play on the simulated table",
+    "robot": "Run the real machine, with the arguments of robot.launch.py",
+    "setup": "Commission a machine, step by step",
+    "doctor": "Check the camera, markers, light, port, firmware and ROS",
+    "firmware": "Build or flash the Arduino's firmware",
+    "read": "Read boards from pictures",
+    "replay": "Run a recorded bag through today's board reader and referee",
+    "review": "Analyse a game record",
+    "engine": "The solver on standard input and output, UCI style",
+    "arena": "Play a match between engines",
+    "bench": "Run a benchmark",
+    "test": "Run every test (in a checkout, through ./quoridor)",
+    "exec": "Run a command in the workspace's environment (likewise)",
+}
+BENCHMARKS = {
+    "vision": "The board reader's accuracy and speed",
+    "engine": "The search's speed and node-count signature",
+    "motion": "The firmware's move times, in the emulator",
+    "turn": "The time from button to first motor command",
+    "referee": "Seeded games with faults against the referee's state machine",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise QuoridorError(f"{message} (see {self.prog} --help).")
+
+
+def main(arguments: list[str], bringup: Path) -> int:
+    words = ["quoridor"]
+    try:
+        words.append(_choose(words, COMMANDS, arguments))
+        if words[1] == "bench":
+            words.append(_choose(words, BENCHMARKS, arguments[1:]))
+        if words[1] in ("test", "exec"):
+            raise QuoridorError(f"this needs a checkout: run ./quoridor {words[1]} there.")
+        command = importlib.import_module(f"quoridor_tools.commands.{'_'.join(words[1:])}")
+        parser = _Parser(
+            prog=" ".join(words),
+            description=command.__doc__,
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            allow_abbrev=False,
+        )
+        command.add_arguments(parser)
+        parser.set_defaults(bringup=bringup)
+        status = int(command.run(parser.parse_args(arguments[len(words) - 1 :])))
+        sys.stdout.flush()
+    except QuoridorError as error:
+        print(f"{' '.join(words)}: {error}", file=sys.stderr)
+        return 2
+    except BrokenPipeError:
+        # Python flushes once more as it exits, and would complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except OSError as error:
+        if error.filename is None:
+            raise
+        print(f"{' '.join(words)}: cannot use {error.filename}: {error.strerror}.", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    return status
+
+
+def _choose(words: list[str], choices: Mapping[str, str], arguments: list[str]) -> str:
+    if not arguments or arguments[0] in ("-h", "--help", "help"):
+        print(f"usage: {' '.join(words)} COMMAND [--help] ...\n")
+        print("\n".join(f"  {name:<10}{summary}" for name, summary in choices.items()))
+        sys.exit(0)
+    if arguments[0] not in choices:
+        raise QuoridorError(f"{arguments[0]!r} is not one of {', '.join(choices)}.")
+    return arguments[0]
