@@ -1,0 +1,170 @@
+"""Keeps a session going with whichever firmware is on the port. Time is passed in."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Protocol
+
+from quoridor_driver.banner import BANNER_TIMEOUT_S, Banner, read_banner
+from quoridor_driver.framed import FramedSession
+from quoridor_driver.original import PRESS, OriginalSession
+from quoridor_driver.session import Session, WasResetError
+from quoridor_driver.settings import DriverSettings
+from quoridor_driver.status import Code, DriverError, Firmware, State, Status
+
+_RETRY_S = 0.5
+# Opening the port resets the Arduino, so one that is not understood is not pestered.
+_RETRY_UNKNOWN_S = 10.0
+
+
+class Link(Protocol):
+    def read_lines(self) -> list[bytes]: ...
+    def write(self, data: bytes) -> None: ...
+    def close(self) -> None: ...
+
+
+class Driver:
+    def __init__(
+        self,
+        settings: DriverSettings,
+        find_port: Callable[[str], str],
+        open_port: Callable[[str], Link],
+    ) -> None:
+        self.has_connected = False
+        self._settings = settings
+        self._find_port, self._open_port = find_port, open_port
+        self._device = "" if settings.port == "auto" else settings.port
+        self._link: Link | None = None
+        self._session: Session | None = None
+        self._problem: DriverError | None = None
+        self._opened_s = self._retry_s = -math.inf
+        self._presses = 0
+
+    @property
+    def status(self) -> Status:
+        if self._session:
+            return replace(self._session.status, port=self._device)
+        # Otherwise the gantry would seem to stand over a1.
+        x_mm, y_mm = self._settings.to_mm(0, 0)
+        status = Status(State.CONNECTING, port=self._device, x_mm=x_mm, y_mm=y_mm)
+        if self._link:
+            return replace(status, message=f"Waiting for the firmware on {self._device} to start.")
+        problem = self._problem or self._waiting_for_view()
+        return replace(
+            status, state=State.DISCONNECTED, error_code=problem.code, message=problem.message
+        )
+
+    @property
+    def session(self) -> Session:
+        """To give commands to; call `poll` straight afterwards. Raises DriverError."""
+        if self._session is None:
+            raise DriverError(self.status.error_code or Code.NOT_CONNECTED, self.status.message)
+        return self._session
+
+    @property
+    def busy(self) -> bool:
+        return self._session is not None and self._session.busy
+
+    def change_settings(self, settings: DriverSettings) -> None:
+        self._settings = settings
+        if self._session:
+            self._session.settings = settings
+
+    def take_presses(self) -> int:
+        self._collect_presses()
+        presses, self._presses = self._presses, 0
+        return presses
+
+    def poll(self, now_s: float, may_open: bool) -> None:
+        try:
+            if self._link is None:
+                self._connect(now_s, may_open)
+            else:
+                self._converse(self._link, now_s)
+        except DriverError as error:
+            self.disconnect(error)
+            unknown = error.code in (Code.UNKNOWN_FIRMWARE, Code.NOT_CONFIGURED)
+            self._retry_s = now_s + (_RETRY_UNKNOWN_S if unknown else _RETRY_S)
+
+    def disconnect(self, reason: DriverError) -> None:
+        self._end_session(reason)
+        if self._link:
+            self._link.close()
+        self._link, self._problem = None, reason
+
+    def _waiting_for_view(self) -> DriverError:
+        return DriverError(
+            Code.NOT_CONNECTED,
+            f"Waiting for the referee to see a clear board before opening {self._device}, "
+            "because opening it can move the machine.",
+        )
+
+    def _connect(self, now_s: float, may_open: bool) -> None:
+        if now_s < self._retry_s:
+            return
+        self._device = self._find_port(self._settings.port)
+        if may_open:
+            self._link = self._open_port(self._device)
+            self._opened_s = now_s
+        self._problem = None
+
+    def _converse(self, link: Link, now_s: float) -> None:
+        for line in link.read_lines():
+            if banner := read_banner(line):
+                self._on_boot(link, banner, now_s)
+                continue
+            if not self._session and line == PRESS and self._settings.protocol == "original":
+                self._begin(OriginalSession(link.write, self._settings, None))
+            try:
+                if self._session:
+                    self._session.on_line(line, now_s)
+            except WasResetError:  # Its banner was lost.
+                self._on_boot(link, Banner(Firmware.FRAMED), now_s)
+        if not self._session and now_s - self._opened_s > BANNER_TIMEOUT_S:
+            self._on_silence(link)
+        if self._session:
+            self._session.tick(now_s)
+
+    def _on_boot(self, link: Link, banner: Banner, now_s: float) -> None:
+        if isinstance(self._session, OriginalSession) and self._session.command_unread:
+            # It may lie in the buffer, and would run at the next press. Reopening clears it.
+            raise WasResetError
+        self._end_session(WasResetError())
+        protocol = self._settings.protocol
+        if banner.firmware is Firmware.FRAMED and protocol != "original":
+            self._begin(FramedSession(link.write, self._settings, banner.version))
+        elif protocol == "framed":
+            raise DriverError(
+                Code.UNKNOWN_FIRMWARE,
+                f"{self._device} has the original firmware, which would take a frame for a move. "
+                "Use protocol:=auto, or run `./quoridor firmware flash`.",
+            )
+        else:
+            homing_since_s = now_s if banner.firmware is Firmware.ORIGINAL else None
+            self._begin(OriginalSession(link.write, self._settings, homing_since_s))
+
+    def _on_silence(self, link: Link) -> None:
+        if self._settings.protocol == "original":
+            self._begin(OriginalSession(link.write, self._settings, None))
+        elif self._settings.protocol == "framed":
+            self._begin(FramedSession(link.write, self._settings, ""))
+        else:
+            raise DriverError(
+                Code.UNKNOWN_FIRMWARE,
+                f"No known banner on {self._device} in {BANNER_TIMEOUT_S:g} s. Is it the robot's "
+                "Arduino, and is the firmware flashed? Try `./quoridor doctor`.",
+            )
+
+    def _begin(self, session: Session) -> None:
+        self._session, self.has_connected = session, True
+
+    def _end_session(self, reason: DriverError) -> None:
+        self._collect_presses()
+        if self._session:
+            self._session.end(reason)
+        self._session = None
+
+    def _collect_presses(self) -> None:
+        if self._session:
+            self._presses += self._session.presses
+            self._session.presses = 0

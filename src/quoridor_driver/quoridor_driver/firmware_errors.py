@@ -1,0 +1,48 @@
+"""Our firmware's numbered errors, as codes and advice."""
+
+from quoridor_driver.status import Code, DriverError
+
+STOP_COMMAND = 20
+_HOME = "Call machine/home to go on."
+
+
+def _per_axis(first: int, code: Code, message: str) -> dict[int, tuple[Code, str]]:
+    return {first + i: (code, message.format(a=a, A=a.upper())) for i, a in enumerate("xy")}
+
+
+_ERRORS = {
+    6: (Code.NOT_CONFIGURED, "The firmware refused a setting. Run `./quoridor firmware flash`."),
+    7: (Code.NOT_CONFIGURED, "The firmware has no settings yet."),
+    8: (Code.NOT_HOMED, f"The machine is not homed. {_HOME}"),
+    9: (Code.BUSY, "The machine is busy."),
+    10: (Code.BAD_GOAL, "That is out of the gripper's reach."),
+    11: (Code.REFUSED, "The lift is not up. Raise it, or call machine/home."),
+    12: (Code.STOPPED, f"The machine is stopped. {_HOME}"),
+    13: (Code.STOPPED, "The stop button is still pressed. Release it first."),
+    STOP_COMMAND: (Code.STOPPED, f"The machine was told to stop. {_HOME}"),
+    21: (Code.STOPPED, f"The stop button was pressed. {_HOME}"),
+    22: (Code.STOPPED, f"The button was pressed during motion, which stops the machine. {_HOME}"),
+    **_per_axis(
+        23,
+        Code.HOMING_FAILED,
+        "Homing did not find the {A} end switch. Check it, the motor power, the belt and "
+        "{a}_reversed.",
+    ),
+    **_per_axis(
+        25,
+        Code.SWITCH_STUCK,
+        "The {A} end switch stays pressed. Check it, the motor power, {a}_switch_low and "
+        "{a}_reversed.",
+    ),
+    **_per_axis(
+        27,
+        Code.SWITCH_HIT,
+        "The {A} end switch closed during travel. Look for an obstacle or a slipping belt.",
+    ),
+    29: (Code.LINK_SILENT, f"The firmware stopped hearing from the driver. {_HOME}"),
+}
+
+
+def firmware_error(number: int) -> DriverError:
+    unknown = (Code.REFUSED, f"The firmware reports error {number}; see docs/protocol.md.")
+    return DriverError(*_ERRORS.get(number, unknown))

@@ -1,0 +1,275 @@
+"""Our firmware's protocol. Events only prompt a poll: the status frame is what counts."""
+
+import contextlib
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from quoridor_core import geometry
+from quoridor_driver import frames
+from quoridor_driver.channel import RESEND_S, Channel, Command
+from quoridor_driver.firmware_errors import STOP_COMMAND, firmware_error
+from quoridor_driver.frames import Frame, Report
+from quoridor_driver.goal import Goal
+from quoridor_driver.session import Session
+from quoridor_driver.settings import DriverSettings
+from quoridor_driver.status import Code, DriverError, Firmware, Request, State, Status
+
+_IDLE_POLL_S = 0.5
+_SERVOS = ("lift", "gripper", "rotation")
+_STATES = {
+    "unhomed": State.UNHOMED,
+    "homing": State.HOMING,
+    "holding": State.HOLDING,
+    "ready": State.IDLE,
+    "moving": State.MOVING,
+    "alarm": State.STOPPED,
+}
+_ADVICE = {
+    State.UNHOMED: "Call machine/home once nothing is in the gantry's way.",
+    State.HOLDING: "Take the piece from the gripper, if there is one, then press the button.",
+}
+_NO_REPORT = Report("unknown", "idle", 0, 0, 0, 0, 0, -1, -1, -1, "")
+
+
+@dataclass
+class _Job:
+    request: Request
+    command: Command
+    accepted: bool = False
+    deadline_s: float | None = None
+
+
+class FramedSession(Session):
+    def __init__(
+        self, write: Callable[[bytes], None], settings: DriverSettings, version: str
+    ) -> None:
+        super().__init__(write, settings)
+        self._version = version
+        self._channel = Channel(write)
+        self._report = _NO_REPORT
+        self._press_count = 0
+        self._sent_settings: DriverSettings | None = None
+        self._saved = self._configured = False
+        self._job: _Job | None = None
+        self._homes: dict[Request, Command] = {}
+        self._stops: list[Request] = []
+
+    @property
+    def status(self) -> Status:
+        report = self._report
+        state = _STATES.get(report.state, State.CONNECTING)
+        if self._stops:
+            state = State.STOPPED
+        elif self._job:
+            state = State.MOVING
+        elif not self._configured and not report.busy:
+            state = State.CONNECTING
+        code, message = Code.NONE, _ADVICE.get(state, "")
+        if state is State.STOPPED:
+            alarm = firmware_error(report.alarm or STOP_COMMAND)
+            code, message = alarm.code, alarm.message
+        x_mm, y_mm = self.settings.to_mm(report.x_steps, report.y_steps)
+        return Status(
+            state,
+            code,
+            message,
+            firmware=Firmware.FRAMED,
+            version=self._version,
+            can_stop=True,
+            can_jog=True,
+            armed=state is State.IDLE,
+            x_mm=x_mm,
+            y_mm=y_mm,
+            lift=max(0, report.lift),
+            gripper=max(0, report.gripper),
+            rotation=max(0, report.rotation),
+            x_steps=report.x_steps,
+            y_steps=report.y_steps,
+            x_switch="x" in report.flags,
+            y_switch="y" in report.flags,
+        )
+
+    @property
+    def busy(self) -> bool:
+        return self._report.busy or not self._channel.idle or not self._configured
+
+    def on_line(self, line: bytes, now_s: float) -> None:
+        for frame in frames.decode(line):
+            # One damaged frame in 65,536 passes its CRC. If it makes no sense, it is lost.
+            with contextlib.suppress(ValueError, IndexError):
+                if self._channel.accept(frame):
+                    self._on_frame(frame)
+
+    def tick(self, now_s: float) -> None:
+        if job := self._job:
+            job.deadline_s = job.deadline_s or now_s + self._longest_job_s()
+            if now_s > job.deadline_s:
+                job.request.finish(Code.TIMED_OUT, "The move took far too long, and was stopped.")
+                self.stop()
+        elif self._report is not _NO_REPORT and not self._report.busy and not self._homes:
+            self._send_settings()
+        self._channel.tick(now_s, RESEND_S if self.busy else _IDLE_POLL_S)
+
+    def end(self, error: DriverError) -> None:
+        for request in (*self._stops, *self._homes, *([self._job.request] if self._job else [])):
+            request.finish(error.code, error.message)
+
+    def move(self, goal: Goal) -> Request:
+        poses = (
+            f"{self._reachable(str(place), *self.settings.to_steps(*geometry.centre(place)))} "
+            f"{'v' if geometry.angle_deg(place) else 'h'}"
+            for place in (goal.source, goal.target)
+        )
+        return self._start(f"MOVE {goal.piece} {' '.join(poses)}")
+
+    def jog(self, x_mm: float, y_mm: float, relative: bool) -> Request:
+        if not (abs(x_mm) < 1e6 and abs(y_mm) < 1e6):
+            raise DriverError(Code.BAD_GOAL, f"({x_mm}, {y_mm}) is not a point on the table.")
+        x, y = self.settings.to_steps(x_mm, y_mm)
+        if relative:
+            x += self._report.x_steps - self.settings.x_offset_steps
+            y += self._report.y_steps - self.settings.y_offset_steps
+        if self.status.state is State.UNHOMED:
+            raise DriverError(Code.NOT_HOMED, _ADVICE[State.UNHOMED])
+        return self._start(f"JOG {self._reachable('That point', x, y)}")
+
+    def servo(self, name: str, angle: int) -> Request:
+        if name not in _SERVOS or not 0 <= angle <= 180:
+            raise DriverError(
+                Code.BAD_GOAL, f"The servos are {', '.join(_SERVOS)}, and turn from 0 to 180."
+            )
+        return self._start(f"SERVO {name} {angle}")
+
+    def home(self) -> Request:
+        request = Request()
+        state = self.status.state
+        if state is State.HOMING or self._homes:
+            request.finish()  # A second HOME could pass for "the piece has been taken".
+            return request
+        if state is not State.HOLDING:
+            self._require_idle()
+
+        def on_answer(error: int) -> None:
+            del self._homes[request]
+            self._settle(request, error, "homing")
+            request.finish()
+
+        self._homes[request] = self._channel.send("HOME", on_answer)
+        return request
+
+    def stop(self, cause: Code = Code.STOPPED) -> Request:
+        message = firmware_error(STOP_COMMAND).message
+        if self._job:
+            self._homes[self._job.request] = self._job.command
+        for request, command in self._homes.items():
+            self._channel.withdraw(command)
+            request.finish(cause, message)
+        self._job, self._homes = None, {}
+
+        def on_answer(_: int) -> None:
+            self._report = replace(self._report, state="alarm")
+            self._stops.pop().finish()
+            self._channel.poll_soon()
+
+        self._stops.append(Request())
+        self._channel.send_stop(on_answer)
+        return self._stops[-1]
+
+    def _reachable(self, name: str, x: int, y: int) -> str:
+        s = self.settings
+        if not (s.rest_steps <= -x <= s.x_travel_steps and s.rest_steps <= y <= s.y_travel_steps):
+            raise DriverError(
+                Code.BAD_GOAL,
+                f"{name} is out of the gripper's reach: ({x}, {y}) steps is beyond rest_steps, "
+                "x_travel_steps or y_travel_steps.",
+            )
+        return f"{x} {y}"
+
+    def _require_idle(self) -> None:
+        if self._job or self._report.busy or self._homes:
+            raise DriverError(Code.BUSY, "The machine is busy.")
+        if not self._configured:
+            raise DriverError(Code.NOT_CONNECTED, "The driver is still sending its settings.")
+        self._send_settings()
+
+    def _start(self, text: str) -> Request:
+        self._require_idle()
+        request = Request("sending")
+
+        def on_answer(error: int) -> None:
+            self._settle(request, error, "moving")
+            job.accepted = True
+            if error:
+                self._job = None
+
+        self._job = job = _Job(request, self._channel.send(text, on_answer))
+        return request
+
+    def _settle(self, request: Request, error: int, state: str) -> None:
+        """Take the answer to a command that starts a job, without waiting for the next report."""
+        if error:
+            refusal = firmware_error(error)
+            request.finish(refusal.code, refusal.message)
+        else:
+            self._report = replace(self._report, state=state, alarm=0)
+
+    def _send_settings(self) -> None:
+        """The firmware compares them with those that it has, and saves only a change."""
+        if self.settings is self._sent_settings:
+            return
+        before = self._sent_settings.for_firmware() if self._sent_settings else {}
+        changed = {k: v for k, v in self.settings.for_firmware().items() if before.get(k) != v}
+        self._sent_settings = self.settings
+
+        def on_set(error: int) -> None:
+            if error:
+                raise firmware_error(error)
+
+        def on_save(error: int) -> None:
+            on_set(error)
+            self._saved = True
+            self._channel.poll_soon()
+
+        for text in frames.set_commands(changed):
+            self._channel.send(text, on_set)
+        self._channel.send("SAVE", on_save)
+
+    def _on_frame(self, frame: Frame) -> None:
+        if frame.kind == "STATUS":
+            self._on_report(Report.parse(frame.words))
+        elif frame.kind == "BUTTON":
+            self._count_presses(int(frame.words[0]))
+        elif frame.kind == "STAGE" and self._job:
+            self._job.request.stage = frame.words[0]
+        elif frame.kind in ("STAGE", "DONE", "ALARM"):
+            self._channel.poll_soon()
+
+    def _on_report(self, report: Report) -> None:
+        self._report = report
+        self._count_presses(report.presses)
+        self._configured |= self._saved and "e" not in report.flags
+        if not (job := self._job) or not job.accepted:
+            return
+        if report.done == job.command.sequence:
+            job.request.finish()
+        elif report.alarm:
+            alarm = firmware_error(report.alarm)
+            job.request.finish(alarm.code, alarm.message)
+        else:
+            job.request.stage = report.stage
+            return
+        self._job = None
+
+    def _count_presses(self, count: int) -> None:
+        self.presses += (count - self._press_count) % 256
+        self._press_count = count
+
+    def _longest_job_s(self) -> float:
+        """Twice what homing and the longest move could take at these settings."""
+        s = self.settings
+        slowest_steps_s = min(s.homing_steps_s, s.speed_steps_s)
+        travel_s = 3 * (s.x_travel_steps + s.y_travel_steps) / slowest_steps_s
+        pauses_s = (
+            12 * s.settle_ms + 2 * s.lower_pause_ms + s.wall_pause_ms + s.pawn_pause_ms
+        ) / 1000
+        return 2 * (travel_s + 1000 / s.servo_units_s + pauses_s)
