@@ -1,0 +1,1 @@
+"""Trials of the board reader, on rendered boards and on real photos."""

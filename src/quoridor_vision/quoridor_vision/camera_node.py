@@ -1,0 +1,129 @@
+"""Publishes a camera's frames, and keeps trying while there is no camera."""
+
+import array
+import threading
+import time
+from pathlib import Path
+from typing import Any
+
+import cv2
+import yaml
+from cv_bridge import CvBridge
+from sensor_msgs.msg import CameraInfo, CompressedImage, Image
+from std_msgs.msg import Header
+
+from quoridor_core.errors import SettingError
+from quoridor_ros.node import Health, RobotNode
+from quoridor_ros.qos import IMAGE_PUBLISHER
+from quoridor_ros.run import run_node
+from quoridor_vision import arrays
+from quoridor_vision.sources import CameraError, CameraSettings, Source, open_camera
+
+_RETRY_S = 1.0
+
+
+class CameraNode(RobotNode[CameraSettings]):
+    def __init__(self, **node_options: Any) -> None:
+        super().__init__("camera", CameraSettings(), **node_options)
+        self._calibration = _load_calibration(self.settings.calibration_file)
+        self._bridge = CvBridge()
+        self._raw = self.create_publisher(Image, "camera/image_raw", IMAGE_PUBLISHER)
+        self._compressed = self.create_publisher(
+            CompressedImage, "camera/image_raw/compressed", IMAGE_PUBLISHER
+        )
+        self._info = self.create_publisher(CameraInfo, "camera/camera_info", IMAGE_PUBLISHER)
+        self._stopping = threading.Event()
+        # A hung camera blocks for many seconds, which must not hold up the node or its exit.
+        self._thread = threading.Thread(target=self._keep_streaming, daemon=True)
+        self._thread.start()
+
+    def destroy_node(self) -> None:
+        self._stopping.set()
+        self._thread.join(timeout=2.0)
+        super().destroy_node()
+
+    def _keep_streaming(self) -> None:
+        while not self._stopping.is_set():
+            try:
+                source = open_camera(self.settings)
+                try:
+                    self._stream(source)
+                finally:
+                    source.close()
+            except CameraError as error:
+                self.report(Health.ERROR, f"{error} Still trying.")
+            except cv2.error as error:
+                self.report(Health.ERROR, f"The camera {self.settings.device} failed: {error}")
+            self._stopping.wait(_RETRY_S)
+
+    def _stream(self, source: Source) -> None:
+        period_s, due_s = 1 / self.settings.rate_hz, 0.0
+        while True:
+            source.grab()
+            if self._stopping.is_set():
+                return
+            # A frame a little early is taken, or jitter would halve the rate.
+            if (now_s := time.monotonic()) < due_s - period_s / 4:
+                continue
+            due_s = max(due_s, now_s - period_s / 2) + period_s
+            header = Header(stamp=self.get_clock().now().to_msg(), frame_id=self.settings.frame_id)
+            frame = source.retrieve()
+            self._publish(frame, header)
+            size = f"{frame.shape[1]}x{frame.shape[0]}"
+            if source.warning:
+                self.report(Health.WARN, source.warning, size=size)
+            else:
+                self.report(Health.OK, f"Frames are coming from {self.settings.device}.", size=size)
+
+    def _publish(self, frame: arrays.Image, header: Header) -> None:
+        # All zeros is how camera_info says that a camera is not calibrated.
+        info = self._calibration or CameraInfo(width=frame.shape[1], height=frame.shape[0])
+        info.header = header
+        self._info.publish(info)
+        if self._raw.get_subscription_count():
+            message = self._bridge.cv2_to_imgmsg(frame, "bgr8")
+            message.header = header
+            self._raw.publish(message)
+        if self._compressed.get_subscription_count():
+            quality = [cv2.IMWRITE_JPEG_QUALITY, self.settings.jpeg_quality]
+            data = array.array("B", cv2.imencode(".jpg", frame, quality)[1].tobytes())
+            label = "bgr8; jpeg compressed bgr8"
+            self._compressed.publish(CompressedImage(header=header, format=label, data=data))
+
+
+def _load_calibration(file: str) -> CameraInfo | None:
+    if not file:
+        return None
+    try:
+        fields = yaml.safe_load(Path(file).expanduser().read_bytes())
+
+        def numbers(name: str) -> list[float]:
+            return [float(value) for value in fields[name]["data"]]
+
+        k, r, p = (numbers(f"{name}_matrix") for name in ("camera", "rectification", "projection"))
+        if (len(k), len(r), len(p)) != (9, 9, 12):
+            raise ValueError("a matrix has the wrong size")
+        return CameraInfo(
+            width=int(fields["image_width"]),
+            height=int(fields["image_height"]),
+            distortion_model=str(fields.get("distortion_model", "plumb_bob")),
+            d=numbers("distortion_coefficients"),
+            k=k,
+            r=r,
+            p=p,
+        )
+    except OSError as error:
+        problem = error.strerror
+    except (yaml.YAMLError, KeyError, TypeError, ValueError):
+        problem = "it is not what camera_calibration writes"
+    raise SettingError(f"camera: Parameter calibration_file: cannot use {file}: {problem}.")
+
+
+def main() -> None:
+    # OpenCV would log each failed attempt to open the camera; the node says it once, and better.
+    getattr(cv2.utils, "logging", cv2).setLogLevel(0)
+    run_node(CameraNode)
+
+
+if __name__ == "__main__":
+    main()

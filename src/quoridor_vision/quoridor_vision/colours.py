@@ -1,0 +1,105 @@
+"""Sorts each pixel of the balanced top view by colour."""
+
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+import cv2
+import numpy as np
+
+from quoridor_vision.arrays import Floats, Image
+from quoridor_vision.light import WHITE, Lit
+from quoridor_vision.top_view import board_zone
+
+# A pixel's kind is a set of these bits.
+RED, BLUE, OTHER = 1, 2, 4
+PIECE = RED | BLUE | OTHER
+BARE = 8  # plainly no part of a piece, not even a face that mirrors the tiles
+STAINED = 16  # on the board, too colourful for a tile; beside it, not the table's colour
+UNSEEN = 32
+
+MIN_HUE_GAP_DEG = 30.0
+_HUE_TOLERANCE_DEG = 32.0
+_SKIN_HUES_DEG = (16.0, 35.0)
+_BESIDE_BOARD = (board_zone(2) == 0).astype(np.intp) << 16
+
+
+@dataclass(frozen=True)
+class PieceColours:
+    """The hue of each side's pieces under white light: 0 is red, 120 green and 240 blue."""
+
+    red_hue_deg: float = 0.0
+    blue_hue_deg: float = 218.0
+
+    def __post_init__(self) -> None:
+        if not hue_gap(self.red_hue_deg, self.blue_hue_deg) >= MIN_HUE_GAP_DEG:
+            raise ValueError(
+                f"red_hue_deg and blue_hue_deg must be at least {MIN_HUE_GAP_DEG:.0f} degrees "
+                f"apart, not {self.red_hue_deg:.0f} and {self.blue_hue_deg:.0f}"
+            )
+
+
+def hue_gap(first_deg: Floats | float, second_deg: float) -> Floats:
+    """The angle between hues."""
+    gap: Floats = np.abs((np.asarray(first_deg) - second_deg + 180) % 360 - 180)
+    return gap
+
+
+def classify(lit: Lit, seen: Image, colours: PieceColours) -> Image:
+    """Each pixel's kind."""
+    tint = complex(_tint(lit.wood[None])[0])
+    wood = complex(round(tint.real * 40), round(tint.imag * 40)) / 40
+    kinds = _kinds(colours, wood, round(lit.wood.max() / WHITE * 25) / 25)
+    codes = cv2.cvtColor(lit.balanced, cv2.COLOR_BGR2BGR565).view(np.uint16)[..., 0]
+    found = kinds.take(codes + _BESIDE_BOARD)
+    return cv2.copyTo(found, seen, np.full_like(found, UNSEEN))
+
+
+def hues_deg(pixels: Image) -> Floats:
+    """The hue of each of a list of BGR pixels."""
+    hues: Floats = cv2.cvtColor(pixels[None].astype(np.float32), cv2.COLOR_BGR2HSV)[0, :, 0]
+    return hues
+
+
+def _tint(pixels: Floats) -> Floats:
+    """Hue and saturation as one complex number. Noise has no say in the very dark."""
+    value = pixels.max(axis=1)
+    saturation = (value - pixels.min(axis=1)) / (value + 0.05 * WHITE)
+    tint: Floats = saturation * np.exp(1j * np.radians(hues_deg(pixels)))
+    return tint
+
+
+@cache
+def _palette() -> tuple[Floats, Floats, Floats]:
+    """Tint, hue and value (1 for a tile) of every 16-bit colour."""
+    codes = np.arange(1 << 16)
+    channels = [(codes & 31) * 8 + 3.5, (codes >> 5 & 63) * 4 + 1.5, (codes >> 11) * 8 + 3.5]
+    pixels = np.array(channels, np.float32).T
+    return _tint(pixels).astype(np.complex64), hues_deg(pixels), pixels.max(axis=1) / WHITE
+
+
+@lru_cache(maxsize=64)
+def _kinds(colours: PieceColours, wood: complex, wood_value: float) -> Image:
+    """The kind of every 16-bit colour on the board, then of every one beside it."""
+    tint, hue, value = _palette()
+    saturation = np.abs(tint)
+    # The bare table runs from white to wood, and on to wood lit by wood, down in the grooves.
+    along = np.clip((tint * wood.conjugate()).real / max(abs(wood) ** 2, 1e-3), 0, 1.5)
+    vivid = (np.abs(tint - along * wood) > 0.18) & (saturation > 0.3)
+    woody = hue_gap(hue, 20) < 45
+    vivid &= saturation * value > np.where(woody, 0.19, 0.08)  # a slot's dark edge is not red
+    brown = (hue > _SKIN_HUES_DEG[0]) & (hue < _SKIN_HUES_DEG[1])
+    vivid &= ~brown | (saturation > 0.75) | ((value > 0.95) & (saturation > 0.55))
+
+    to_red, to_blue = hue_gap(hue, colours.red_hue_deg), hue_gap(hue, colours.blue_hue_deg)
+    piece = np.where(to_red < to_blue, RED, BLUE)
+    piece[np.minimum(to_red, to_blue) > _HUE_TOLERANCE_DEG] = OTHER
+    grey = saturation < 0.13
+    # Only on the board can a wall be black: beside it, so are slots and markers.
+    on_board = np.where(vivid, piece, OTHER * (value < 0.2))
+    on_board += BARE * (grey & (value > 0.3)) + STAINED * (saturation > 0.3)
+    # Shade may make the table any amount darker, but nothing makes it much brighter.
+    glow = np.maximum(value / max(wood_value, 0.76) - 1.05, 0)
+    unlike_wood = np.abs(tint - wood) / 0.15 + glow / 0.22 > 1
+    beside = piece * vivid + STAINED * (unlike_wood & ~vivid)
+    beside += BARE * (~vivid & (value > 0.35) & (woody | grey))
+    return np.concatenate([on_board, beside]).astype(np.uint8)

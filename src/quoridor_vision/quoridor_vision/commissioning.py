@@ -1,0 +1,126 @@
+"""For setting a machine up: what a camera's view is like, the pieces' colours, and markers."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from quoridor_core import Colour, QuoridorError
+from quoridor_core.geometry import BOARD_MM, RACK_X_MM
+from quoridor_vision.anchor import marker_likeness
+from quoridor_vision.arrays import Image
+from quoridor_vision.board_pose import NoBoardError
+from quoridor_vision.colours import (
+    MIN_HUE_GAP_DEG,
+    PIECE,
+    PieceColours,
+    classify,
+    hue_gap,
+    hues_deg,
+)
+from quoridor_vision.layout import PLACE_CENTRES_MM
+from quoridor_vision.light import even_out
+from quoridor_vision.markers import MARKER_IDS, detect_markers, marker_image
+from quoridor_vision.reader import locate, unread, working_copy
+from quoridor_vision.table_reader import MIN_LEVEL
+from quoridor_vision.top_view import MM2_PER_PX, flat_index, tiles_zone, zone
+
+_MARKER_SIDE_MM = 21
+_MARKER_PLACES = ("beyond a9", "beyond i9", "beyond i1", "beyond a1")
+_MIN_PX_PER_MM = 0.9
+_MIN_RACK_MM2 = 500  # two walls' tops
+
+
+@dataclass(frozen=True)
+class Survey:
+    """What a picture shows of the camera's set-up. Each problem says how to put it right."""
+
+    markers: tuple[int, ...]  # those in view
+    light: float  # the tiles' level, 0 to 255; without a board, that of the picture's bright part
+    px_per_mm: float | None  # None if the board was not found
+    camera_mm: tuple[float, ...] | None  # x, y and, only loosely, height
+    problems: tuple[str, ...]
+
+
+def survey(image: Image) -> Survey:
+    """Checks a BGR picture's markers, light, scale and framing."""
+    frame, shrink = working_copy(image)
+    markers = {marker for marker, _ in detect_markers(frame)}
+    try:
+        table = locate(frame, shrink)
+    except NoBoardError as error:
+        light = float(np.percentile(frame[::8, ::8], 95))
+        return Survey(tuple(sorted(markers)), light, None, None, (unread(frame, error).message,))
+    likeness = marker_likeness(cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY), table.pose.mm_to_px)
+    markers |= set(np.flatnonzero(likeness > 0.7).tolist())
+    view, seen = table.top_view.of(frame), table.top_view.seen
+    light, scale = even_out(view, seen).level, table.pose.px_per_mm * shrink
+    problems = [
+        f"Marker {marker}, {_MARKER_PLACES[marker]}, is not in view: uncover or replace it."
+        for marker in MARKER_IDS
+        if marker not in markers
+    ]
+    if light < 2 * MIN_LEVEL:
+        problems.append("The picture is dark: add a lamp or raise the exposure.")
+    if np.median(view[tiles_zone(-3) & ~tiles_zone(-1) > 0].min(axis=1)) > 215:
+        problems.append("The picture is washed out: lower the exposure.")
+    if scale < _MIN_PX_PER_MM:
+        problems.append("The board is small in the picture: move closer or raise the resolution.")
+    if not seen.ravel()[flat_index(*PLACE_CENTRES_MM.T)].all():
+        problems.append("Part of the board or a rack is out of the picture: move the camera.")
+    camera = tuple(table.pose.camera_mm.tolist())
+    return Survey(tuple(sorted(markers)), light, scale, camera, tuple(problems))
+
+
+def learn_colours(image: Image) -> PieceColours:
+    """Each side's hue, from the walls in its rack. Raises QuoridorError, saying what is wrong."""
+    frame, shrink = working_copy(image)
+    try:
+        table = locate(frame, shrink)
+    except NoBoardError as error:
+        raise QuoridorError(unread(frame, error).message) from None
+    lit = even_out(table.top_view.of(frame), table.top_view.seen)
+    vivid = classify(lit, table.top_view.seen, PieceColours()) & PIECE > 0
+    hues = []
+    for side in Colour:
+        rack = zone(RACK_X_MM[side] - 25, -10, RACK_X_MM[side] + 25, BOARD_MM + 15) > 0
+        pixels = lit.balanced[vivid & rack]
+        if len(pixels) * MM2_PER_PX < _MIN_RACK_MM2:
+            raise QuoridorError(
+                f"No strongly coloured walls in the {side} rack: set up the starting position. "
+                "White, grey, black and brown pieces cannot be told from the table."
+            )
+        # The median of angles, taken about their mean so that it does not matter where 0 is.
+        seen = hues_deg(pixels)
+        mean = np.angle(np.exp(1j * np.radians(seen)).sum(), deg=True)
+        hues.append(float(round(mean + np.median((seen - mean + 180) % 360 - 180)) % 360))
+    if hue_gap(hues[0], hues[1]) < MIN_HUE_GAP_DEG:
+        raise QuoridorError("The two racks hold walls of nearly the same colour: use two colours.")
+    return PieceColours(*hues)
+
+
+def marker_sheet() -> str:
+    """An SVG page of the four markers at true size. It fits both A4 and Letter."""
+    cell = _MARKER_SIDE_MM / 6
+    parts = [
+        '<svg xmlns="http://www.w3.org/2000/svg" width="180mm" height="110mm" '
+        'viewBox="0 0 180 110" font-family="sans-serif" font-size="4">',
+        '<rect width="180" height="110" fill="white"/>',
+        '<text x="10" y="12">Print at 100%. Cut along the grey lines.</text>',
+        '<text x="10" y="18">Stick each one upright: its top edge away from rank 1.</text>',
+        '<path d="M10 92v4h100v-4" fill="none" stroke="black" stroke-width="0.3"/>',
+        '<text x="10" y="102">This line must measure 100 mm.</text>',
+    ]
+    for marker in MARKER_IDS:
+        left, top, cut = 12 + 42 * marker, 40, _MARKER_SIDE_MM + 4
+        black = "".join(
+            f"M{left + column * cell} {top + row * cell}h{cell}v{cell}h-{cell}z"
+            for row, column in np.argwhere(marker_image(marker, 6) == 0).tolist()
+        )
+        parts += [
+            f'<path d="{black}"/>',
+            f'<rect x="{left - 2}" y="{top - 2}" width="{cut}" height="{cut}" fill="none" '
+            'stroke="#bbb" stroke-width="0.2"/>',
+            f'<text x="{left - 2}" y="{top + cut + 4}">{marker}: {_MARKER_PLACES[marker]}</text>',
+        ]
+    return "\n".join([*parts, "</svg>\n"])

@@ -1,0 +1,51 @@
+"""Reads one picture on its own."""
+
+import numpy as np
+
+from quoridor_vision.arrays import Image
+from quoridor_vision.board_pose import BoardPose, Intrinsics, NoBoardError, find_pose
+from quoridor_vision.colours import PieceColours
+from quoridor_vision.pictures import shrunk
+from quoridor_vision.reading import Reading, Status
+from quoridor_vision.table_reader import MIN_LEVEL, TableReader
+
+_WORKING_SIDE_PX = 1400
+_MIN_SIDE_PX = 100
+
+
+def read_board(image: Image, colours: PieceColours = PieceColours()) -> Reading:  # noqa: B008
+    """Reads a BGR picture, with nothing known beforehand."""
+    frame, shrink = working_copy(image)
+    try:
+        table = locate(frame, shrink)
+    except NoBoardError as error:
+        return unread(frame, error)
+    return table.read(table.top_view.of(frame), colours)
+
+
+def working_copy(image: Image) -> tuple[Image, int]:
+    """The picture at a size that is enough to read, and how many times smaller that is."""
+    if image.dtype != np.uint8 or image.ndim != 3 or image.shape[2] != 3 or not image.size:
+        raise ValueError(f"Expected a BGR image of uint8, not {image.dtype} {image.shape}.")
+    shrink = -(-max(image.shape) // _WORKING_SIDE_PX)
+    return shrunk(image, shrink), shrink
+
+
+def locate(
+    frame: Image, shrink: int, intrinsics: Intrinsics | None = None, last: BoardPose | None = None
+) -> TableReader:
+    """Finds the board in a working copy. Raises NoBoardError."""
+    if min(frame.shape[:2]) < _MIN_SIDE_PX:
+        raise NoBoardError("No board in the picture: it is too small to show one.")
+    return TableReader(find_pose(frame, intrinsics, last), frame.shape, shrink)
+
+
+def unread(frame: Image, error: NoBoardError) -> Reading:
+    """The reading of a frame in which the board was not found."""
+    if error.covered:
+        return Reading(Status.OBSTRUCTED, str(error))
+    if np.percentile(frame[::8, ::8], 95) < MIN_LEVEL:
+        return Reading(
+            Status.NO_BOARD, "No board in the picture: there is too little light to see."
+        )
+    return Reading(Status.NO_BOARD, str(error))

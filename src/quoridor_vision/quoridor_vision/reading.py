@@ -1,0 +1,52 @@
+"""What the reader says of one frame."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from quoridor_core import Board
+from quoridor_vision.arrays import Floats
+from quoridor_vision.board_pose import BoardPose
+
+
+class Status(StrEnum):
+    OK = "ok"
+    OBSTRUCTED = "obstructed"
+    UNSURE = "unsure"
+    NO_BOARD = "no_board"
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """One reason not to trust a reading."""
+
+    status: Status
+    message: str
+    place: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Sketch:
+    """Where things were found, for the overlay."""
+
+    pose: BoardPose
+    shrink: int  # the pose is of the frame made this many times smaller
+    outlines_mm: list[tuple[str, str, Floats]]  # each piece's name, colour and outline
+
+
+@dataclass(frozen=True)
+class Reading:
+    """`board` is the best reading there is, whatever the status; `ok` means that it is right."""
+
+    status: Status
+    message: str = ""
+    board: Board = field(default_factory=Board)
+    confidence: float = 0.0
+    doubts: tuple[str, ...] = ()
+    still: bool = True
+    _sketch: Sketch | None = field(default=None, compare=False, repr=False)
+
+    def to_json(self) -> dict[str, Any]:
+        """The form that `read --json` prints, less the file's name."""
+        why = {"message": self.message, "doubts": list(self.doubts)} if self.message else {}
+        return {"status": self.status.value, **self.board.to_json(), **why}

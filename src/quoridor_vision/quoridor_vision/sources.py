@@ -1,0 +1,207 @@
+"""Where frames come from: a camera, a video file, or pictures."""
+
+import os
+import stat
+import time
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+
+from quoridor_core import QuoridorError
+from quoridor_core.settings import setting
+from quoridor_vision.arrays import Image
+from quoridor_vision.pictures import PictureError, load_picture
+
+_PICTURE_SUFFIXES = {".jpg", ".jpeg", ".png", ".bmp", ".webp", ".tif", ".tiff"}
+_ADAPTING_FRAMES = 45  # for automatic exposure and white balance to settle before a lock
+_V4L2_MANUAL_EXPOSURE, _V4L2_AUTO_EXPOSURE = 1, 3
+
+
+class CameraError(QuoridorError):
+    """The camera gives no frames. The message names it, and says what to try."""
+
+
+@dataclass(frozen=True)
+class CameraSettings:
+    """The camera node's parameters."""
+
+    device: str = setting(
+        "/dev/video0", "A camera's path or index, a video file, a picture, or a folder of pictures."
+    )
+    width: int = setting(1280, "Frame width to ask a camera for.", low=160, high=8192)
+    height: int = setting(720, "Frame height to ask a camera for.", low=120, high=8192)
+    rate_hz: float = setting(15.0, "Frames published each second, at most.", low=1, high=120)
+    lock_exposure: bool = setting(False, "Freeze the exposure once the camera has adapted.")
+    lock_white_balance: bool = setting(False, "Freeze the white balance likewise.")
+    picture_s: float = setting(2.0, "How long each picture of a folder is shown.", low=0, high=3600)
+    jpeg_quality: int = setting(85, "Of the compressed topic.", low=30, high=100)
+    frame_id: str = setting("camera", "The frame named in each image's header.")
+    calibration_file: str = setting("", "YAML from camera_calibration, for camera_info. Optional.")
+
+
+class Source(ABC):
+    """Frames at the source's own pace. A camera that is read only now and then gives old frames,
+    so `grab` all of them, and `retrieve`, which decodes, only those that are wanted."""
+
+    warning = ""  # about something that does not stop the frames
+
+    @abstractmethod
+    def grab(self) -> None:
+        """Waits for the next frame. Raises CameraError."""
+
+    @abstractmethod
+    def retrieve(self) -> Image:
+        """The frame last grabbed, in BGR. Raises CameraError."""
+
+    @abstractmethod
+    def close(self) -> None:
+        """Lets go of the device or file."""
+
+
+def open_camera(settings: CameraSettings) -> Source:
+    """Opens `settings.device`. Raises CameraError."""
+    name = f"/dev/video{settings.device}" if settings.device.isdecimal() else settings.device
+    path = Path(os.path.expanduser(name))
+    try:
+        mode = os.stat(os.path.expanduser(name)).st_mode
+        if not os.access(path, os.R_OK | (os.W_OK if stat.S_ISCHR(mode) else 0)):
+            raise PermissionError
+    except PermissionError:
+        fix = "run `sudo usermod -aG video $USER` and log in again"
+        fix = fix if name.startswith("/dev/") else "make it readable"
+        raise CameraError(f"No permission to use the camera {name}: {fix}.") from None
+    except OSError:
+        others = ", ".join(sorted(map(str, Path("/dev").glob("video*")))) or "none"
+        raise CameraError(
+            f"No camera at {name or 'an empty path'}: plug it in, or name another with "
+            f"camera:=PATH (cameras found: {others})."
+        ) from None
+    if stat.S_ISCHR(mode):
+        return _Device(path, settings)
+    if stat.S_ISDIR(mode) or path.suffix.lower() in _PICTURE_SUFFIXES:
+        return _Pictures(path, settings)
+    if stat.S_ISREG(mode):
+        return _Video(path)
+    raise CameraError(f"{name} is not a camera, a video or pictures: name one with camera:=PATH.")
+
+
+class _Pace:
+    def __init__(self, rate_hz: float) -> None:
+        self._period_s = 1 / rate_hz
+        self._due_s = 0.0
+
+    def wait(self) -> None:
+        time.sleep(max(0.0, self._due_s - time.monotonic()))
+        self._due_s = max(self._due_s + self._period_s, time.monotonic() + self._period_s / 2)
+
+
+class _Capture(Source):
+    def __init__(self, capture: cv2.VideoCapture, failure: str) -> None:
+        self._capture = capture
+        self._failure = failure
+        if not capture.isOpened():
+            raise CameraError(failure)
+
+    def retrieve(self) -> Image:
+        good, frame = self._capture.retrieve()
+        if not good:
+            raise CameraError(self._failure)
+        return frame
+
+    def close(self) -> None:
+        self._capture.release()
+
+
+class _Device(_Capture):
+    def __init__(self, path: Path, settings: CameraSettings) -> None:
+        super().__init__(
+            cv2.VideoCapture(str(path.resolve()), cv2.CAP_V4L2),
+            f"The camera {path} gives no picture: check its cable, close other programs that use "
+            "it, or name another with camera:=PATH.",
+        )
+        # Uncompressed 720p does not fit through USB 2 at a useful rate.
+        self._capture.set(cv2.CAP_PROP_FOURCC, int.from_bytes(b"MJPG", "little"))
+        self._capture.set(cv2.CAP_PROP_FRAME_WIDTH, settings.width)
+        self._capture.set(cv2.CAP_PROP_FRAME_HEIGHT, settings.height)
+        self._capture.set(cv2.CAP_PROP_BUFFERSIZE, 2)
+        self._frames = 0
+        self._path = path
+        self._locks: dict[str, tuple[int, int, int]] = {}  # control, automatic, locked
+        if settings.lock_exposure:
+            modes = _V4L2_AUTO_EXPOSURE, _V4L2_MANUAL_EXPOSURE
+            self._locks["exposure"] = (cv2.CAP_PROP_AUTO_EXPOSURE, *modes)
+        if settings.lock_white_balance:
+            self._locks["white balance"] = cv2.CAP_PROP_AUTO_WB, 1, 0
+        self._unlock()
+
+    def grab(self) -> None:
+        if not self._capture.grab():
+            raise CameraError(self._failure)
+        self._frames += 1
+        if self._frames == _ADAPTING_FRAMES:
+            for name, (control, _, locked) in self._locks.items():
+                if not self._capture.set(control, locked):
+                    self.warning = f"The camera {self._path} cannot lock its {name}."
+
+    def close(self) -> None:
+        self._unlock()
+        super().close()
+
+    def _unlock(self) -> None:
+        """A camera keeps its controls from one program to the next."""
+        for control, automatic, _ in self._locks.values():
+            self._capture.set(control, automatic)
+
+
+class _Video(_Capture):
+    """Plays in real time, over and over."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = str(path.resolve())
+        failure = f"Cannot play {path} as a video: name another file with camera:=PATH."
+        super().__init__(cv2.VideoCapture(self._path), failure)
+        rate_hz = self._capture.get(cv2.CAP_PROP_FPS)
+        self._pace = _Pace(rate_hz if 1 <= rate_hz <= 240 else 30)
+
+    def grab(self) -> None:
+        self._pace.wait()
+        if not (self._capture.grab() or (self._capture.open(self._path) and self._capture.grab())):
+            raise CameraError(self._failure)
+
+
+class _Pictures(Source):
+    """Shows each picture for a while, in order of name, over and over."""
+
+    def __init__(self, path: Path, settings: CameraSettings) -> None:
+        self._path = path
+        self._pace = _Pace(settings.rate_hz)
+        self._frames_each = max(1, round(settings.picture_s * settings.rate_hz))
+        self._frames = 0
+        self._waiting: list[Path] = []
+        self._picture = self._next_picture()
+
+    def grab(self) -> None:
+        self._pace.wait()
+        if self._frames == self._frames_each:
+            self._picture, self._frames = self._next_picture(), 0
+        self._frames += 1
+
+    def retrieve(self) -> Image:
+        return self._picture
+
+    def close(self) -> None:
+        self._waiting.clear()
+
+    def _next_picture(self) -> Image:
+        for _ in range(2):  # the rest of this round, then a whole new one
+            while self._waiting:
+                file = self._waiting.pop(0)
+                try:
+                    return load_picture(file)
+                except PictureError as error:
+                    self.warning = f"Skipping {file}: {error}"
+            files = self._path.glob("*") if self._path.is_dir() else [self._path]
+            self._waiting = sorted(f for f in files if f.suffix.lower() in _PICTURE_SUFFIXES)
+        raise CameraError(f"No readable picture at {self._path}: put JPEG or PNG files there.")

@@ -1,0 +1,79 @@
+"""The table resampled as if seen from straight above: columns run with x and rows with y."""
+
+import cv2
+import numpy as np
+
+from quoridor_core.geometry import BOARD_MM, PITCH_MM, TILE_MM
+from quoridor_vision.arrays import Floats, Image, Ints
+from quoridor_vision.board_pose import BoardPose
+from quoridor_vision.pictures import shrunk
+
+MM_PER_PX = 1.5
+MM2_PER_PX = MM_PER_PX**2
+ORIGIN_MM = np.array([-90.0, -60.0])
+SHAPE = (260, 300)
+PITCH_PX = round(PITCH_MM / MM_PER_PX)
+TILE_PX = round(TILE_MM / MM_PER_PX)
+_LEFT, _BOTTOM = (round(-mm / MM_PER_PX) for mm in ORIGIN_MM)
+# Nine whole pitches each way, so it ends with a groove's width of table.
+CELLS = np.s_[_BOTTOM : _BOTTOM + 9 * PITCH_PX, _LEFT : _LEFT + 9 * PITCH_PX]
+
+
+def to_view(points_mm: Floats) -> Floats:
+    """Column and row of points on the tiles' plane."""
+    points: Floats = (points_mm - ORIGIN_MM) / MM_PER_PX - 0.5
+    return points
+
+
+def to_mm(points: Floats) -> Floats:
+    """The inverse of `to_view`."""
+    points_mm: Floats = (np.asarray(points) + 0.5) * MM_PER_PX + ORIGIN_MM
+    return points_mm
+
+
+def flat_index(x_mm: Floats, y_mm: Floats) -> Ints:
+    """Indices into a flattened view. Points beyond it land on its rim, which counts as unseen."""
+    columns = np.clip((x_mm - float(ORIGIN_MM[0])) / MM_PER_PX, 0, SHAPE[1] - 1).astype(np.intp)
+    rows = np.clip((y_mm - float(ORIGIN_MM[1])) / MM_PER_PX, 0, SHAPE[0] - 1).astype(np.intp)
+    index: Ints = rows * SHAPE[1] + columns
+    return index
+
+
+def zone(left: float, bottom: float, right: float, top: float) -> Image:
+    """A mask of a rectangle given in mm."""
+    x, y = _GRID_MM[..., 0], _GRID_MM[..., 1]
+    mask: Image = ((x > left) & (x < right) & (y > bottom) & (y < top)) * np.uint8(255)
+    return mask
+
+
+def board_zone(margin_mm: float) -> Image:
+    """A mask of the board and a margin round it."""
+    return zone(-margin_mm, -margin_mm, BOARD_MM + margin_mm, BOARD_MM + margin_mm)
+
+
+def tiles_zone(inset_mm: float) -> Image:
+    """A mask of the tiles' tops, less their rims."""
+    on_tile = (np.abs(_GRID_MM % PITCH_MM - TILE_MM / 2) < TILE_MM / 2 - inset_mm).all(axis=2)
+    mask: Image = board_zone(0) * on_tile
+    return mask
+
+
+class TopView:
+    """Resamples the frames of one camera pose."""
+
+    def __init__(self, pose: BoardPose, frame_shape: tuple[int, ...]) -> None:
+        # Averaging first keeps noise down and thin things whole.
+        self._shrink = max(1, int(pose.px_per_mm * MM_PER_PX / 1.3))
+        points = (pose.to_px(_GRID_MM).astype(np.float32) + 0.5) / self._shrink - 0.5
+        self._maps = cv2.convertMaps(points, None, cv2.CV_16SC2)
+        rows, columns = (side // self._shrink - 1 for side in frame_shape[:2])
+        self.seen: Image = cv2.inRange(points, (0, 0), (columns, rows))
+        self.seen[[0, -1]] = self.seen[:, [0, -1]] = 0
+
+    def of(self, frame: Image) -> Image:
+        """The frame from above; the part outside it repeats the frame's edge."""
+        small = shrunk(frame, self._shrink)
+        return cv2.remap(small, *self._maps, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+
+
+_GRID_MM = to_mm(np.stack(np.meshgrid(np.arange(SHAPE[1]), np.arange(SHAPE[0])), axis=-1))
