@@ -1,0 +1,35 @@
+cmake_minimum_required(VERSION 3.18)
+project(quoridor_solver CXX)
+
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+
+find_package(Python3 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(ament_cmake REQUIRED)
+find_package(ament_cmake_python REQUIRED)
+find_package(pybind11 CONFIG REQUIRED)
+find_package(Threads REQUIRED)
+
+pybind11_add_module(_native NO_EXTRAS
+  cpp/bindings.cpp cpp/endgame.cpp cpp/engine.cpp cpp/kernels.cpp cpp/network.cpp cpp/rules.cpp
+  cpp/search.cpp)
+target_compile_options(_native PRIVATE -Wall -Wextra)
+target_link_libraries(_native PRIVATE Threads::Threads)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  target_compile_options(_native PRIVATE -march=x86-64-v2)
+endif()
+set_source_files_properties(cpp/bindings.cpp PROPERTIES COMPILE_OPTIONS -O1)
+
+ament_python_install_package(${PROJECT_NAME})
+install(TARGETS _native DESTINATION "${PYTHON_INSTALL_DIR}/${PROJECT_NAME}")
+install(PROGRAMS scripts/solver_node DESTINATION lib/${PROJECT_NAME})
+
+if(BUILD_TESTING)
+  find_package(ament_cmake_pytest REQUIRED)
+  ament_add_pytest_test(solver_tests test TIMEOUT 600)
+endif()
+
+ament_package()

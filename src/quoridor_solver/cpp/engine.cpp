@@ -1,0 +1,76 @@
+#include "engine.hpp"
+
+#include <future>
+
+#include "endgame.hpp"
+#include "rules.hpp"
+
+namespace quoridor {
+namespace {
+
+// So that games end, no position is brought about a third time while there is any other move.
+std::vector<Move> fresh_moves(const Request& request) {
+  const std::vector<Move> legal = legal_moves(request.position);
+  std::vector<Move> fresh;
+  std::copy_if(legal.begin(), legal.end(), std::back_inserter(fresh), [&](Move move) {
+    const uint64_t key = request.position.after(move).key;
+    return std::count(request.earlier.begin(), request.earlier.end(), key) < 2;
+  });
+  return fresh.empty() ? legal : fresh;
+}
+
+// Lazy SMP: helpers search the same position, and help only by what they leave in the table.
+Report search(const Request& request, const Limits& limits, Table& table, const Progress& progress) {
+  const std::vector<Move> moves = fresh_moves(request);
+  const auto run = [&](const Limits& own_limits, const Progress& own_progress) {
+    return Search(table, request.network)
+        .run(request.position, moves, request.earlier, own_limits, own_progress);
+  };
+  std::atomic<bool> finished{false};
+  std::vector<std::future<Report>> helpers;
+  Limits helper_limits = limits;
+  helper_limits.stop = &finished;
+  Report report;
+  try {
+    for (int i = 1; i < request.threads; ++i)
+      helpers.push_back(std::async(std::launch::async, run, helper_limits, Progress{}));
+    report = run(limits, progress);
+  } catch (...) {
+    finished = true;
+    throw;
+  }
+  finished = true;
+  for (auto& helper : helpers) report.nodes += helper.get().nodes;
+  return report;
+}
+
+// The quickest win or the slowest loss. Among equals, the search's choice.
+Report exact_report(const std::vector<SolvedMove>& solved, const Report& searched) {
+  const auto rank = [&](SolvedMove m) { return 2 * m.score + (m.move == searched.line[0]); };
+  const SolvedMove best = *std::max_element(
+      solved.begin(), solved.end(), [&](SolvedMove a, SolvedMove b) { return rank(a) < rank(b); });
+  const int depth = best.score ? kWin - std::abs(best.score) : searched.depth;
+  return {depth, best.score, searched.nodes, {best.move}, true};
+}
+
+}  // namespace
+
+Report think(const Request& request, Table& table, const Progress& progress) {
+  constexpr uint64_t kFallbackNodes = 2000;
+  table.start_search();
+  const Position& position = request.position;
+  if (position.hand[kRed] + position.hand[kBlue] <= std::min(request.solved_walls, kMaxSolvedWalls)) {
+    Limits brief = request.limits;
+    brief.nodes = std::min(brief.nodes, kFallbackNodes);
+    const Report fallback = search(request, brief, table, {});
+    if (const auto solved = solve_endgame(position, request.limits)) {
+      const Report report = exact_report(*solved, fallback);
+      if (progress) progress(report);
+      return report;
+    }
+    if (request.limits.interrupted()) return fallback;
+  }
+  return search(request, request.limits, table, progress);
+}
+
+}  // namespace quoridor

@@ -1,0 +1,105 @@
+#include "kernels.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#if defined(__x86_64__)
+#include <immintrin.h>
+#endif
+
+namespace quoridor {
+namespace {
+
+// Plain loops, which the compiler vectorises for the baseline: SSE2, or NEON on a Raspberry Pi.
+void embed_portable(const int16_t (*rows)[kWidth], const uint16_t* chosen, int count,
+                    int16_t* out) {
+  int16_t sum[kWidth] = {};
+  for (int i = 0; i < count; ++i)
+    for (int j = 0; j < kWidth; ++j) sum[j] = int16_t(sum[j] + rows[chosen[i]][j]);
+  for (int j = 0; j < kWidth; ++j) out[j] = std::clamp<int16_t>(sum[j], 0, kOne);
+}
+
+void multiply_portable(const int16_t* weights, const int16_t* in, int count, int32_t* out) {
+  int32_t sum[kBlock] = {};
+  for (int i = 0; i < count; i += 2, weights += 2 * kBlock) {
+    if (!(in[i] | in[i + 1])) continue;
+    for (int j = 0; j < kBlock; ++j)
+      sum[j] += weights[2 * j] * in[i] + weights[2 * j + 1] * in[i + 1];
+  }
+  std::copy_n(sum, kBlock, out);
+}
+
+#if defined(__x86_64__)
+
+int32_t pair_at(const int16_t* in) {
+  int32_t pair;
+  std::memcpy(&pair, in, sizeof pair);
+  return pair;
+}
+
+[[gnu::target("avx2")]] void embed_avx2(const int16_t (*rows)[kWidth], const uint16_t* chosen,
+                                        int count, int16_t* out) {
+  __m256i sum[kWidth / 16] = {};
+  for (int i = 0; i < count; ++i) {
+    const auto* row = reinterpret_cast<const __m256i*>(rows[chosen[i]]);
+    for (int j = 0; j < kWidth / 16; ++j) sum[j] = _mm256_add_epi16(sum[j], row[j]);
+  }
+  for (int j = 0; j < kWidth / 16; ++j) {
+    const __m256i positive = _mm256_max_epi16(sum[j], _mm256_setzero_si256());
+    reinterpret_cast<__m256i*>(out)[j] = _mm256_min_epi16(positive, _mm256_set1_epi16(kOne));
+  }
+}
+
+[[gnu::target("avx2")]] void multiply_avx2(const int16_t* weights, const int16_t* in, int count,
+                                           int32_t* out) {
+  __m256i sum[kBlock / 8] = {};
+  const auto* row = reinterpret_cast<const __m256i*>(weights);
+  for (int i = 0; i < count; i += 2, row += kBlock / 8) {
+    const __m256i pair = _mm256_set1_epi32(pair_at(in + i));
+    for (int j = 0; j < kBlock / 8; ++j)
+      sum[j] = _mm256_add_epi32(sum[j], _mm256_madd_epi16(row[j], pair));
+  }
+  for (int j = 0; j < kBlock / 8; ++j) reinterpret_cast<__m256i*>(out)[j] = sum[j];
+}
+
+[[gnu::target("avx512bw")]] void embed_avx512(const int16_t (*rows)[kWidth], const uint16_t* chosen,
+                                              int count, int16_t* out) {
+  __m512i sum[kWidth / 32] = {};
+  for (int i = 0; i < count; ++i) {
+    const auto* row = reinterpret_cast<const __m512i*>(rows[chosen[i]]);
+    for (int j = 0; j < kWidth / 32; ++j) sum[j] = _mm512_add_epi16(sum[j], row[j]);
+  }
+  for (int j = 0; j < kWidth / 32; ++j) {
+    const __m512i positive = _mm512_max_epi16(sum[j], _mm512_setzero_si512());
+    reinterpret_cast<__m512i*>(out)[j] = _mm512_min_epi16(positive, _mm512_set1_epi16(kOne));
+  }
+}
+
+[[gnu::target("avx512bw")]] void multiply_avx512(const int16_t* weights, const int16_t* in,
+                                                 int count, int32_t* out) {
+  __m512i sum[kBlock / 16] = {};
+  const auto* row = reinterpret_cast<const __m512i*>(weights);
+  for (int i = 0; i < count; i += 2, row += kBlock / 16) {
+    const __m512i pair = _mm512_set1_epi32(pair_at(in + i));
+    for (int j = 0; j < kBlock / 16; ++j)
+      sum[j] = _mm512_add_epi32(sum[j], _mm512_madd_epi16(row[j], pair));
+  }
+  for (int j = 0; j < kBlock / 16; ++j) reinterpret_cast<__m512i*>(out)[j] = sum[j];
+}
+
+#endif
+
+}  // namespace
+
+std::vector<Kernels> available_kernels() {
+  std::vector<Kernels> kernels;
+#if defined(__x86_64__)
+  if (__builtin_cpu_supports("avx512bw"))
+    kernels.push_back({"avx512", embed_avx512, multiply_avx512});
+  if (__builtin_cpu_supports("avx2")) kernels.push_back({"avx2", embed_avx2, multiply_avx2});
+#endif
+  kernels.push_back({"portable", embed_portable, multiply_portable});
+  return kernels;
+}
+
+}  // namespace quoridor

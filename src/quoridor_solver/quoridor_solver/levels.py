@@ -1,0 +1,38 @@
+"""What each level is. All but `max` are bounded by work, so they play alike on any computer."""
+
+from dataclasses import dataclass
+
+from quoridor_core import LEVELS, QuoridorError
+from quoridor_core.notation import quoted
+from quoridor_solver.casual import Habits
+
+
+class LevelError(QuoridorError):
+    """A name that is not a level's."""
+
+
+@dataclass(frozen=True)
+class Level:
+    nodes: int | None  # None: as many as the time allows.
+    network: bool = True
+    solved_walls: int = 0  # Play is exact with up to this many walls left in all.
+    opening_noise: int = 0  # The most score that an opening move may give up for variety.
+    # These two choose the move themselves, and search only to report a chance of winning.
+    greedy: bool = False
+    habits: Habits | None = None
+
+
+_LEVELS = {
+    "beginner": Level(200, habits=Habits(alertness=0.2, walls_considered=1, impulsiveness=0.08)),
+    "easy": Level(200, habits=Habits(alertness=0.6, walls_considered=3, impulsiveness=0.05)),
+    "greedy": Level(200, greedy=True),
+    "medium": Level(1500, network=False, opening_noise=90),
+    "hard": Level(4000, solved_walls=1, opening_noise=50),
+    "max": Level(None, solved_walls=2, opening_noise=12),
+}
+
+
+def level_named(name: str) -> Level:
+    if name not in _LEVELS:
+        raise LevelError(f"{quoted(name)} is not a level: choose from {', '.join(LEVELS)}.")
+    return _LEVELS[name]

@@ -1,0 +1,164 @@
+// Plays games at a fixed number of nodes a move, to make samples or to compare two settings.
+//
+//   selfplay games=N nodes=N seed=N [out=FILE] [wander=PERCENT] [a.net=FILE] [b.net=FILE]
+//            [a.TUNING=N] [b.TUNING=N]
+//
+// A player without a network uses the hand-written evaluation. With wander=0 each opening is
+// played with both colours, which makes it a match.
+#include <cmath>
+#include <cstdio>
+#include <fstream>
+#include <memory>
+#include <optional>
+
+#include "hand_evaluation.hpp"
+#include "options.hpp"
+#include "rules.hpp"
+#include "sample.hpp"
+#include "search.hpp"
+
+namespace quoridor {
+namespace {
+
+constexpr int kMaxPlies = 160;
+constexpr float kLambda = 0.85f;  // how much of a sample's target comes from later in the game
+
+struct Player {
+  std::optional<Network> network;
+  Tuning tuning;
+  Limits limits;
+  Table table{1 << 20};
+
+  Player(Options& options, const std::string& prefix, double nodes) {
+    const std::string path = options.text(prefix + "net");
+    if (!path.empty()) network = Network::load(path);
+    limits.nodes = uint64_t(options.number(prefix + "nodes", nodes));
+#define READ(name) tuning.name = int(options.number(prefix + #name, tuning.name))
+    READ(reduction_per_nat), READ(reduction_offset), READ(prune_depth), READ(history_weight);
+    READ(killer_bonus), READ(futility_base), READ(futility_per_ply), READ(pass_reduction);
+    READ(aspiration), READ(pv_discount), READ(forced_extension);
+#undef READ
+  }
+};
+
+// A legal move drawn by its rating. The higher the temperature, the odder the move.
+Move draw_move(const Position& position, const Player& player, double temperature, Random& random) {
+  Routes routes;
+  find_routes(position, routes);
+  RatedMoves moves;
+  if (player.network) {
+    Activations activations;
+    player.network->evaluate(position, routes, activations);
+    player.network->rate_moves(position, routes, activations, moves);
+  } else {
+    hand_rate_moves(position, routes, moves);
+  }
+  Move choice = kNoMove;
+  double highest = -1e9;
+  for (int i = 0; i < moves.size; ++i) {
+    const double gumbel = -std::log(-std::log((random.below(1 << 30) + 0.5) / (1 << 30)));
+    const double value = moves.rating[i] / (kNat * temperature) + gumbel;
+    if (value > highest && find_routes(position.after(moves.move[i]), routes))
+      highest = value, choice = moves.move[i];
+  }
+  return choice;
+}
+
+Position draw_opening(const Player& player, Random& random) {
+  Position position;
+  const int steps = random.below(7);
+  for (int ply = 0; ply < steps; ++ply)
+    position = position.after(Move(position.pawn[position.side] + (position.side ? -9 : 9)));
+  const double temperature = 1.0 + 0.2 * random.below(6);
+  for (int plies = 2 + random.below(6); plies; --plies)
+    position = position.after(draw_move(position, player, temperature, random));
+  return position;
+}
+
+// Returns red's result. The game ends as soon as a search finds it decided.
+float play(Position position, std::array<Player*, 2> players, int wander_percent, Random& random,
+           std::vector<Sample>& samples) {
+  std::unique_ptr<Search> searches[2];
+  for (int side : {kRed, kBlue}) {
+    Player& player = *players[side];
+    player.table.clear();
+    searches[side] = std::make_unique<Search>(
+        player.table, player.network ? &*player.network : nullptr, player.tuning);
+  }
+  std::vector<uint64_t> earlier;
+  std::vector<bool> wandered;
+  float result = 0.5f;
+  while (!position.is_over() && earlier.size() < kMaxPlies &&
+         std::count(earlier.begin(), earlier.end(), position.key) < 2) {
+    Player& player = *players[position.side];
+    player.table.start_search();
+    const Report report =
+        searches[position.side]->run(position, legal_moves(position), earlier, player.limits);
+    const float chance = 1 / (1 + std::exp(-std::clamp(float(report.score) / kLogit, -20.f, 20.f)));
+    samples.push_back(Sample::of(position, report.line[0], chance));
+    wandered.push_back(false);
+    if (std::abs(report.score) > (wander_percent ? kDecisive : 6 * kLogit)) {
+      result = (report.score > 0) == (position.side == kRed);
+      break;
+    }
+    // A game that is all but won teaches little, so the winner is made to err more often.
+    Move move = report.line[0];
+    if (random.below(100) < wander_percent * (chance > 0.93f ? 6 : 1))
+      move = draw_move(position, player, chance > 0.93f ? 2.5 : 1.6, random);
+    wandered.back() = move != report.line[0];
+    earlier.push_back(position.key);
+    position = position.after(move);
+  }
+  if (position.is_over()) result = position.has_won(kRed);
+
+  // TD(lambda), cut wherever the move played was not the search's own.
+  float later = result;
+  for (size_t i = samples.size(); i--;) {
+    Sample& sample = samples[i];
+    const auto swap_view = [&](float chance) { return sample.side == kRed ? chance : 1 - chance; };
+    if (!wandered[i]) sample.followed += kLambda * (swap_view(later) - sample.searched);
+    later = swap_view(sample.followed);
+  }
+  return result;
+}
+
+void run(Options options) {
+  const int games = int(options.number("games", 100));
+  const int wander_percent = int(options.number("wander", 0));
+  const double nodes = options.number("nodes", 2000);
+  Random random{uint64_t(options.number("seed", 1))};
+  const std::string path = options.text("out");
+  Player a(options, "a.", nodes), b(options, "b.", nodes);
+  options.refuse_the_rest();
+  std::ofstream out;
+  out.exceptions(std::ios::failbit | std::ios::badbit);
+  if (!path.empty()) out.open(path, std::ios::binary);
+
+  Position opening;
+  double points = 0;
+  size_t total = 0;
+  for (int game = 1; game <= games; ++game) {
+    const bool a_is_red = game % 2;
+    if (a_is_red || wander_percent) opening = draw_opening(b, random);
+    std::vector<Sample> samples;
+    const float red = play(opening, {a_is_red ? &a : &b, a_is_red ? &b : &a}, wander_percent,
+                           random, samples);
+    points += a_is_red ? red : 1 - red;
+    total += samples.size();
+    if (out.is_open())
+      out.write(reinterpret_cast<const char*>(samples.data()), samples.size() * sizeof(Sample));
+    if (game % 500 == 0 || game == games)
+      std::printf("%d games, %zu samples, a scores %.1f%%\n", game, total, 100 * points / game);
+    std::fflush(stdout);
+  }
+}
+
+}  // namespace
+}  // namespace quoridor
+
+int main(int argc, char** argv) try {
+  quoridor::run({argc - 1, argv + 1});
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "selfplay: %s\n", error.what());
+  return 2;
+}
