@@ -1,0 +1,44 @@
+"""game/events: enough of the referee's inputs that, with the frames, they replay a game."""
+
+from __future__ import annotations
+
+from quoridor_interfaces.msg import GameEvent
+from rclpy.node import Node
+from rclpy.qos import DurabilityPolicy, QoSProfile
+
+from quoridor_game import events
+from quoridor_game.sight import looks_the_same
+from quoridor_ros.convert import stamp_from_s
+
+# A recorder that starts a moment after the referee must still get the `started` event.
+_KEPT = QoSProfile(depth=500, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+
+
+class EventLog:
+    def __init__(self, node: Node) -> None:
+        self._publisher = node.create_publisher(GameEvent, "game/events", _KEPT)
+        self._sequence = 0
+        self._frame: events.Observed | None = None
+        self._frame_untold_s: float | None = None  # When the latest frame came, if it is not named.
+
+    def add(self, event: events.Event, now_s: float, mattered: bool) -> None:
+        """Frames and ticks that changed nothing are left out, but for the frame before an event."""
+        if isinstance(event, events.Observed):
+            previous, self._frame, self._frame_untold_s = self._frame, event, now_s
+            if mattered or previous is None or not looks_the_same(event, previous):
+                self._name_frame()
+        elif mattered or not isinstance(event, events.Tick):
+            self._name_frame()
+            self._publish(event, now_s)
+
+    def _name_frame(self) -> None:
+        if self._frame and self._frame_untold_s is not None:
+            self._publish(events.FrameUsed(self._frame.stamp_s), self._frame_untold_s)
+        self._frame_untold_s = None
+
+    def _publish(self, event: events.Event, now_s: float) -> None:
+        kind, data = events.encode(event)
+        message = GameEvent(format=events.FORMAT, sequence=self._sequence, kind=kind, data=data)
+        message.header.stamp = stamp_from_s(now_s)
+        self._publisher.publish(message)
+        self._sequence += 1

@@ -1,0 +1,67 @@
+"""The times between turns: setting up, restoring the table after an undo, and the end."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from quoridor_core import Colour, Ending, Outcome, Position
+from quoridor_core.game import DRAW_PLIES, DRAW_REPETITIONS
+from quoridor_core.notation import WALLS_EACH
+from quoridor_game.context import Context
+from quoridor_game.explain import guidance
+from quoridor_game.prompt import Needs, Prompt, fix
+
+# With walls missing, someone may still be putting them back.
+_SHORT_RACKS_WAIT_S = 5.0
+
+
+class Arranging:
+    """Guides the person until the table shows the game's position."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._setting_up = not context.match.begun
+        self._request = fix("Put the pieces as the game has them.")
+        if self._setting_up:
+            self._request = fix("Put red on e1, blue on e9, and the walls in their racks.")
+
+    def step(self) -> None:
+        context, match = self._context, self._context.match
+        self._request = context.sight.doubt() or self._request
+        if (board := context.board) is None:
+            return
+        if not board.same_places(match.board):
+            self._request = guidance(board, match.board)
+        elif not self._setting_up:
+            context.note("restored")
+        else:
+            red, blue = len(board.red_rack), len(board.blue_rack)
+            start = replace(match.game.start, red_walls_left=red, blue_walls_left=blue)
+            self._request = fix(missing_walls(start))
+            if red == blue == WALLS_EACH or context.sight.held_s >= _SHORT_RACKS_WAIT_S:
+                context.note("begin", start=str(start))
+
+    def prompt(self) -> Prompt:
+        opening = "New game." if self._setting_up else "Taking that back."
+        return self._context.sight.blindness() or self._request.after(opening)
+
+
+def missing_walls(start: Position) -> str:
+    if start.walls or start.red_walls_left == start.blue_walls_left == WALLS_EACH:
+        return ""
+    return (
+        f"Walls are missing from the racks: we play with {start.red_walls_left} for red "
+        f"and {start.blue_walls_left} for blue."
+    )
+
+
+def announcement(outcome: Outcome) -> Prompt:
+    words = {
+        Ending.GOAL: "Red wins: good game!"
+        if outcome.winner is Colour.RED
+        else "Blue wins: well played!",
+        Ending.RESIGNATION: "Blue resigns, so red wins.",
+        Ending.REPETITION: f"A draw: this position has come up {DRAW_REPETITIONS} times.",
+        Ending.LENGTH: f"A draw: {DRAW_PLIES} moves have been played.",
+    }[outcome.ending]
+    return Prompt(Needs.NOTHING, f"{words} Put the pieces back to play again.")

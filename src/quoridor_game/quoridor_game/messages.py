@@ -1,0 +1,62 @@
+"""Between the referee's values and ROS messages."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from quoridor_interfaces.action import MovePiece
+from quoridor_interfaces.msg import GameState, MachineStatus
+
+from quoridor_game.events import MachineReported, Observed
+from quoridor_game.view import View
+from quoridor_ros.convert import board_from_message, board_to_message, stamp_to_s
+
+_ACCIDENTS = (MovePiece.Result.LINK_SILENT, MovePiece.Result.WAS_RESET)
+
+
+def observed(message: Any) -> Observed:
+    return Observed(
+        stamp_to_s(message.header.stamp),
+        message.status,
+        bool(message.still),
+        board_from_message(message.board),
+        message.message,
+        tuple(message.doubts),
+    )
+
+
+def machine_reported(status: MachineStatus) -> MachineReported:
+    by_accident = status.error_code in _ACCIDENTS
+    return MachineReported(
+        status.state, status.needs_press, status.armed, status.message, by_accident
+    )
+
+
+def game_state(view: View, record_path: str) -> GameState:
+    outcome = view.outcome
+    return GameState(
+        game_id=view.game_id,
+        phase=view.phase.value,
+        needs=view.prompt.needs.value,
+        instruction=view.prompt.instruction,
+        marks=list(view.prompt.marks),
+        press_ends_turn=view.press_ends_turn,
+        view_clear=view.view_clear,
+        first=view.start.to_move.value,
+        start=str(view.start),
+        moves=[str(move) for move in view.moves],
+        position=str(view.position),
+        to_move=view.position.to_move.value,
+        board=board_to_message(view.board),
+        wanted=board_to_message(view.wanted),
+        red_walls_left=view.position.red_walls_left,
+        blue_walls_left=view.position.blue_walls_left,
+        legal_moves=[] if outcome else [str(move) for move in view.position.legal_moves()],
+        winner=str(outcome.winner or "draw") if outcome else "",
+        ending=outcome.ending.value if outcome else "",
+        level=view.level,
+        planned_move=str(view.planned_move or ""),
+        hint=str(view.hint or ""),
+        red_win_chance=float(view.red_win_chance),
+        record_path=record_path if outcome and view.moves else "",
+    )

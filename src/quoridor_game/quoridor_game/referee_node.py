@@ -1,0 +1,160 @@
+"""Wires the referee to the graph and the disk."""
+
+from __future__ import annotations
+
+import time
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from quoridor_interfaces.msg import BoardObservation, ButtonPress, GameState, MachineStatus
+from visualization_msgs.msg import Marker, MarkerArray
+
+from quoridor_core import NotationError, geometry
+from quoridor_core.user_files import default_data_dir
+from quoridor_game import commands, events, markers, messages
+from quoridor_game.clients import Clients
+from quoridor_game.event_log import EventLog
+from quoridor_game.prompt import Needs
+from quoridor_game.referee import Referee
+from quoridor_game.services import Services
+from quoridor_game.settings import RefereeSettings
+from quoridor_game.storage import Storage
+from quoridor_game.view import View
+from quoridor_ros import qos
+from quoridor_ros.convert import stamp_to_s
+from quoridor_ros.node import Health, RobotNode
+from quoridor_ros.run import run_node
+
+_TICK_S = 0.25
+_REPEAT_S = 1.0
+_DRIVER_SILENT_S = 4.0
+
+
+class RefereeNode(RobotNode[RefereeSettings]):
+    def __init__(self, **node_options: Any) -> None:
+        super().__init__("referee", RefereeSettings(), **node_options)
+        self._storage = Storage(Path(self.settings.data_dir or default_data_dir()).expanduser())
+        self._storage_problem = ""
+        self._referee = Referee()
+        self._log = EventLog(self)
+        self._calls = Clients(self, self._handle)
+        self._game_services = Services(self, self._handle)
+        self._view: View | None = None
+        self._state = GameState()
+        self._markers: list[Marker] | None = None
+        self._machine = events.MachineReported()
+        self._machine_heard_s = 0.0
+        self._gripper: geometry.Point | None = None
+        self._state_out = self.create_publisher(GameState, "game/state", qos.LATCHED)
+        self._markers_out = self.create_publisher(MarkerArray, "game/markers", qos.LATCHED)
+        self.create_subscription(BoardObservation, "board/observation", self._observed, 5)
+        self.create_subscription(ButtonPress, "machine/button", self._pressed, qos.EVENTS)
+        self.create_subscription(MachineStatus, "machine/status", self._status, qos.LATCHED_QUEUE)
+        self.create_timer(_TICK_S, self._tick, clock=self.wall_clock)
+        self.create_timer(_REPEAT_S, self._repeat, clock=self.wall_clock)
+        name = time.strftime("%Y-%m-%d-%H%M%S")
+        self._handle(events.Started(asdict(self.settings), self._storage.resumed, name))
+        if self._storage.damage:
+            self.get_logger().warning(self._storage.damage)
+
+    def settings_changed(self, previous: RefereeSettings) -> None:
+        changed = dict(asdict(self.settings).items() - asdict(previous).items())
+        self._handle(events.SettingsChanged(changed))
+
+    def destroy_node(self) -> None:
+        self._calls.destroy()
+        self._storage.close()
+        super().destroy_node()
+
+    def _observed(self, message: BoardObservation) -> None:
+        try:
+            event = messages.observed(message)
+        except NotationError as error:
+            self.get_logger().error(f"Bad observation: {error}", throttle_duration_sec=5.0)
+            return
+        self._handle(event)
+
+    def _pressed(self, message: ButtonPress) -> None:
+        self._handle(events.Pressed(stamp_to_s(message.header.stamp) or self.now_s()))
+
+    def _status(self, status: MachineStatus) -> None:
+        self._machine_heard_s = time.monotonic()
+        moved = self._gripper != (gripper := geometry.Point(status.x_mm, status.y_mm))
+        self._gripper = gripper
+        # After a restart the topic can be found before the action, and a goal would be lost.
+        if status.state != MachineStatus.IDLE or self._calls.driver_found:
+            self._take_machine(messages.machine_reported(status))
+        if moved and self._markers_out.get_subscription_count():
+            self._publish_markers()
+
+    def _take_machine(self, report: events.MachineReported) -> None:
+        if report != self._machine:
+            self._machine = report
+            self._handle(report)
+
+    def _tick(self) -> None:
+        if time.monotonic() - self._machine_heard_s > _DRIVER_SILENT_S:
+            self._gripper = None
+            self._take_machine(events.MachineReported())
+        self._calls.poll()
+        self._handle(events.Tick())
+
+    def _repeat(self) -> None:
+        if self._storage.problem:
+            self._storage.flush()
+        self._publish_state()
+        self._publish_markers()
+
+    def _handle(self, event: events.Event) -> commands.Reply | None:
+        now_s, reply = self.now_s(), None
+        to_do = self._referee.handle(event, now_s)
+        self._log.add(event, now_s, mattered=bool(to_do))
+        for command in to_do:
+            if isinstance(command, commands.Note | commands.Save):
+                self._storage.take(command)
+            elif isinstance(command, commands.Plan):
+                self._calls.plan(command)
+            elif isinstance(command, commands.Carry):
+                self._calls.carry(command)
+            elif isinstance(command, commands.Home):
+                self._calls.home()
+            else:
+                reply = command
+        if self._storage.problem != self._storage_problem:
+            self._storage_problem = self._storage.problem
+            self._handle(events.StorageReported(self._storage_problem))
+        self._show(self._referee.view())
+        return reply
+
+    def _show(self, view: View) -> None:
+        self._game_services.pay_hints(view)
+        if view == self._view:
+            return
+        previous, self._view, self._markers = self._view, view, None
+        self._state = messages.game_state(view, str(self._storage.record_path(view.game_id)))
+        self._publish_state()
+        if self._markers_out.get_subscription_count():
+            self._publish_markers()
+        if previous is None or view.prompt.instruction != previous.prompt.instruction:
+            self.get_logger().info(view.prompt.instruction)
+        values = {"phase": view.phase.value, "moves": len(view.moves), "game": view.game_id}
+        if self._storage_problem:
+            self.report(Health.ERROR, self._storage_problem, **values)
+        elif view.prompt.needs is Needs.SEE_TO_MACHINE:
+            self.report(Health.WARN, "Waiting for the machine.", **values)
+        else:
+            self.report(Health.OK, "Refereeing.", **values, journal=self._storage.damage or "sound")
+
+    def _publish_state(self) -> None:
+        self._state.header.stamp = self.get_clock().now().to_msg()
+        self._state_out.publish(self._state)
+
+    def _publish_markers(self) -> None:
+        if self._markers is None and self._view:
+            self._markers = markers.game_markers(self._view)
+        self._markers_out.publish(markers.marker_array(self._markers or [], self._gripper))
+
+
+def main() -> None:
+    run_node(RefereeNode)

@@ -1,0 +1,64 @@
+"""The game's services, as Requested events."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from quoridor_interfaces.srv import AdoptBoard, NewGame, SetLevel
+from rclpy.callback_groups import ReentrantCallbackGroup
+from rclpy.node import Node
+from rclpy.task import Future
+from std_srvs.srv import Trigger
+
+from quoridor_game.commands import Reply
+from quoridor_game.events import Requested
+from quoridor_game.prompt import Phase
+from quoridor_game.view import View
+
+_HINT_PATIENCE_S = 10.0
+
+
+class Services:
+    def __init__(self, node: Node, ask: Callable[[Requested], Reply | None]) -> None:
+        self._ask = ask
+        self._hints_owed: list[tuple[Future, float]] = []
+        self._node = node
+        for name, service_type, argument in (
+            ("new", NewGame, "first"),
+            ("undo", Trigger, ""),
+            ("resign", Trigger, ""),
+            ("set_level", SetLevel, "level"),
+            ("adopt_board", AdoptBoard, "to_move"),
+        ):
+            node.create_service(service_type, f"game/{name}", partial(self._serve, name, argument))
+        # In a group of its own, so that the node goes on while a caller waits for the solver.
+        node.create_service(
+            Trigger, "game/hint", self._hint, callback_group=ReentrantCallbackGroup()
+        )
+
+    def pay_hints(self, view: View) -> None:
+        for owed in list(self._hints_owed):
+            answer, deadline_s = owed
+            if view.hint or view.phase is not Phase.PERSON_TURN or time.monotonic() > deadline_s:
+                self._hints_owed.remove(owed)
+                answer.set_result(str(view.hint or ""))
+
+    def _serve(self, name: str, argument: str, request: Any, response: Any) -> Any:
+        reply = self._ask(Requested(name, getattr(request, argument, "")))
+        reply = reply or Reply(False, "The referee is starting.")
+        response.success, response.message = reply.success, reply.message
+        return response
+
+    async def _hint(self, request: Any, response: Any) -> Any:
+        if self._serve("hint", "", request, response).success:
+            answer = Future(executor=self._node.executor)
+            self._hints_owed.append((answer, time.monotonic() + _HINT_PATIENCE_S))
+            move = await answer
+            response.success, response.message = (
+                bool(move),
+                move or "The solver gave no hint in time.",
+            )
+        return response
