@@ -1,0 +1,82 @@
+"""Matches: each opening is played twice, with the colours swapped, under our rules."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from random import Random
+
+from quoridor_core import Colour, Game, Move, QuoridorError
+from quoridor_solver.contestant import Contestant, ContestantError
+from quoridor_solver.greedy import deficit, step_to_goal
+
+ILLEGAL_MOVE = "illegal_move"
+NO_ANSWER = "no_answer"
+
+
+@dataclass(frozen=True)
+class Played:
+    game: Game
+    first_plays: Colour
+    winner: Colour | None
+    ending: str  # One of quoridor_core.Ending, or a forfeit: ILLEGAL_MOVE or NO_ANSWER.
+    message: str = ""
+
+    @property
+    def points(self) -> float:
+        """The first contestant's."""
+        return 0.5 if self.winner is None else float(self.winner == self.first_plays)
+
+    @property
+    def forfeited(self) -> bool:
+        return self.ending in (ILLEGAL_MOVE, NO_ANSWER)
+
+
+def openings(seed: int) -> Iterator[tuple[Move, ...]]:
+    """Distinct and roughly level: both sides place as many walls, and neither path is far ahead."""
+    random, seen = Random(seed), set()
+    while True:
+        game = Game()
+        rounds = ["step"] * random.randint(1, 3) + ["wall"] * random.choice((0, 1, 1, 1, 2))
+        random.shuffle(rounds)
+        for kind in rounds:
+            for _ in Colour:
+                if kind == "wall":
+                    game.push(random.choice(game.position.wall_moves()))
+                elif random.random() < 0.2:
+                    game.push(random.choice(game.position.pawn_moves()))
+                else:
+                    game.push(step_to_goal(game.position))
+        if abs(deficit(game.position)) <= 1 and game.position not in seen:
+            seen.add(game.position)
+            yield game.moves
+
+
+def play_match(
+    first: Contestant, second: Contestant, go: str, patience_s: float, seed: int
+) -> Iterator[Played]:
+    """Goes on for as long as it is asked. The caller closes the contestants."""
+    random = Random(seed)
+    for opening in openings(seed):
+        for colour in Colour:
+            for contestant in (first, second):
+                contestant.new_game(random.randint(1, 2**31))
+            yield _play({colour: first, colour.other: second}, colour, opening, go, patience_s)
+
+
+def _play(
+    players: dict[Colour, Contestant],
+    first_plays: Colour,
+    opening: tuple[Move, ...],
+    go: str,
+    patience_s: float,
+) -> Played:
+    game = Game(moves=opening)
+    while not (outcome := game.outcome()):
+        mover = game.position.to_move
+        try:
+            game.push(players[mover].choose(game, go, patience_s))
+        except ContestantError as error:
+            players[mover].close()
+            return Played(game, first_plays, mover.other, NO_ANSWER, str(error))
+        except QuoridorError as error:
+            return Played(game, first_plays, mover.other, ILLEGAL_MOVE, str(error))
+    return Played(game, first_plays, outcome.winner, outcome.ending.value)

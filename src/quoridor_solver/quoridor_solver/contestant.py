@@ -1,0 +1,114 @@
+"""An engine in a process of its own, driven through the text protocol."""
+
+import contextlib
+import os
+import select
+import shlex
+import signal
+import subprocess
+import sys
+import time
+
+from quoridor_core import LEVELS, Game, QuoridorError
+from quoridor_core.notation import quoted
+
+_START_PATIENCE_S = 30.0
+_MAX_LINE_BYTES = 1 << 20
+
+
+class ContestantError(QuoridorError):
+    """It did not start, has died, or has stopped answering."""
+
+
+class Contestant:
+    """`name` is a level with any options (`max,Threads=2`), or else a command line."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.slowest_s = 0.0
+        self._process: subprocess.Popen[bytes] | None = None
+        self._unread = b""
+        level, *options = name.split(",")
+        self._ours = level in LEVELS
+        self._options: dict[str, str] = {}
+        if self._ours:
+            self._command = [sys.executable, "-m", "quoridor_solver"]
+            for option in [f"Level={level}", *options]:
+                key, _, value = option.partition("=")
+                self._options[key] = value
+            return
+        try:
+            self._command = shlex.split(name)
+        except ValueError as error:
+            raise QuoridorError(f"Cannot read the command {quoted(name)}: {error}.") from None
+        if not self._command:
+            raise QuoridorError("A player is a level or a command, and cannot be empty.")
+
+    def new_game(self, seed: int) -> None:
+        if self._process is None:
+            self._start()
+        self._send("ucinewgame")
+        for key, value in ({"Seed": str(seed)} | self._options if self._ours else {}).items():
+            self._send(f"setoption name {key} value {value}")
+        self._send("isready")
+        self._expect("readyok", _START_PATIENCE_S)
+
+    def choose(self, game: Game, go: str, patience_s: float) -> str:
+        """What it gave as its best move, which need not be a move at all."""
+        self._send(" ".join(["position startpos moves", *map(str, game.moves)]))
+        started = time.monotonic()
+        self._send(go)
+        words = self._expect("bestmove", patience_s)
+        self.slowest_s = max(self.slowest_s, time.monotonic() - started)
+        return words[0] if words else ""
+
+    def close(self) -> None:
+        """It is started again by the next `new_game`."""
+        if process := self._process:
+            with contextlib.suppress(ContestantError, subprocess.TimeoutExpired):
+                self._send("quit")
+                process.wait(1.0)
+            with contextlib.suppress(ProcessLookupError), process:
+                os.killpg(process.pid, signal.SIGKILL)
+        self._process, self._unread = None, b""
+
+    def _start(self) -> None:
+        try:
+            # Its own session: Ctrl-C is ours to handle, and a wrapper's children end with it.
+            pipe = subprocess.PIPE
+            self._process = subprocess.Popen(
+                self._command, bufsize=0, stdin=pipe, stdout=pipe, start_new_session=True
+            )
+        except OSError as error:
+            raise ContestantError(
+                f"{quoted(self.name)} is not a level ({', '.join(LEVELS)}) and cannot be run as "
+                f"a command: {error.strerror}."
+            ) from None
+        self._send("uci")
+        self._expect("uciok", _START_PATIENCE_S)
+
+    def _send(self, line: str) -> None:
+        assert self._process and self._process.stdin
+        try:
+            self._process.stdin.write(f"{line}\n".encode())
+        except BrokenPipeError:
+            raise ContestantError(f"{quoted(self.name)} has exited.") from None
+
+    def _expect(self, keyword: str, patience_s: float) -> list[str]:
+        assert self._process and self._process.stdout
+        output, deadline = self._process.stdout, time.monotonic() + patience_s
+        while True:
+            line, newline, rest = self._unread.partition(b"\n")
+            if newline:
+                self._unread, words = rest, line.decode(errors="replace").split()
+                if words[:1] == [keyword]:
+                    return words[1:]
+                if words[:3] == ["info", "string", "error:"]:
+                    raise ContestantError(f"{quoted(self.name)} says: {' '.join(words[3:])}")
+                continue
+            left_s = deadline - time.monotonic()
+            if left_s <= 0 or not select.select([output], [], [], left_s)[0]:
+                raise ContestantError(f"{quoted(self.name)} gave no {keyword} in {patience_s:g} s.")
+            if not (more := os.read(output.fileno(), 65536)):
+                raise ContestantError(f"{quoted(self.name)} exited without giving {keyword}.")
+            self._unread = self._unread[-_MAX_LINE_BYTES:] + more

@@ -1,0 +1,71 @@
+"""Analyse a game record: a plot of the chances, the turning points and the better moves."""
+
+import argparse
+import json
+import sys
+from pathlib import Path
+
+from quoridor_core import QuoridorError, Record
+from quoridor_solver.engine import Limits
+from quoridor_solver.review import Review, Verdict, review_game
+from quoridor_solver.review_plot import svg_plot, text_plot
+from quoridor_tools.arguments import whole_number
+
+_LINE_PLIES = 5
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("game", metavar="GAME", type=Path, help="a game record")
+    parser.add_argument(
+        "--nodes",
+        type=whole_number(100, 10**10),
+        default=50_000,
+        metavar="N",
+        help="how far to search each position (default: %(default)s)",
+    )
+    parser.add_argument("--plot", type=Path, metavar="FILE.svg", help="also draw the plot there")
+    parser.add_argument("--json", action="store_true", help="print one JSON object a move")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if arguments.plot and arguments.plot.suffix.lower() != ".svg":
+        raise QuoridorError(f"The plot is drawn as SVG, so {arguments.plot} must end in .svg.")
+    game = Record.load(arguments.game).game
+
+    def show_progress(done: int) -> None:
+        if sys.stderr.isatty():
+            print(f"{done} of {len(game.moves)} moves", end="\r", file=sys.stderr)
+
+    review = review_game(game, Limits(nodes=arguments.nodes), show_progress)
+    if arguments.json:
+        for verdict, red_chance in zip(review.verdicts, review.red_chances[1:], strict=True):
+            print(json.dumps(_as_json(verdict, red_chance)))
+    else:
+        _print(review)
+    if arguments.plot:
+        arguments.plot.write_text(svg_plot(review))
+    return 0
+
+
+def _as_json(verdict: Verdict, red_chance: float) -> dict[str, object]:
+    return {
+        "number": verdict.number,
+        "colour": verdict.colour,
+        "move": str(verdict.played),
+        "best": str(verdict.best_line[0]),
+        "red_win_chance": round(red_chance, 3),
+        "turning_point": verdict.is_turning_point,
+    }
+
+
+def _print(review: Review) -> None:
+    print(text_plot(review), end="\n\n")
+    turning_points = [verdict for verdict in review.verdicts if verdict.is_turning_point]
+    print("Turning points" if turning_points else "No move threw much away.")
+    for verdict in turning_points:
+        better, *then = verdict.best_line[:_LINE_PLIES]
+        print(
+            f"{verdict.number:>3}. {verdict.colour} played {verdict.played}, and went from "
+            f"{verdict.before:.0%} to {verdict.after:.0%}. Better: {better}"
+            + (f" (then {' '.join(map(str, then))})" if then else "")
+        )
