@@ -18,10 +18,14 @@ install(TARGETS host_rig DESTINATION lib/${PROJECT_NAME})
 install(DIRECTORY quoridor_firmware DESTINATION share/${PROJECT_NAME})
 install(FILES build_image.cmake DESTINATION share/${PROJECT_NAME})
 
+set(arduino_h /usr/share/arduino/hardware/arduino/avr/cores/arduino/Arduino.h)
+set(avr_libc_h /usr/lib/avr/include/avr/io.h)
+# Only so that installing one of these packages makes the next build look again.
+file(GLOB tools CONFIGURE_DEPENDS
+  /usr/bin/avr-g++ ${arduino_h} ${avr_libc_h} /usr/include/simavr/sim_avr.h)
+
 find_program(AVR_CXX avr-g++)
-find_file(ARDUINO_H Arduino.h PATHS /usr/share/arduino/hardware/arduino/avr/cores/arduino NO_DEFAULT_PATH)
-find_file(AVR_LIBC_H avr/io.h PATHS /usr/lib/avr/include NO_DEFAULT_PATH)
-if(AVR_CXX AND ARDUINO_H AND AVR_LIBC_H)
+if(AVR_CXX AND EXISTS ${arduino_h} AND EXISTS ${avr_libc_h})
   set(image ${CMAKE_CURRENT_BINARY_DIR}/image/quoridor_firmware)
   add_custom_command(OUTPUT ${image}.hex ${image}.elf
     COMMAND ${CMAKE_COMMAND} -DOUT=${CMAKE_CURRENT_BINARY_DIR}/image
@@ -42,6 +46,11 @@ if(SIMAVR AND SIMAVR_INCLUDE)
   install(TARGETS simavr_rig DESTINATION lib/${PROJECT_NAME})
 else()
   message(STATUS "No emulator: it needs libsimavr-dev and libelf-dev")
+endif()
+
+if(BUILD_TESTING)
+  find_package(ament_cmake_pytest REQUIRED)
+  ament_add_pytest_test(portable_logic test TIMEOUT 600)
 endif()
 
 ament_package()

@@ -1,12 +1,13 @@
 // Timer 2 ticks, timer 5 steps, and timers 1, 3 and 4 make the servo pulses.
 #include "mega.h"
 
+// Ahead of Arduino.h, whose macros (such as `word`) would rename parts of it.
+#include "src/firmware.h"
+
 #include <Arduino.h>
 #include <avr/eeprom.h>
 #include <avr/sleep.h>
 #include <avr/wdt.h>
-
-#include "src/firmware.h"
 
 #ifndef __AVR_ATmega2560__
 #error "Choose the board 'Arduino Mega or Mega 2560'."

@@ -98,7 +98,9 @@ class HostRig final : public Rig, quoridor::Hardware {
     if (y && second_y_) readings.second_y += y_high_ ? 1 : -1;
   }
 
-  void startStepTimer(uint16_t counts) override { step_at_ = counts ? now_ + counts * kCountNs : 0; }
+  void startStepTimer(uint16_t counts) override {
+    step_at_ = counts ? now_ + counts * kCountNs : 0;
+  }
   void lock() override {}
   void unlock() override {}
 

@@ -43,7 +43,9 @@ class Rig {
   void advance(int64_t duration_ns, int64_t stride_ns);
   void setInputs(const Inputs& inputs);
   void push(int64_t x, int64_t y);
-  void write(const std::string& bytes) { to_chip_.insert(to_chip_.end(), bytes.begin(), bytes.end()); }
+  void write(const std::string& bytes) {
+    to_chip_.insert(to_chip_.end(), bytes.begin(), bytes.end());
+  }
   // Sends the main loop into an endless loop. False where that cannot be done.
   virtual bool hang() { return false; }
 

@@ -149,7 +149,8 @@ class SimavrRig final : public Rig {
   void copyEeprom() {
     avr_eeprom_desc_t contents = {nullptr, 0, static_cast<uint32_t>(eeprom.size())};
     avr_ioctl(avr_, AVR_IOCTL_EEPROM_GET, &contents);
-    for (size_t i = 0; i < eeprom.size(); ++i) readings.eeprom_writes += eeprom[i] != contents.ee[i];
+    for (size_t i = 0; i < eeprom.size(); ++i)
+      readings.eeprom_writes += eeprom[i] != contents.ee[i];
     std::memcpy(eeprom.data(), contents.ee, eeprom.size());
     eeprom_dirty_ = false;
   }
@@ -163,8 +164,8 @@ class SimavrRig final : public Rig {
       avr_raise_irq(irq(kSwitch[axis]), switchHigh(axis));
     }
     // A released button drives nothing: it reads high only if the firmware has pulled it up.
-    const int grounded =
-        (inputs_.button != 0) << kButton.bit | (inputs_.stop_button != 0) << kStopButton.bit;
+    const int grounded = (inputs_.button != 0) << kButton.bit | (inputs_.stop_button != 0)
+                                                                    << kStopButton.bit;
     drive(kButton.port, grounded, 0);
     avr_ioport_state_t port{};
     avr_ioctl(avr_, AVR_IOCTL_IOPORT_GETSTATE('D'), &port);
@@ -191,7 +192,9 @@ class SimavrRig final : public Rig {
         &listeners_.back());
   }
 
-  avr_irq_t* irq(Pin pin) { return avr_io_getirq(avr_, AVR_IOCTL_IOPORT_GETIRQ(pin.port), pin.bit); }
+  avr_irq_t* irq(Pin pin) {
+    return avr_io_getirq(avr_, AVR_IOCTL_IOPORT_GETIRQ(pin.port), pin.bit);
+  }
   avr_irq_t* uart(int which) { return avr_io_getirq(avr_, AVR_IOCTL_UART_GETIRQ('0'), which); }
   int64_t now() const { return epoch_ns_ + static_cast<int64_t>(avr_->cycle) * 125 / 2; }
 

@@ -5,16 +5,40 @@
 namespace quoridor {
 
 enum class Stage : uint8_t {
-  Idle, Raising, Holding, Homing, ToPick, Picking, ToPlace, Placing, ToRest, Jogging, Servo
+  Idle,
+  Raising,
+  Holding,
+  Homing,
+  ToPick,
+  Picking,
+  ToPlace,
+  Placing,
+  ToRest,
+  Jogging,
+  Servo
 };
 
 enum class Action : uint8_t {
   // Travel, turning the gripper on the way.
-  GoToPick, GoToPlace, GoToRest, GoToJog,
-  LiftUp, LiftMid, LiftDown,
-  Open, HalfOpen, Grip, Straighten, MoveOneServo,
+  GoToPick,
+  GoToPlace,
+  GoToRest,
+  GoToJog,
+  LiftUp,
+  LiftMid,
+  LiftDown,
+  Open,
+  HalfOpen,
+  Grip,
+  Straighten,
+  MoveOneServo,
   // Each of these does nothing where there is no need.
-  LiftMidIfOpen, HalfOpenIfLow, AwaitTaken, PauseIfTaken, HomeX, HomeY,
+  LiftMidIfOpen,
+  HalfOpenIfLow,
+  AwaitTaken,
+  PauseIfTaken,
+  HomeX,
+  HomeY,
   End
 };
 

@@ -1,4 +1,4 @@
-"""The serial link to the gantry. Its public face is the node; only the calibration is for import."""
+"""The serial link to the gantry. Besides the node, only the calibration is public."""
 
 from quoridor_driver.calibration import Calibration, fit_calibration
 

@@ -111,7 +111,7 @@ class FramedSession(Session):
         self._channel.tick(now_s, RESEND_S if self.busy else _IDLE_POLL_S)
 
     def end(self, error: DriverError) -> None:
-        for request in (*self._stops, *self._homes, *([self._job.request] if self._job else [])):
+        for request in (*self._stops, *self._under_way()):
             request.finish(error.code, error.message)
 
     def move(self, goal: Goal) -> Request:
@@ -158,12 +158,9 @@ class FramedSession(Session):
         return request
 
     def stop(self, cause: Code = Code.STOPPED) -> Request:
-        message = firmware_error(STOP_COMMAND).message
-        if self._job:
-            self._homes[self._job.request] = self._job.command
-        for request, command in self._homes.items():
+        for request, command in self._under_way().items():
             self._channel.withdraw(command)
-            request.finish(cause, message)
+            request.finish(cause, firmware_error(STOP_COMMAND).message)
         self._job, self._homes = None, {}
 
         def on_answer(_: int) -> None:
@@ -174,6 +171,9 @@ class FramedSession(Session):
         self._stops.append(Request())
         self._channel.send_stop(on_answer)
         return self._stops[-1]
+
+    def _under_way(self) -> dict[Request, Command]:
+        return self._homes | ({self._job.request: self._job.command} if self._job else {})
 
     def _reachable(self, name: str, x: int, y: int) -> str:
         s = self.settings

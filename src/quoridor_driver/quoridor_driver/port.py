@@ -32,7 +32,7 @@ def find_port(wanted: str) -> str:
         if len(found) > 1:
             raise DriverError(
                 Code.SEVERAL_PORTS,
-                f"There are several serial ports ({', '.join(found)}). Choose one with port:=DEVICE.",
+                f"Found several serial ports ({', '.join(found)}). Choose one with port:=DEVICE.",
             )
         wanted = found[0]
     try:
@@ -124,7 +124,7 @@ class Port:
 
     def _watch(self, on_line: Callable[[], None]) -> None:
         while not self._lost:
-            if self._closing in select.select([self._serial, self._closing], [], [])[0]:
+            if self._closing in select.select([self._serial.fileno(), self._closing], [], [])[0]:
                 return
             if self._drain():
                 on_line()

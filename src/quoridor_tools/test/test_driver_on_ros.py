@@ -41,6 +41,7 @@ class World:
         self.view_clear = True
         self.status, self.presses, self.diagnostics = MachineStatus(), [], []
         self.now_s = 1000.0
+        self.machine_speed = 1
         self.context = rclpy.Context()
         self.context.init()
         self.namespace = f"/{folder.name}"
@@ -74,7 +75,7 @@ class World:
     def step(self):
         dt_s = 0.2 if self.machine.may_hurry else 0.02
         self.port.pump()
-        self.machine.advance(dt_s)
+        self.machine.advance(dt_s * self.machine_speed)
         self.port.pump()
         self.now_s += dt_s
         self.clock.publish(Clock(clock=stamp_from_s(self.now_s)))
@@ -233,4 +234,13 @@ def test_our_machine_is_set_up_moved_cancelled_and_outlives_a_killed_driver(worl
     world.start_driver()
     world.reach(MachineStatus.UNHOMED)
     assert world.gripper.collisions == []
+
+    world.home()
+    world.reach(MachineStatus.IDLE)
+    world.send("pawn", "e2", "e3")
+    world.until(lambda: world.gripper.pose.held)
+    world.machine_speed = 0
     world.interrupt()
+    world.port.pump()
+    world.machine.advance(15)
+    assert world.gripper.pose.held

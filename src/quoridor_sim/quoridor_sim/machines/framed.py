@@ -22,9 +22,11 @@ class FramedMachine:
 
     @property
     def moving(self) -> bool:
-        # Away from rest, a pause between two actions still belongs to the move.
-        away = max(-self.rig.readings.x, self.rig.readings.y) > _AT_REST_STEPS
-        return self.rig.still_s < (_LONGEST_PAUSE_S if away else 2 * STRIDE_S)
+        pins = self.rig.readings
+        # A servo's move is followed by a pause, unless it was the last thing before resting.
+        at_rest = pins.powered and max(-pins.x, pins.y) <= _AT_REST_STEPS
+        pausing = pins.last_motion_ns > pins.last_step_ns and not at_rest
+        return self.rig.still_s < (_LONGEST_PAUSE_S if pausing else 3 * STRIDE_S)
 
     @property
     def may_hurry(self) -> bool:

@@ -143,12 +143,9 @@ class OriginalMachine:
         source, target = map(_position, tokens[:2])
         wall = tokens[2] == b"WALL"
         vertical = [wall and token == b"VERTICAL" for token in tokens[3:]]
-        self._sent += b"<%d><%d><%s><%s><%s> \n" % (
-            source,
-            target,
-            b"WALL" if wall else b"PLAYER",
-            *(b"VERTICAL" if each else b"HORIZONTAL" for each in vertical),
-        )
+        fields = [source, target, "WALL" if wall else "PLAYER"]
+        fields += ["VERTICAL" if each else "HORIZONTAL" for each in vertical]
+        self._sent += "".join(f"<{field}>" for field in fields).encode() + b" \n"
         pick, place = _steps(source, wall), _steps(target, wall)
         if pick is None or place is None:
             yield 0.047

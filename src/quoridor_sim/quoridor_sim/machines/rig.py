@@ -134,7 +134,7 @@ class Rig:
     def read(self) -> bytes:
         data = b""
         while size := self._native.rig_read(self._rig, self._buffer, len(self._buffer)):
-            data += self._buffer[:size]
+            data += ctypes.string_at(self._buffer, size)
         return data
 
     def set_inputs(self, **inputs: bool | Contact) -> None:
