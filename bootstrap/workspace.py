@@ -63,7 +63,8 @@ def _fingerprint(folder: Path) -> str:
                 facts.append(str(path))
     if folder.name == "firmware":
         # It builds the image and the emulator only where their tools are installed.
-        facts += [shutil.which("avr-g++"), os.path.exists("/usr/include/simavr")]
+        tools = ("include/simavr", "lib/avr/include", "share/arduino/hardware/arduino/avr")
+        facts += [shutil.which("avr-g++"), *(Path("/usr", tool).exists() for tool in tools)]
     return hashlib.sha256(repr(facts).encode()).hexdigest()
 
 

@@ -7,7 +7,8 @@ from quoridor_core.maze import Maze, steps_closed_by
 from quoridor_core.notation import WALLS, Square, Wall
 
 
-def _clash(a: Wall, b: Wall) -> bool:
+def clash(a: Wall, b: Wall) -> bool:
+    """Whether two walls overlap or cross."""
     columns, rows = abs(a.column - b.column), abs(a.row - b.row)
     if a.orientation != b.orientation:
         return columns == rows == 0
@@ -31,7 +32,7 @@ def walls_that_fit(maze: Maze, walls: frozenset[Wall]) -> list[tuple[Wall, int, 
 
 
 def check_wall_fits(wall: Wall, walls: frozenset[Wall]) -> None:
-    for other in sorted(other for other in walls if _clash(wall, other)):
+    for other in sorted(other for other in walls if clash(wall, other)):
         if other == wall:
             raise IllegalMoveError(Illegal.OVERLAPS, f"There is already a wall at {wall}.")
         if other.orientation == wall.orientation:

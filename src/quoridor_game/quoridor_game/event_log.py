@@ -18,6 +18,7 @@ class EventLog:
     def __init__(self, node: Node) -> None:
         self._publisher = node.create_publisher(GameEvent, "game/events", _KEPT)
         self._sequence = 0
+        self._event_s = 0.0
         self._frame: events.Observed | None = None
         self._frame_untold_s: float | None = None  # When the latest frame came, if it is not named.
 
@@ -25,15 +26,19 @@ class EventLog:
         """Frames and ticks that changed nothing are left out, but for the frame before an event."""
         if isinstance(event, events.Observed):
             previous, self._frame, self._frame_untold_s = self._frame, event, now_s
-            if mattered or previous is None or not looks_the_same(event, previous):
+            changed = previous is None or not looks_the_same(event, previous)
+            # The first frame after an event is the one that a press is judged on.
+            if mattered or changed or (previous and previous.stamp_s <= self._event_s):
                 self._name_frame()
         elif mattered or not isinstance(event, events.Tick):
             self._name_frame()
             self._publish(event, now_s)
+            self._event_s = max(now_s, event.stamp_s if isinstance(event, events.Pressed) else 0.0)
 
     def _name_frame(self) -> None:
-        if self._frame and self._frame_untold_s is not None:
-            self._publish(events.FrameUsed(self._frame.stamp_s), self._frame_untold_s)
+        if (frame := self._frame) and self._frame_untold_s is not None:
+            used = events.FrameUsed(frame.stamp_s, frame.status, frame.still, frame.board.to_json())
+            self._publish(used, self._frame_untold_s)
         self._frame_untold_s = None
 
     def _publish(self, event: events.Event, now_s: float) -> None:

@@ -39,9 +39,12 @@ class Observed:
 
 @dataclass(frozen=True)
 class FrameUsed:
-    """Published in an Observed's stead, to say which frame mattered and when. Not an input."""
+    """Published in an Observed's stead: which frame mattered, when, and what it was read as."""
 
     stamp_s: float
+    status: str
+    still: bool
+    board: dict[str, Any]
 
 
 @dataclass(frozen=True)

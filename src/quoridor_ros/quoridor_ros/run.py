@@ -11,8 +11,9 @@ from rclpy.signals import SignalHandlerOptions
 
 from quoridor_core import QuoridorError
 
-# The launchers restart a node that dies, unless it exits with this status.
+# The launchers restart a node that dies, unless it exits with this status and says this.
 BAD_SETTINGS_STATUS = 2
+REFUSAL = "Cannot start. "
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
@@ -29,12 +30,12 @@ def run_node(
     try:
         rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     except RuntimeError as error:
-        print(f"Cannot use the ROS arguments or the parameter file: {error}", file=sys.stderr)
+        print(f"{REFUSAL}Bad ROS arguments or parameter file: {error}", file=sys.stderr)
         sys.exit(BAD_SETTINGS_STATUS)
     try:
         node = make_node()
     except QuoridorError as error:
-        print(error, file=sys.stderr)
+        print(f"{REFUSAL}{error}", file=sys.stderr)
         rclpy.shutdown()
         sys.exit(BAD_SETTINGS_STATUS)
     executor = make_executor()

@@ -55,8 +55,8 @@ def main(arguments: list[str], bringup: Path) -> int:
             formatter_class=argparse.RawDescriptionHelpFormatter,
             allow_abbrev=False,
         )
-        command.add_arguments(parser)
         parser.set_defaults(bringup=bringup)
+        command.add_arguments(parser)
         status = int(command.run(parser.parse_args(arguments[len(words) - 1 :])))
         sys.stdout.flush()
     except QuoridorError as error:
@@ -66,6 +66,9 @@ def main(arguments: list[str], bringup: Path) -> int:
         # Python flushes once more as it exits, and would complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
+    except ChildProcessError as error:
+        print(f"{' '.join(words)}: {error}", file=sys.stderr)
+        return 1
     except OSError as error:
         if error.filename is None:
             raise

@@ -1,0 +1,100 @@
+# Every parameter, at its default. Keep your own changes in a file of the same form and pass it as
+# params_file:=, or let `quoridor setup` write ~/.config/quoridor/robot.yaml, which the real robot
+# picks up. An unknown or out-of-range parameter stops start-up.
+/**:
+  ros__parameters:
+    format_version: 1
+
+/**/referee:
+  ros__parameters:
+    level: medium        # beginner, easy, greedy, medium, hard or max
+    first: blue          # Who starts a new game: blue is the person, red the robot
+    turn_end: button     # Or auto: a still, legal board ends the turn (our firmware only)
+    auto_end_s: 1.0      # How long a legal board must stand to end a turn without a press
+    think_time_s: 2.0    # The solver's time limit; only max uses all of it
+    solver_grace_s: 3.0  # How late the solver may be before it is asked again
+    frame_age_s: 1.0     # Nothing is decided on a frame older than this
+    grip_attempts: 3     # Tries at a move before the person is asked to make it
+    seed: 0              # Fixes the robot's openings; 0 varies them
+    data_dir: ""         # The journal and finished games; empty for ~/.local/share/quoridor
+
+/**/camera:
+  ros__parameters:
+    device: /dev/video0        # A camera's path or index, a video file, a picture, or a folder of pictures
+    width: 1280                # Frame size to ask a camera for
+    height: 720
+    rate_hz: 15.0              # Frames published each second, at most
+    lock_exposure: false       # Freeze the exposure once the camera has adapted
+    lock_white_balance: false  # Freeze the white balance likewise
+    picture_s: 2.0             # How long each picture of a folder is shown
+    jpeg_quality: 85           # Of the compressed topic
+    frame_id: camera           # The frame named in each image's header
+    calibration_file: ""       # YAML from camera_calibration, for camera_info. Optional
+
+/**/vision:
+  ros__parameters:
+    transport: raw       # Read camera/image_raw (raw) or camera/image_raw/compressed (compressed)
+    red_hue_deg: 0.0     # Hue of the robot's pieces: 0 red, 45 yellow, 120 green, 220 blue
+    blue_hue_deg: 218.0  # Hue of the person's pieces; `quoridor setup` learns both
+    settle_s: 0.3        # How long the scene must not change to count as still
+    watch_margin: true   # Whether a hand over the racks or beside the board is an obstruction
+
+/**/solver:
+  ros__parameters:
+    level: medium      # The level for a goal that names none: beginner, easy, greedy, medium, hard or max
+    time_limit_s: 2.0  # The time limit for a goal that gives none. Only max uses all of it
+    memory_mb: 32      # The size of the search's table
+    threads: 1         # Search threads at level max
+
+/**/driver:
+  ros__parameters:
+    port: auto  # The serial device, or auto for the only USB serial port.
+    protocol: auto  # The firmware; auto goes by its banner. Or original, or framed.
+
+    # The rest is for our firmware, which saves it in EEPROM. See docs/building.md.
+    # From millimetres to steps; `./quoridor setup` fits these.
+    x_offset_steps: -435  # X at a1's outer corner.
+    y_offset_steps: 210  # Y at a1's outer corner.
+    x_steps_per_mm: 10.07576  # Scale along X.
+    y_steps_per_mm: 10.07576  # Scale along Y.
+    x_skew_steps_per_mm: 0.0  # Steps of X for each mm along Y.
+    y_skew_steps_per_mm: 0.0  # Steps of Y for each mm along X.
+
+    # Servos
+    servo_pins: [11, 6, 5]  # Pins of the lift, gripper and rotation servos.
+    lift_up: 130  # The lift at travelling height, in servo units.
+    lift_mid: 75  # The lift just above the pieces, in servo units.
+    lift_down: 10  # The lift at gripping height, in servo units.
+    gripper_open: 100  # The gripper open, in servo units.
+    gripper_half: 130  # The gripper half open, for travel, in servo units.
+    gripper_wall: 160  # The gripper on a wall, in servo units.
+    gripper_pawn: 165  # The gripper on a pawn, in servo units.
+    rotation_horizontal: 0  # The rotation for a wall along X, in servo units.
+    rotation_vertical: 65  # The rotation for a wall along Y, in servo units.
+
+    # Switches and motors
+    x_switch_low: false  # The X end switch reads LOW when pressed.
+    y_switch_low: false  # The Y end switch reads LOW when pressed.
+    switch_pullups: false  # Use the Arduino's pull-ups on the end switches.
+    x_reversed: false  # X runs towards its switch with DIR low.
+    y_reversed: false  # Y runs towards its switch with DIR high.
+    second_y_motor: false  # A second Y motor, turning the other way, is on E0.
+
+    # Speeds and pauses. 1400 steps/s and 100 units/s are the most proven on hardware.
+    speed_steps_s: 1400  # Top speed of either axis.
+    start_steps_s: 400  # Speed at which travel starts and ends.
+    homing_steps_s: 700  # Speed of the search for a switch.
+    accel_steps_s2: 10000  # Acceleration, in whole thousands.
+    servo_units_s: 100  # Speed of the servos.
+    settle_ms: 20  # Pause for a servo to catch up.
+    lower_pause_ms: 100  # Pause after lowering.
+    wall_pause_ms: 500  # Pause after gripping a wall.
+    pawn_pause_ms: 100  # Pause after gripping a pawn.
+
+    # Limits and behaviour
+    rest_steps: 30  # How far from each switch the gantry rests.
+    x_travel_steps: 3150  # Soft limit of X, from its switch.
+    y_travel_steps: 3050  # Soft limit of Y, from its switch.
+    release_after_s: 120  # Idle time until the motors let go; 0 is never.
+    legacy_host: false  # Home at every boot, as the original host program expects.
+

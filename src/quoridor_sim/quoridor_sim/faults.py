@@ -1,0 +1,95 @@
+"""The faults that can be injected, each at a random point of a game."""
+
+from __future__ import annotations
+
+import random
+from collections import Counter
+from collections.abc import Callable
+
+from quoridor_core import QuoridorError
+from quoridor_sim.person import Person
+from quoridor_sim.surroundings import Equipment, Script, until
+
+BY_THE_PERSON = ("illegal_move", "hand", "early_press", "double_press")
+KILLS = ("kill_vision", "kill_solver", "kill_driver", "kill_referee", "kill_web")
+FAULTS = (
+    *BY_THE_PERSON,
+    "missed_grip",
+    "dropped_piece",
+    "camera_bump",
+    "lighting_change",
+    "camera_unplug",
+    "serial_unplug",
+    "arduino_reset",
+    *KILLS,
+)
+
+# The phases in which a fault may strike, and how far into each.
+_MOMENTS_S = {"person_turn": 1.2, "thinking": 0.0, "waiting": 0.0, "moving": 9.0, "checking": 0.2}
+
+
+def parse_faults(text: str) -> tuple[str, ...]:
+    names = [name.strip().lower().replace("-", "_") for name in text.split(",") if name.strip()]
+    for name in names:
+        if name not in (*FAULTS, "all", "none"):
+            raise QuoridorError(f"{name!r} is not a fault: use all, or any of {', '.join(FAULTS)}.")
+    return tuple(fault for fault in FAULTS if fault in names or "all" in names)
+
+
+class Saboteur:
+    """Deals every chosen fault once, early in the game, and then now and again."""
+
+    def __init__(
+        self, names: tuple[str, ...], person: Person, equipment: Equipment, rng: random.Random
+    ) -> None:
+        self.met: Counter[str] = Counter()
+        self._names, self._person, self._equipment, self._rng = names, person, equipment, rng
+        self._pending: set[str] = set()
+
+    def deal(self, start: Callable[[Script], None]) -> Script:
+        deck = self._rng.sample(self._names, len(self._names))
+        while self._names:
+            plies = len(self._person.heard.moves)
+            if not deck and self._rng.random() < 0.3:
+                deck = [self._rng.choice(self._names)]
+            if deck and (name := deck.pop()) not in self._pending:
+                self._pending.add(name)
+                start(self._inject(name))
+            yield from until(lambda: len(self._person.heard.moves) != plies)  # noqa: B023
+
+    def _inject(self, name: str) -> Script:
+        person, equipment = self._person, self._equipment
+        if name in BY_THE_PERSON:
+            person.urges.add(name)
+            yield from until(lambda: name not in person.urges)
+        elif name in ("missed_grip", "dropped_piece"):
+            yield from until(equipment.spoil_next_grip(drop=name == "dropped_piece"))
+        else:
+            phase, plies = self._rng.choice(list(_MOMENTS_S)), len(person.heard.moves)
+            yield from until(
+                lambda: person.heard.phase == phase or len(person.heard.moves) > plies + 2
+            )
+            yield self._rng.uniform(0, _MOMENTS_S[phase])
+            if person.heard.phase == "game_over":
+                return
+        self.met[name] += 1
+        yield from self._strike(name)
+        self._pending.discard(name)
+
+    def _strike(self, name: str) -> Script:
+        equipment = self._equipment
+        if name in ("camera_unplug", "serial_unplug"):
+            plug = equipment.plug_camera if name == "camera_unplug" else equipment.plug_serial
+            plug(False)
+            try:
+                yield self._rng.uniform(0.5, 3.0)
+            finally:
+                plug(True)  # Also when the game ends first.
+        elif name in KILLS:
+            equipment.kill(name.removeprefix("kill_"))
+        elif name == "arduino_reset":
+            equipment.reset_arduino()
+        elif name == "camera_bump":
+            equipment.bump_camera()
+        elif name == "lighting_change":
+            equipment.change_light()

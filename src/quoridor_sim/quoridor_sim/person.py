@@ -1,0 +1,182 @@
+"""The simulated player: a hand, a finger for the button, and an ear for the referee."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable
+
+from quoridor_core import Board, Colour, Move, NotationError, Place, Position, geometry, parse_move
+from quoridor_sim import handling
+from quoridor_sim.mistakes import pick_mistake
+from quoridor_sim.move_log import MoveLog
+from quoridor_sim.scene import Hand, Piece
+from quoridor_sim.surroundings import GLANCE_S, Equipment, Heard, Script, until
+from quoridor_sim.table import Table
+
+_REACH_S = 0.15
+_TO_THE_BUTTON_S = 0.45
+_PRESS_S = 0.08
+_LINGER_S = 1.7
+# How long a request must stand before it is acted on, and before it is acted on again.
+_REACTION_S, _REPEAT_S = 0.3, 3.0
+_MIDDLE = geometry.Point(geometry.BOARD_MM / 2, geometry.BOARD_MM / 2)
+
+
+def random_move(position: Position, rng: random.Random) -> Move:
+    walls = position.wall_moves() if rng.random() < 0.35 else []
+    return rng.choice(walls) if walls else rng.choice(position.pawn_moves())
+
+
+class Person:
+    def __init__(self, table: Table, equipment: Equipment, rng: random.Random) -> None:
+        self.heard = Heard()
+        self.log = MoveLog()
+        self.hand: Hand | None = None
+        self.pressing = False
+        # A fault to commit when the chance comes is added here, and is removed once committed.
+        self.urges: set[str] = set()
+        self.straightened = 0
+        self._table, self._equipment, self._rng = table, equipment, rng
+        self._in_hand: Piece | None = None
+
+    def play(self, choose: Callable[[Position], Move]) -> Script:
+        """Follow the referee until the game is over."""
+        asked, asked_for_s, patience_s = self.heard, 0.0, _REACTION_S
+        while self.heard.phase != "game_over":
+            yield GLANCE_S
+            heard = self.heard
+            if heard != asked:
+                asked, asked_for_s, patience_s = heard, 0.0, _REACTION_S
+            if self._equipment.moving:
+                continue
+            asked_for_s += GLANCE_S
+            if heard.needs == "move" and self._may_move():
+                yield from self._take_turn(choose)
+            elif asked_for_s >= patience_s:
+                yield from self.comply(insisting=patience_s == _REPEAT_S)
+                asked_for_s, patience_s = 0.0, _REPEAT_S
+
+    def comply(self, insisting: bool) -> Script:
+        heard = self.heard
+        if heard.needs == "press":
+            yield from self.press()
+        elif heard.needs == "take_piece":
+            yield from self.reach(_MIDDLE, self._take_held)
+            yield from self.press()
+        elif heard.needs == "see_to_machine" and "machine/home" in heard.instruction:
+            self._equipment.call("machine/home")
+        elif heard.needs == "fix_board" and self._is_wrong():
+            yield from self.tidy(self.heard.wanted)
+        elif heard.needs == "fix_board" and insisting:
+            self.straightened += 1
+            yield from self.reach(_MIDDLE, self._straighten)
+
+    def tidy(self, wanted: Board) -> Script:
+        def arrange() -> None:
+            self._take_held()
+            handling.arrange(self._table, wanted, self._in_hand)
+            self._in_hand = None
+
+        yield from self.reach(_MIDDLE, arrange)
+
+    def carry(self, piece: Piece, place: Place, linger_s: float = 0.0) -> Script:
+        self.hand = Hand(piece.x_mm, piece.y_mm, skin=self._skin())
+        yield _REACH_S
+        if piece in self._table.pieces:
+            self._table.put(piece, place)
+        self.hand = Hand(*geometry.centre(place), skin=self.hand.skin)
+        yield _REACH_S + linger_s
+        self.hand = None
+
+    def reach(self, point: geometry.Point, change: Callable[[], None]) -> Script:
+        self.hand = Hand(*point, skin=self._skin())
+        yield _REACH_S
+        change()
+        yield _REACH_S
+        self.hand = None
+
+    def press(self, pause_s: float = _TO_THE_BUTTON_S) -> Script:
+        """Never during motion, when the button means stop."""
+        yield pause_s
+        if not self._equipment.moving:
+            yield from self._click()
+
+    def _click(self) -> Script:
+        for down in (True, False):
+            self.pressing = down
+            self._equipment.set_button(down)
+            yield _PRESS_S
+
+    def _skin(self) -> int:
+        return self._rng.randrange(1000)
+
+    def _may_move(self) -> bool:
+        position, board = self.log.game.position, self._table.board()
+        in_step = self.log.moves == self.heard.moves and self.log.agrees_with(board)
+        return in_step and position.to_move is Colour.BLUE
+
+    def _is_wrong(self) -> bool:
+        board = self._table.board()
+        if self._table.strays() or self._in_hand or self._equipment.held:
+            return True
+        # A complaint can outlast its cause, and is no reason to take a legal move back.
+        own_move_stands = self.heard.phase == "person_turn" and self.log.agrees_with(board)
+        return not own_move_stands and not board.same_places(self.heard.wanted)
+
+    def _take_held(self) -> None:
+        self._in_hand = self._equipment.take_held() or self._in_hand
+
+    def _straighten(self) -> None:
+        for mark in self.heard.marks:
+            try:
+                place = parse_move(mark)
+            except NotationError:
+                continue
+            if piece := self._table.at(place):
+                self._table.put(piece, place)
+
+    def _give_in_to(self, urge: str) -> bool:
+        had = urge in self.urges
+        self.urges.discard(urge)
+        return had
+
+    def _take_turn(self, choose: Callable[[Position], Move]) -> Script:
+        if self._in_hand:
+            yield from self.tidy(self.heard.wanted)
+        if self._give_in_to("early_press"):
+            yield from self.press()
+            yield 0.6
+        if self._give_in_to("illegal_move"):
+            yield from self._blunder()
+            return
+        move = choose(self.log.game.position)
+        piece = handling.piece_for(self._table, move)
+        assert piece
+        if self._give_in_to("hand"):
+            # One hand presses while the other is still over the board.
+            yield from self.carry(piece, move, _LINGER_S)
+            self.hand = Hand(*geometry.centre(move), skin=self._skin())
+            yield from self.press(0.0)
+            yield _LINGER_S
+            self.hand = None
+            return
+        yield from self.carry(piece, move)
+        if self.heard.press_ends_turn or "double_press" in self.urges:
+            yield from self.press()
+            if self._give_in_to("double_press"):
+                yield from self._click()
+
+    def _blunder(self) -> Script:
+        mistake = pick_mistake(self._table, self.log.game.position, self._rng)
+
+        def commit() -> None:
+            for piece, place in mistake:
+                if place:
+                    self._table.put(piece, place)
+                else:
+                    self._table.remove(piece)
+                    self._in_hand = piece
+
+        yield from self.reach(_MIDDLE, commit)
+        yield from self.press()
+        yield from until(lambda: self.heard.needs != "move")

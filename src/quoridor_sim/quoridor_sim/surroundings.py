@@ -1,0 +1,65 @@
+"""What the simulated person and the faults can perceive and do, whatever stands behind it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Generator
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from quoridor_core import Board
+from quoridor_sim.scene import Piece
+
+# Something that takes time. It yields how many seconds to wait before going on.
+Script = Generator[float, None, None]
+GLANCE_S = 0.05
+
+
+def until(condition: Callable[[], object]) -> Script:
+    while not condition():
+        yield GLANCE_S
+
+
+@dataclass(frozen=True)
+class Heard:
+    """The part of game/state that a player follows."""
+
+    game_id: str = ""
+    phase: str = ""
+    needs: str = "nothing"
+    instruction: str = ""
+    marks: tuple[str, ...] = ()
+    press_ends_turn: bool = True
+    first: str = "blue"
+    moves: tuple[str, ...] = ()
+    wanted: Board = field(default_factory=Board)
+    winner: str = ""
+
+
+class Equipment(Protocol):
+    @property
+    def moving(self) -> bool: ...
+
+    @property
+    def held(self) -> Piece | None: ...
+
+    def take_held(self) -> Piece | None: ...
+
+    def set_button(self, pressed: bool) -> None: ...
+
+    def call(self, service: str) -> None:
+        """game/new or machine/home, as from the page."""
+
+    def spoil_next_grip(self, drop: bool) -> Callable[[], bool]:
+        """Returns a test of whether it has happened yet."""
+
+    def plug_camera(self, plugged: bool) -> None: ...
+
+    def plug_serial(self, plugged: bool) -> None: ...
+
+    def bump_camera(self) -> None: ...
+
+    def change_light(self) -> None: ...
+
+    def reset_arduino(self) -> None: ...
+
+    def kill(self, node: str) -> None: ...

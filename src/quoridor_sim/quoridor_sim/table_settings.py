@@ -1,0 +1,33 @@
+"""The simulated table's parameters."""
+
+from dataclasses import dataclass
+
+from quoridor_core.errors import SettingError
+from quoridor_core.settings import setting
+from quoridor_sim.faults import parse_faults
+
+
+@dataclass(frozen=True)
+class TableSettings:
+    human: str = setting("web", "Who plays blue.", choices=("web", "random", "greedy"))
+    games: int = setting(0, "Exit after this many games; 0 for never.", low=0, high=1_000_000)
+    seed: int = setting(1, "Of the first game; each next one adds 1.", low=0, high=2**30)
+    fast: bool = setting(False, "Run the clock faster while the machine moves.", live=True)
+    machine: str = setting("framed", "The Arduino.", choices=("original", "framed", "emulated"))
+    faults: str = setting("none", "Faults to inject: none, all, or names with commas.")
+    port: str = setting("", "Where to link the Arduino's pty; empty for a temporary folder.")
+    width: int = setting(1280, "Of the camera's frames.", low=320, high=4000)
+    height: int = setting(720, "Of the camera's frames.", low=240, high=3000)
+    rate_hz: float = setting(15.0, "Frames each second.", low=1, high=60)
+    offset_x_mm: float = setting(0.0, "How far the gantry is built out.", low=-20, high=20)
+    offset_y_mm: float = setting(0.0, "How far the gantry is built out.", low=-20, high=20)
+    scale: float = setting(1.0, "Travel of the gantry for each nominal mm.", low=0.9, high=1.1)
+    skew: float = setting(0.0, "Travel along x for each mm along y.", low=-0.05, high=0.05)
+    red_bgr: tuple[int, ...] = setting((62, 64, 222), "The robot's pieces.", low=0, high=255)
+    blue_bgr: tuple[int, ...] = setting((135, 62, 26), "The person's pieces.", low=0, high=255)
+
+    def __post_init__(self) -> None:
+        try:
+            parse_faults(self.faults)
+        except ValueError as error:
+            raise SettingError(f"Parameter faults: {error}") from None

@@ -1,0 +1,29 @@
+"""Run the real machine, with the arguments of robot.launch.py. Ctrl-C stops it."""
+
+import argparse
+import tempfile
+import time
+from pathlib import Path
+
+from quoridor_core import QuoridorError
+from quoridor_tools.launching.graph import Launch
+from quoridor_tools.launching.supervisor import Supervisor
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("arguments", nargs="*", metavar="name:=value")
+    arguments = Launch(parser.get_default("bringup"), "robot").arguments
+    parser.epilog = "\n".join(f"  {n + ':=':<14}{s['description']}" for n, s in arguments.items())
+
+
+def run(args: argparse.Namespace) -> int:
+    for word in args.arguments:
+        if ":=" not in word:
+            raise QuoridorError(f"{word!r} is not of the form name:=value.")
+    given = dict(word.split(":=", 1) for word in args.arguments)
+    with tempfile.TemporaryDirectory(prefix="quoridor-") as scratch:
+        processes = Launch(args.bringup, "robot").processes(given, Path(scratch))
+        with Supervisor(processes) as supervisor:
+            while supervisor.poll():
+                time.sleep(0.25)
+    return 0

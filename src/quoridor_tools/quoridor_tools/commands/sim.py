@@ -1,0 +1,140 @@
+"""The whole robot on the simulated table. With no arguments, you play it on the page.
+
+Exits 1 if a scripted game was not sound, that is, if the referee's record differs from the table's.
+"""
+
+import argparse
+import json
+import random
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+import yaml
+from quoridor_interfaces.msg import GameState
+
+from quoridor_core import LEVELS, Colour, QuoridorError
+from quoridor_ros import qos
+from quoridor_ros.convert import board_from_message
+from quoridor_sim.faults import BY_THE_PERSON, FAULTS, parse_faults
+from quoridor_tools.arguments import whole_number
+from quoridor_tools.launching.simulation import show_problems, simulate
+from quoridor_tools.launching.supervisor import show_all
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--human", choices=("web", "random", "greedy"), default="web", help="who plays blue (web)")
+    add("--games", type=whole_number(1, 10**6), metavar="N", help="1, or no limit on the page")
+    add(
+        "--seed",
+        type=whole_number(0, 2**29),
+        metavar="S",
+        help="of the first game; the next adds 1",
+    )
+    add("--level", choices=LEVELS, help="of the robot (medium)")
+    add("--first", choices=("red", "blue"), help="who starts (blue, the person)")
+    add("--fast", action="store_true", help="do not wait for motion")
+    add("--machine", choices=("original", "framed", "emulated"), help="the Arduino (framed)")
+    add("--faults", default="none", metavar="NAME,...", help=f"all, or: {', '.join(FAULTS)}")
+    add("--record", metavar="BAG", help="write a bag to this new folder")
+    add("--data-dir", metavar="DIR", help="keep the journal and records here (a temporary folder)")
+    add("--params", metavar="FILE", help="a parameter file, as params_file:= takes")
+    add(
+        "--table",
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="a parameter of the table",
+    )
+    add("--port", type=whole_number(0, 65535), help="the page's; serves it for scripted games too")
+    add("--json", action="store_true", help="print one line a game")
+    add("--verbose", action="store_true", help="show every node's log")
+
+
+def run(args: argparse.Namespace) -> int:
+    faults = parse_faults(args.faults)
+    if args.human == "web" and "all" not in args.faults and set(faults) & set(BY_THE_PERSON):
+        raise QuoridorError(f"{', '.join(BY_THE_PERSON)} need --human random or greedy.")
+    if args.record and Path(args.record).exists() and any(Path(args.record).iterdir()):
+        raise QuoridorError(f"{args.record} is not empty: record to a new folder.")
+    seed = random.randrange(10**6) if args.seed is None else args.seed
+    games = args.games or (0 if args.human == "web" else 1)
+    arguments = {
+        "human": args.human,
+        "games": games,
+        "fast": args.fast,
+        "faults": args.faults,
+        "level": args.level,
+        "first": args.first,
+        "machine": args.machine,
+        "data_dir": args.data_dir,
+        "params_file": args.params,
+        "record": bool(args.record),
+        "bag": args.record,
+        "web": args.human == "web" or args.port is not None or "kill_web" in faults,
+        "web_port": args.port if args.human == "web" else args.port or 0,
+    }
+    # To the referee, a seed of 0 would mean "vary".
+    parameters = {"table": {**_table(args.table), "seed": seed}, "referee": {"seed": seed + 1}}
+    given = {name: str(value) for name, value in arguments.items() if value is not None}
+    results = []
+    with simulate(
+        args.bringup, given, parameters, show_all if args.verbose else show_problems
+    ) as sim:
+        if not args.json:
+            sim.node.create_subscription(GameState, "game/state", _Commentary(), qos.LATCHED_QUEUE)
+        for news in sim.reports():
+            if result := news.get("result"):
+                results.append(result["sound"] or args.human == "web")
+                print(json.dumps(result) if args.json else _summary(result), flush=True)
+                if len(results) == games:
+                    time.sleep(
+                        1.0 if args.record else 0.0
+                    )  # The last frames are still on their way.
+                    break
+    if len(results) < games:
+        print(f"Stopped after {len(results)} of {games} games.", file=sys.stderr)
+        return 130
+    return 0 if all(results) else 1
+
+
+def _table(pairs: list[str]) -> dict[str, Any]:
+    try:
+        return {name: yaml.safe_load(value) for name, value in (p.split("=", 1) for p in pairs)}
+    except (ValueError, yaml.YAMLError):
+        raise QuoridorError("--table takes NAME=VALUE, as in --table scale=1.02.") from None
+
+
+def _summary(result: dict[str, Any]) -> str:
+    ending = "a draw" if result["winner"] == "draw" else f"{result['winner']} wins"
+    agree = result["moves"] == result["table"]["moves"]
+    lines = [
+        f"Seed {result['seed']}: {ending} after {len(result['moves'])} moves. "
+        + ("The table's own log agrees." if agree else f"The table saw {result['table']['moves']}.")
+    ]
+    if result["faults"]:
+        lines.append("Faults met: " + ", ".join(f"{n} x{c}" for n, c in result["faults"].items()))
+    return "\n".join(lines + result["collisions"]) + "\n"
+
+
+class _Commentary:
+    """Prints each move with the board after it, and whatever the referee has to ask for."""
+
+    def __init__(self) -> None:
+        self._last = GameState()
+
+    def __call__(self, state: GameState) -> None:
+        last, self._last = self._last, state
+        known = len(last.moves) if state.game_id == last.game_id else 0
+        first = Colour(state.first)
+        for ply, move in list(enumerate(state.moves))[known:]:
+            print(f"{ply + 1}. {first.other if ply % 2 else first} plays {move}")
+        if (state.game_id, state.position) != (last.game_id, last.position):
+            left = f"Walls left: red {state.red_walls_left}, blue {state.blue_walls_left}"
+            print(f"\n{board_from_message(state.board)}\n   {left}\n")
+        worth_saying = state.winner or state.needs in ("fix_board", "take_piece")
+        if worth_saying and state.instruction != last.instruction:
+            print(state.instruction)
+        sys.stdout.flush()

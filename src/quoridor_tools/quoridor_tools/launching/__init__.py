@@ -1,0 +1,1 @@
+"""One description of the nodes, read by the launch files and by `./quoridor` alike."""

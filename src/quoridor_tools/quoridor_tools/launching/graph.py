@@ -1,0 +1,170 @@
+"""From bringup's graph.yaml and a launch's arguments to the processes that make up the robot."""
+
+from __future__ import annotations
+
+import difflib
+import json
+import os
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+from ament_index_python import PackageNotFoundError, get_package_prefix
+
+from quoridor_core import QuoridorError
+from quoridor_core.user_files import default_params_file
+from quoridor_tools.launching.parameter_files import read_parameter_file
+
+_FLAGS = {"true": True, "false": False, "1": True, "0": False}
+
+
+@dataclass(frozen=True)
+class Process:
+    name: str
+    command: tuple[str, ...]
+    env: Mapping[str, str]
+    on_exit: str  # "restart", "stop" (everything else), or "ignore"
+
+
+class Launch:
+    """One of the launches: robot, sim or replay."""
+
+    def __init__(self, bringup: Path, name: str) -> None:
+        self._config = bringup / "config"
+        graph = yaml.safe_load((self._config / "graph.yaml").read_text())
+        self._nodes: dict[str, dict[str, Any]] = graph["nodes"]
+        self._launch: dict[str, Any] = graph["launches"][name]
+        self.arguments: dict[str, dict[str, Any]] = {
+            argument: {"default": "", **graph["arguments"][argument], **(own or {})}
+            for argument, own in self._launch["arguments"].items()
+        }
+
+    def processes(
+        self,
+        given: Mapping[str, str],
+        scratch: Path,
+        extra: Mapping[str, Mapping[str, Any]] | None = None,
+    ) -> list[Process]:
+        """Each node gets one parameter file, written to `scratch`. Later sources win: robot.yaml,
+        the user's file, `extra`, the launch's own values, and its arguments."""
+        values = self._values(given)
+        parameters = read_parameter_file(self._config / "robot.yaml", self._nodes)
+        for source in (self._users_parameters(values), extra or {}):
+            for node, settings in source.items():
+                parameters[node].update(settings)
+        for target, value in self._overrides(values, scratch):
+            node, parameter = target.split(".")
+            for name in self._nodes if node == "*" else [node]:
+                parameters[name][parameter] = value
+        return [
+            self._process(name, parameters[name], values, scratch)
+            for name in self._launch["nodes"]
+            if "when" not in self._nodes[name] or _flag(self._nodes[name]["when"], values)
+        ]
+
+    def _values(self, given: Mapping[str, str]) -> dict[str, str]:
+        for name in given.keys() - self.arguments.keys():
+            close = difflib.get_close_matches(name, self.arguments, n=1)
+            advice = (
+                f"did you mean {close[0]}?" if close else f"known: {', '.join(self.arguments)}."
+            )
+            raise QuoridorError(f"Unknown argument {name}; {advice}")
+        values = {name: given.get(name, spec["default"]) for name, spec in self.arguments.items()}
+        if not re.fullmatch(r"/?([A-Za-z_]\w*(/[A-Za-z_]\w*)*)?", values["namespace"], re.ASCII):
+            raise QuoridorError(f"Argument namespace is not a ROS name: {values['namespace']!r}.")
+        for name, spec in self.arguments.items():
+            if spec.get("required") and not values[name]:
+                raise QuoridorError(f"Argument {name} is required: {spec['description']}")
+        return values
+
+    def _users_parameters(self, values: Mapping[str, str]) -> dict[str, dict[str, Any]]:
+        if values["params_file"]:
+            return read_parameter_file(Path(values["params_file"]).expanduser(), self._nodes)
+        if self._launch.get("saved_parameters") and default_params_file().exists():
+            return read_parameter_file(default_params_file(), self._nodes)
+        return {}
+
+    def _overrides(self, values: Mapping[str, str], scratch: Path) -> Iterator[tuple[str, object]]:
+        for target, value in self._launch.get("parameters", {}).items():
+            yield target, value.format(scratch=scratch) if isinstance(value, str) else value
+        for name, spec in self.arguments.items():
+            for target in spec.get("sets", ()) if values[name] else ():
+                yield target, _typed(name, spec.get("type", "text"), values)
+
+    def _process(
+        self, name: str, parameters: dict[str, Any], values: Mapping[str, str], scratch: Path
+    ) -> Process:
+        node = self._nodes[name]
+        namespace = "/" + values["namespace"].lstrip("/")
+        file = scratch / f"{name}.yaml"
+        if "layout" in node:
+            parameters = {"use_sim_time": parameters.get("use_sim_time", False)}
+        file.write_text(_as_ros_yaml(parameters))
+        command = [_executable(name, node)]
+        command += ["-d", str(self._config / node["layout"])] if "layout" in node else []
+        command += ["--ros-args", "-r", f"__ns:={namespace}", "--params-file", str(file)]
+        return Process(name, tuple(command), self._env(node), node.get("on_exit", "restart"))
+
+    def _env(self, node: Mapping[str, Any]) -> dict[str, str]:
+        """The user's own settings stand, except that a simulation stays on this computer."""
+        usual = {
+            "OMP_NUM_THREADS": "1",
+            "OPENBLAS_NUM_THREADS": "1",
+            "RCUTILS_CONSOLE_OUTPUT_FORMAT": "[{severity}] [{name}]: {message}",
+        }
+        if node.get("images"):
+            usual["FASTRTPS_DEFAULT_PROFILES_FILE"] = str(self._config / "fastdds.xml")
+        unset = {name: value for name, value in usual.items() if name not in os.environ}
+        return unset | self._launch.get("env", {})
+
+
+def _executable(name: str, node: Mapping[str, Any]) -> str:
+    package = node["package"]
+    try:
+        return str(Path(get_package_prefix(package), "lib", package, node["executable"]))
+    except PackageNotFoundError:
+        raise QuoridorError(
+            f"Cannot start {name}: the package {package} is not installed."
+        ) from None
+
+
+def _flag(name: str, values: Mapping[str, str]) -> bool:
+    if values[name].lower() not in _FLAGS:
+        raise QuoridorError(f"Argument {name} must be true or false, not {values[name]!r}.")
+    return _FLAGS[values[name].lower()]
+
+
+def _typed(name: str, kind: str, values: Mapping[str, str]) -> object:
+    if kind == "flag":
+        return _flag(name, values)
+    if kind == "number":
+        try:
+            return float(values[name])
+        except ValueError:
+            raise QuoridorError(
+                f"Argument {name} must be a number, not {values[name]!r}."
+            ) from None
+    return os.path.expanduser(values[name])
+
+
+def _as_ros_yaml(parameters: Mapping[str, Any]) -> str:
+    """ROS takes any unquoted text that looks like a number or a flag for one."""
+
+    def written(value: Any) -> str:
+        if isinstance(value, list | tuple):
+            if any(isinstance(item, float) for item in value):  # ROS refuses a list of two types.
+                value = [float(item) if isinstance(item, int) else item for item in value]
+            return f"[{', '.join(map(written, value))}]"
+        return (
+            str(value).lower()
+            if isinstance(value, bool | int | float)
+            else json.dumps(str(value), ensure_ascii=False)
+        )
+
+    lines = [
+        f"    {json.dumps(str(name))}: {written(value)}\n" for name, value in parameters.items()
+    ]
+    return "/**:\n  ros__parameters:\n" + "".join(lines)
