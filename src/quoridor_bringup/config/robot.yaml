@@ -98,3 +98,20 @@
     release_after_s: 120  # Idle time until the motors let go; 0 is never.
     legacy_host: false  # Home at every boot, as the original host program expects.
 
+
+/**/recorder:
+  ros__parameters:
+    bag: ""  # The folder to create; empty for a dated one in the data folder.
+    frame_rate_hz: 1.0  # Frames kept each second, at most, besides those behind a decision.
+
+/**/player:
+  ros__parameters:
+    bag: ""  # The bag's folder, or one file of it.
+    rate: 1.0  # How many times faster than recorded.
+
+/**/web:
+  ros__parameters:
+    host: 127.0.0.1  # The address to listen on. 0.0.0.0 lets phones in, and needs a token
+    port: 8080       # 0 picks a free port. If 8080 is taken, the next free one is used
+    token: ""        # The page's password: 8 to 128 letters, digits, or any of - . _ ~
+    data_dir: ""     # The referee's data_dir, for past games; empty for ~/.local/share/quoridor

@@ -1,0 +1,1 @@
+"""The players' page. Internal: docs/playing.md describes what is public."""

@@ -1,0 +1,78 @@
+"""The referee's saved games. People may edit, add or damage these files."""
+
+import os
+from http import HTTPStatus
+from pathlib import Path
+from typing import Any
+
+from quoridor_core import Board, Game, QuoridorError, Record
+from quoridor_core.record import MAX_BYTES
+from quoridor_web.refusal import RefusalError
+
+PAGE_SIZE = 20
+
+
+class Archive:
+    def __init__(self, data_dir: Path) -> None:
+        self._folder = data_dir / "games"
+
+    def page(self, skip: int) -> dict[str, Any]:
+        """Summaries, newest first."""
+        saved = self._saved_s()
+        names = sorted(saved, key=lambda name: (saved[name], name), reverse=True)
+        games = []
+        for name in names[skip : skip + PAGE_SIZE]:
+            game = self._read(name)
+            summary = {key: game[key] for key in ("name", "tags", "error") if key in game}
+            games.append(summary | {"saved_s": saved[name], "plies": len(game.get("moves", ()))})
+        return {"games": games, "total": len(names)}
+
+    def game(self, name: str) -> dict[str, Any]:
+        data = self.file(name)
+        encoding = "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
+        return self._read(name) | {"text": data.decode(encoding, errors="replace")}
+
+    def file(self, name: str) -> bytes:
+        """Only a name from the folder's own listing is ever opened."""
+        if name not in self._saved_s():
+            raise RefusalError(HTTPStatus.NOT_FOUND, "There is no such game.")
+        try:
+            with open(self._folder / name, "rb") as file:
+                data = file.read(MAX_BYTES + 1)
+        except OSError as error:
+            message = f"Cannot read {name}: {error.strerror}."
+            raise RefusalError(HTTPStatus.NOT_FOUND, message) from None
+        if len(data) > MAX_BYTES:
+            raise RefusalError(HTTPStatus.UNPROCESSABLE_ENTITY, f"{name} is too large for a game.")
+        return data
+
+    def _saved_s(self) -> dict[str, float]:
+        try:
+            with os.scandir(self._folder) as entries:
+                return {
+                    entry.name: entry.stat().st_mtime
+                    for entry in entries
+                    if entry.name.endswith(".txt")
+                    and entry.name.isprintable()
+                    and entry.is_file(follow_symlinks=False)
+                }
+        except FileNotFoundError:
+            return {}
+        except OSError as error:
+            message = f"Cannot read the folder of games: {error.strerror}."
+            raise RefusalError(HTTPStatus.SERVICE_UNAVAILABLE, message) from None
+
+    def _read(self, name: str) -> dict[str, Any]:
+        try:
+            record = Record.load(self._folder / name)
+        except QuoridorError as error:
+            return {"name": name, "error": str(error).replace(f"{self._folder}{os.sep}", "")}
+        start = record.game.start
+        return {
+            "name": name,
+            "tags": dict(record.tags),
+            "first": start.to_move.value,
+            "start": Board.of_game(Game(start)).to_json(),
+            "walls_left": {"red": start.red_walls_left, "blue": start.blue_walls_left},
+            "moves": [str(move) for move in record.game.moves],
+        }

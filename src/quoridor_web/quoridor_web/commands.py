@@ -1,0 +1,109 @@
+"""The page's buttons, as ROS service calls. Everything here runs on the server's thread."""
+
+import asyncio
+import contextlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from http import HTTPStatus
+from typing import Any
+
+from quoridor_interfaces.srv import AdoptBoard, MachineCommand, MoveByHand, NewGame, SetLevel
+from rclpy.node import Node
+from std_srvs.srv import Trigger
+
+from quoridor_web.refusal import RefusalError
+
+_MAX_TEXT = 32
+_MAX_WAITING = 8
+_DISCOVERY_S = 2.0
+_CUT_POWER = "If the machine is moving, cut the power."
+
+
+@dataclass(frozen=True)
+class Command:
+    service: str
+    kind: Any
+    server: str
+    patience_s: float = 5.0
+
+
+COMMANDS = {
+    "new": Command("game/new", NewGame, "referee"),
+    "undo": Command("game/undo", Trigger, "referee"),
+    "hint": Command("game/hint", Trigger, "referee", patience_s=15.0),
+    "resign": Command("game/resign", Trigger, "referee"),
+    "set_level": Command("game/set_level", SetLevel, "referee"),
+    "adopt_board": Command("game/adopt_board", AdoptBoard, "referee"),
+    "stop": Command("machine/stop", MachineCommand, "driver", patience_s=2.0),
+    "home": Command("machine/home", MachineCommand, "driver"),
+    "move_by_hand": Command("sim/move_by_hand", MoveByHand, "simulated table", patience_s=30.0),
+}
+
+
+class Commands:
+    def __init__(self, node: Node) -> None:
+        self._clients = {n: node.create_client(c.kind, c.service) for n, c in COMMANDS.items()}
+        self._waiting = 0
+
+    def is_offered(self, name: str) -> bool:
+        return bool(self._clients[name].service_is_ready())
+
+    async def run(self, name: str, fields: Mapping[str, Any]) -> str:
+        """Returns the service's message, or raises RefusalError."""
+        if name not in COMMANDS:
+            raise RefusalError(HTTPStatus.NOT_FOUND, f"The commands are {', '.join(COMMANDS)}.")
+        if name == "stop":
+            # However many other requests are waiting, a stop goes out at once.
+            return await self._call(name, MachineCommand.Request(), advice=_CUT_POWER)
+        request = _request(COMMANDS[name].kind, fields)
+        if self._waiting >= _MAX_WAITING:
+            raise RefusalError(HTTPStatus.TOO_MANY_REQUESTS, "Too many requests at once.")
+        self._waiting += 1
+        try:
+            return await self._call(name, request, advice="Try again in a moment.")
+        finally:
+            self._waiting -= 1
+
+    async def _call(self, name: str, request: Any, advice: str) -> str:
+        command, client = COMMANDS[name], self._clients[name]
+        loop = asyncio.get_running_loop()
+        deadline_s = loop.time() + _DISCOVERY_S
+        while not client.service_is_ready():
+            if loop.time() > deadline_s:
+                message = f"The {command.server} is not running. {advice}"
+                raise RefusalError(HTTPStatus.SERVICE_UNAVAILABLE, message)
+            await asyncio.sleep(0.02)
+        answered = asyncio.Event()
+
+        def wake(_: object) -> None:
+            with contextlib.suppress(RuntimeError):  # The server has shut down meanwhile.
+                loop.call_soon_threadsafe(answered.set)
+
+        call = client.call_async(request)
+        call.add_done_callback(wake)
+        try:
+            await asyncio.wait_for(answered.wait(), command.patience_s)
+        except TimeoutError:
+            message = f"The {command.server} did not answer. {advice}"
+            raise RefusalError(HTTPStatus.GATEWAY_TIMEOUT, message) from None
+        finally:
+            client.remove_pending_request(call)
+        reply = call.result()
+        if reply.error_code if command.kind is MachineCommand else not reply.success:
+            raise RefusalError(HTTPStatus.CONFLICT, reply.message or "That was refused.")
+        return str(reply.message)
+
+
+def _request(kind: Any, fields: Mapping[str, Any]) -> Any:
+    types = kind.Request.get_fields_and_field_types()
+    for name, value in fields.items():
+        if name not in types:
+            problem = f"The fields are: {', '.join(types) or 'none'}."
+        elif types[name] == "boolean":
+            problem = "" if isinstance(value, bool) else f"{name} must be true or false."
+        else:
+            fits = isinstance(value, str) and len(value) <= _MAX_TEXT and value.isprintable()
+            problem = "" if fits else f"{name} must be text of up to {_MAX_TEXT} characters."
+        if problem:
+            raise RefusalError(HTTPStatus.BAD_REQUEST, problem)
+    return kind.Request(**fields)

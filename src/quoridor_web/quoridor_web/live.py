@@ -1,0 +1,92 @@
+"""What the page shows now: the game, the machine, and the pieces really on the table."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Any
+
+from quoridor_core import Board, Colour, QuoridorError, RackSlot, Square, geometry, parse_move
+
+# The referee and the driver repeat themselves each second.
+_SILENCE_S = 4.0
+
+
+@dataclass(frozen=True)
+class Sighting:
+    status: str
+    message: str
+    still: bool
+    board: Board
+
+
+class Live:
+    """Takes messages as plain values, with the wall time at which they came."""
+
+    def __init__(self) -> None:
+        self._game: dict[str, Any] | None = None
+        self._machine: dict[str, Any] | None = None
+        self._sighting: Sighting | None = None
+        self._game_s = self._machine_s = self._sighting_s = -math.inf
+        self._table: Board | None = None
+        self._carried = ""
+        self._picked_at = (0.0, 0.0)
+        self._stage = ""
+
+    def take_game(self, game: dict[str, Any], now_s: float) -> None:
+        self._game, self._game_s = game, now_s
+
+    def take_machine(self, machine: dict[str, Any], now_s: float) -> None:
+        self._machine, self._machine_s = machine, now_s
+        if machine["state"] != "moving":
+            self._carried = self._stage = ""
+        elif self._stage == "picking":
+            self._picked_at = machine["x_mm"], machine["y_mm"]
+
+    def take_sighting(self, sighting: Sighting, now_s: float) -> None:
+        """A hand or the gantry hides pieces, so the last clear reading stands meanwhile."""
+        if now_s - self._sighting_s > _SILENCE_S:
+            self._table = None
+        self._sighting, self._sighting_s = sighting, now_s
+        if sighting.still and sighting.status in ("ok", "unsure") and not self._moving(now_s):
+            self._table = sighting.board
+
+    def take_stage(self, stage: str, now_s: float) -> None:
+        """Follow the piece in the gripper, until the camera can see the table again."""
+        self._stage = stage
+        try:
+            move = parse_move(self._game["planned_move"] if self._game else "")
+        except QuoridorError:
+            return
+        table = self._table
+        if table is None or not self._moving(now_s):
+            return
+        if stage in ("to_place", "placing") and not self._carried:
+            if isinstance(move, Square):
+                self._carried, self._table = "pawn", replace(table, red=None)
+            else:
+                slot = min(table.red_rack, key=self._distance_from_pick_mm, default=None)
+                self._carried = "wall"
+                self._table = replace(table, red_rack=table.red_rack - {slot})
+        elif stage == "to_rest":
+            self._carried = ""
+            if isinstance(move, Square):
+                self._table = replace(table, red=move)
+            else:
+                self._table = replace(table, walls={**table.walls, move: "red"})
+
+    def snapshot(self, now_s: float) -> dict[str, Any]:
+        """A part whose source has fallen silent is None, so that nothing old passes for live."""
+        sighting = self._sighting if now_s - self._sighting_s <= _SILENCE_S else None
+        return {
+            "game": self._game if now_s - self._game_s <= _SILENCE_S else None,
+            "machine": self._machine if now_s - self._machine_s <= _SILENCE_S else None,
+            "camera": sighting and {"status": sighting.status, "message": sighting.message},
+            "table": self._table.to_json() if sighting and self._table else None,
+            "carried": self._carried if self._moving(now_s) else "",
+        }
+
+    def _moving(self, now_s: float) -> bool:
+        fresh = now_s - self._machine_s <= _SILENCE_S
+        return fresh and self._machine is not None and self._machine["state"] == "moving"
+
+    def _distance_from_pick_mm(self, index: int) -> float:
+        return math.dist(geometry.centre(RackSlot(Colour.RED, index)), self._picked_at)

@@ -1,0 +1,38 @@
+"""ROS messages as the values that the page is sent."""
+
+import math
+from typing import Any
+
+from quoridor_ros.convert import board_from_message
+from quoridor_web.live import Sighting
+
+_GAME_FIELDS = (
+    *("game_id", "phase", "needs", "instruction", "marks", "first", "moves", "to_move"),
+    *("legal_moves", "winner", "ending", "level", "planned_move", "hint"),
+)
+_MACHINE_FIELDS = ("state", "message", "firmware", "can_stop")
+
+
+def game_values(state: Any) -> dict[str, Any]:
+    values = {name: getattr(state, name) for name in _GAME_FIELDS}
+    chance = state.red_win_chance
+    return values | {
+        "record": state.record_path.rpartition("/")[2],
+        "board": board_from_message(state.board).to_json(),
+        "wanted": board_from_message(state.wanted).to_json(),
+        "walls_left": {"red": state.red_walls_left, "blue": state.blue_walls_left},
+        "red_win_chance": round(chance, 2) if 0 <= chance <= 1 else None,
+    }
+
+
+def machine_values(status: Any) -> dict[str, Any]:
+    values = {name: getattr(status, name) for name in _MACHINE_FIELDS}
+    for name in ("x_mm", "y_mm", "lift", "gripper", "rotation"):
+        number = getattr(status, name)
+        values[name] = round(number, 1) if math.isfinite(number) else 0.0  # JSON has no NaN.
+    return values
+
+
+def sighting(observation: Any) -> Sighting:
+    board = board_from_message(observation.board)
+    return Sighting(observation.status, observation.message, observation.still, board)

@@ -1,0 +1,137 @@
+"""The HTTP side: which address does what, and what every request must pass first."""
+
+import asyncio
+import json
+import re
+from http import HTTPStatus
+from pathlib import Path
+from urllib.parse import quote
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from quoridor_web.access import Access
+from quoridor_web.archive import Archive
+from quoridor_web.camera import Camera
+from quoridor_web.commands import Commands
+from quoridor_web.feed import Feed
+from quoridor_web.refusal import RefusalError
+
+MAX_BODY_BYTES = 1024
+_BODY_PATIENCE_S = 5.0
+_TYPES = {
+    ".html": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+}
+# What the form that asks for the token needs.
+_OPEN_PATHS = ("/static/page.css", "/static/icon.svg")
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' blob:; base-uri 'none'; "
+    "form-action 'self'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-store",
+    "Server": "quoridor",
+}
+
+
+class Routes:
+    def __init__(
+        self, access: Access, commands: Commands, feed: Feed, camera: Camera, archive: Archive
+    ) -> None:
+        self._access, self._commands = access, commands
+        self._feed, self._camera, self._archive = feed, camera, archive
+        folder = Path(__file__).with_name("static")
+        self._files = {p.name: p.read_bytes() for p in folder.iterdir() if p.suffix in _TYPES}
+
+    def application(self) -> web.Application:
+        app = web.Application(middlewares=[self._guard], client_max_size=MAX_BODY_BYTES)
+        app.add_routes(
+            [
+                web.get("/", self._index),
+                web.get("/static/{name}", self._static),
+                web.get("/api/live", self._feed.serve),
+                web.get("/api/camera.jpg", self._picture),
+                web.get("/api/games", self._games),
+                web.get("/api/games/{name:[^/]+}", self._game),
+                web.get("/games/{name:[^/]+}", self._download),
+                web.post("/api/{command}", self._command),
+            ]
+        )
+        app.on_response_prepare.append(_add_headers)
+        app.on_shutdown.append(self._feed.close)
+        return app
+
+    @web.middleware
+    async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        try:
+            self._access.check_source(request)
+            if self._access.admits(request) or request.path in _OPEN_PATHS:
+                return await handler(request)
+            if request.path == "/":
+                return self._file("token.html", HTTPStatus.UNAUTHORIZED)
+            raise RefusalError(HTTPStatus.UNAUTHORIZED, "This needs the token. Reload the page.")
+        except RefusalError as refusal:
+            return web.json_response({"ok": False, "message": str(refusal)}, status=refusal.status)
+
+    def _file(self, name: str, status: HTTPStatus = HTTPStatus.OK) -> web.Response:
+        if name not in self._files:
+            raise RefusalError(HTTPStatus.NOT_FOUND, "There is no such file.")
+        kind = _TYPES[Path(name).suffix]
+        return web.Response(
+            body=self._files[name], status=status, content_type=kind, charset="utf-8"
+        )
+
+    async def _index(self, request: web.Request) -> web.Response:
+        if "token" not in request.query:
+            return self._file("index.html")
+        response = web.Response(status=HTTPStatus.SEE_OTHER, headers={"Location": "/"})
+        self._access.remember(request, response)
+        return response
+
+    async def _static(self, request: web.Request) -> web.Response:
+        return self._file(request.match_info["name"])
+
+    async def _picture(self, _: web.Request) -> web.Response:
+        return web.Response(body=await self._camera.picture(), content_type="image/jpeg")
+
+    async def _games(self, request: web.Request) -> web.Response:
+        skip = request.query.get("skip", "0")
+        if not re.fullmatch(r"[0-9]{1,9}", skip):
+            raise RefusalError(HTTPStatus.BAD_REQUEST, "skip must be a whole number.")
+        return web.json_response(await asyncio.to_thread(self._archive.page, int(skip)))
+
+    async def _game(self, request: web.Request) -> web.Response:
+        name = request.match_info["name"]
+        return web.json_response(await asyncio.to_thread(self._archive.game, name))
+
+    async def _download(self, request: web.Request) -> web.Response:
+        name = request.match_info["name"]
+        return web.Response(
+            body=await asyncio.to_thread(self._archive.file, name),
+            content_type="text/plain",
+            headers={"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}"},
+        )
+
+    async def _command(self, request: web.Request) -> web.Response:
+        message = await self._commands.run(request.match_info["command"], await _fields(request))
+        return web.json_response({"ok": True, "message": message})
+
+
+async def _fields(request: web.Request) -> dict[str, object]:
+    try:
+        fields = json.loads(await asyncio.wait_for(request.read(), _BODY_PATIENCE_S) or b"{}")
+    except web.HTTPRequestEntityTooLarge:
+        message = f"A request may have up to {MAX_BODY_BYTES} bytes."
+        raise RefusalError(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, message) from None
+    except (ValueError, RecursionError, OSError, web.RequestPayloadError):
+        fields = None
+    if not isinstance(fields, dict):
+        raise RefusalError(HTTPStatus.BAD_REQUEST, "The body must be empty, or a JSON object.")
+    return fields
+
+
+async def _add_headers(_: web.Request, response: web.StreamResponse) -> None:
+    response.headers.update(_HEADERS)

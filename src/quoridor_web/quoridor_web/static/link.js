@@ -1,0 +1,63 @@
+// Talking to the robot: states come over a WebSocket, and commands go by POST.
+
+import { toast } from "./dom.js";
+
+const RETRY_MS = 1000;
+// The server speaks at least every two seconds.
+const SILENCE_MS = 6000;
+const PATIENCE_MS = 35000;
+const STOP_PATIENCE_MS = 5000;
+const UNREACHABLE = "The robot cannot be reached.";
+
+let socket = null;
+
+// Calls `onState` with each state, and with null while there is no connection.
+export function connect(onState) {
+  const mine = (socket = new WebSocket(`ws://${location.host}/api/live`));
+  let watchdog = setTimeout(lost, SILENCE_MS);
+  function lost() {
+    clearTimeout(watchdog);
+    mine.onmessage = mine.onclose = null;
+    mine.close();
+    onState(null);
+    setTimeout(() => reconnect(onState), RETRY_MS);
+  }
+  mine.onclose = lost;
+  mine.onmessage = (event) => {
+    clearTimeout(watchdog);
+    watchdog = setTimeout(lost, SILENCE_MS);
+    onState(JSON.parse(event.data));
+  };
+}
+
+// Browsers slow down WebSockets that keep failing, and hide why they fail, so ask by HTTP first.
+async function reconnect(onState) {
+  const signal = AbortSignal.timeout(SILENCE_MS);
+  const answer = await fetch("/", { method: "HEAD", signal }).catch(() => null);
+  if (answer?.status === 401) location.reload();
+  else if (answer?.ok) connect(onState);
+  else setTimeout(() => reconnect(onState), RETRY_MS);
+}
+
+// The answer's JSON. Any failure is { ok: false, message }.
+export async function request(path, options = {}, patienceMs = PATIENCE_MS) {
+  try {
+    const answer = await fetch(path, { ...options, signal: AbortSignal.timeout(patienceMs) });
+    return { ...(await answer.json()), ok: answer.ok };
+  } catch {
+    return { ok: false, message: UNREACHABLE };
+  }
+}
+
+// Whether it worked. If not, the player is told why.
+export async function command(name, fields = {}) {
+  const answer = await request(`/api/${name}`, { method: "POST", body: JSON.stringify(fields) });
+  if (!answer.ok) toast(answer.message);
+  return answer.ok;
+}
+
+// By both roads: the browser may hold a POST back behind others, and the socket may be dead.
+export function stop() {
+  if (socket?.readyState === WebSocket.OPEN) socket.send("stop");
+  return request("/api/stop", { method: "POST", priority: "high" }, STOP_PATIENCE_MS);
+}

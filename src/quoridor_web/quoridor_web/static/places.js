@@ -1,0 +1,40 @@
+// Squares ("e8") and wall places ("d4h"), and where they are in millimetres from a1's corner.
+
+export const FILES = "abcdefghi";
+export const PITCH = 30;
+export const TILE = 24;
+export const SIDE = 264;
+export const RACK_X = { red: -33, blue: 297 };
+
+export const isSquare = (place) => /^[a-i][1-9]$/.test(place);
+export const isWall = (place) => /^[a-h][1-8][hv]$/.test(place);
+export const other = (colour) => (colour === "red" ? "blue" : "red");
+export const indices = (place) => [FILES.indexOf(place[0]), place[1] - 1];
+
+// The nearest square, or with an orientation ("h" or "v") the nearest wall place.
+export function placeAt(column, row, orientation = "") {
+  const within = (index) => Math.min(Math.max(Math.round(index), 0), orientation ? 7 : 8);
+  return `${FILES[within(column)]}${within(row) + 1}${orientation}`;
+}
+
+const offset = (wall) => (wall ? (TILE + PITCH) / 2 : TILE / 2);
+
+export const centre = (place) => indices(place).map((i) => PITCH * i + offset(isWall(place)));
+
+export function nearest([x, y], orientation = "") {
+  return placeAt((x - offset(orientation)) / PITCH, (y - offset(orientation)) / PITCH, orientation);
+}
+
+// "h" or "v" for a point in or beside a groove, and "" for one well on a tile.
+export function grooveAt(point) {
+  const [dx, dy] = centre(nearest(point, "h")).map((middle, axis) => Math.abs(middle - point[axis]));
+  if (Math.min(dx, dy) > 4.5) return "";
+  return dy <= dx ? "h" : "v";
+}
+
+export const inWords = (place) => (isWall(place) ? `a wall at ${place}` : `a step to ${place}`);
+
+export function describe(board) {
+  const walls = Object.keys(board.walls).join(", ") || "none";
+  return `Blue pawn: ${board.blue ?? "missing"}. Red pawn: ${board.red ?? "missing"}. Walls: ${walls}.`;
+}

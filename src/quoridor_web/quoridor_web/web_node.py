@@ -1,0 +1,114 @@
+"""Topics in, the players' page out; the page's buttons in, service calls out."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import cv2
+from quoridor_interfaces.action import MovePiece
+from quoridor_interfaces.msg import BoardObservation, GameState, MachineStatus
+from sensor_msgs.msg import Image
+
+from quoridor_core import QuoridorError
+from quoridor_core.user_files import default_data_dir
+from quoridor_ros import qos
+from quoridor_ros.node import Health, RobotNode
+from quoridor_ros.run import run_node
+from quoridor_web import messages
+from quoridor_web.access import Access
+from quoridor_web.archive import Archive
+from quoridor_web.camera import Camera
+from quoridor_web.commands import Commands
+from quoridor_web.feed import Feed
+from quoridor_web.listener import listen, page_address
+from quoridor_web.live import Live
+from quoridor_web.routes import Routes
+from quoridor_web.server import Server
+from quoridor_web.settings import WebSettings
+
+
+class WebNode(RobotNode[WebSettings]):
+    def __init__(self, **node_options: Any) -> None:
+        super().__init__("web", WebSettings(), **node_options)
+        settings = self.settings
+        try:
+            listener = listen(settings)
+        except QuoridorError:
+            super().destroy_node()
+            raise
+        # The frequent topics are subscribed to only while someone is looking.
+        self._subscribers = {"table": self._subscribe_table, "camera": self._subscribe_camera}
+        self._wanted = dict.fromkeys(self._subscribers, False)
+        self._subscribed: dict[str, Any] = {}
+        self._wants_changed = self.create_guard_condition(self._match_subscriptions)
+
+        commands = Commands(self)
+        self._feed = Feed(commands, partial(self._want, "table"))
+        self._camera = Camera(partial(self._want, "camera"))
+        archive = Archive(Path(settings.data_dir or default_data_dir()).expanduser())
+        access = Access(settings.host, settings.token)
+        routes = Routes(access, commands, self._feed, self._camera, archive)
+        self._server = Server(routes.application(), listener)
+
+        on_game = partial(self._relay, Live.take_game, messages.game_values)
+        on_machine = partial(self._relay, Live.take_machine, messages.machine_values)
+        on_stage = partial(self._relay, Live.take_stage, lambda message: message.feedback.stage)
+        self.create_subscription(GameState, "game/state", on_game, qos.LATCHED)
+        self.create_subscription(MachineStatus, "machine/status", on_machine, qos.LATCHED)
+        self.create_subscription(
+            MovePiece.Impl.FeedbackMessage, "move_piece/_action/feedback", on_stage, qos.EVENTS
+        )
+
+        address, port = page_address(listener), listener.getsockname()[1]
+        moved = f"Port {settings.port} is taken. " if settings.port not in (0, port) else ""
+        self.get_logger().info(f"{moved}The players' page is at {address}")
+        self.report(Health.OK, "Serving the page.", address=address)
+
+    def destroy_node(self) -> None:
+        self._server.close()
+        super().destroy_node()
+
+    def _relay(
+        self, taker: Callable[[Live, Any, float], None], convert: Callable[[Any], Any], message: Any
+    ) -> None:
+        try:
+            self._server.call(self._feed.take, taker, convert(message))
+        except QuoridorError as error:
+            warning = f"Ignoring a {type(message).__name__}. {error}"
+            self.get_logger().warning(warning, throttle_duration_sec=30)
+
+    def _want(self, name: str, wanted: bool) -> None:
+        """Called on the server's thread. Subscriptions are changed on the executor's."""
+        self._wanted[name] = wanted
+        self._wants_changed.trigger()
+
+    def _match_subscriptions(self) -> None:
+        for name, wanted in self._wanted.items():
+            if wanted and name not in self._subscribed:
+                self._subscribed[name] = self._subscribers[name]()
+            elif not wanted and name in self._subscribed:
+                self.destroy_subscription(self._subscribed.pop(name))
+
+    def _subscribe_table(self) -> Any:
+        on_sighting = partial(self._relay, Live.take_sighting, messages.sighting)
+        return self.create_subscription(BoardObservation, "board/observation", on_sighting, 1)
+
+    def _subscribe_camera(self) -> Any:
+        # Raw, so that a frame which nobody is sent is never unpacked.
+        return self.create_subscription(
+            Image,
+            "board/debug_image",
+            lambda frame: self._server.call(self._camera.take, frame),
+            qos.IMAGE_SUBSCRIBER,
+            raw=True,
+        )
+
+
+def main() -> None:
+    cv2.setNumThreads(1)
+    run_node(WebNode)
+
+
+if __name__ == "__main__":
+    main()
