@@ -59,7 +59,7 @@ def _fingerprint(folder: Path) -> str:
             if path.suffix != ".py" or name == "setup.py":
                 status = path.lstat()
                 facts.append((str(path), status.st_mtime_ns, status.st_size))
-            elif not _is_pure_python(folder) or path.parent.name == "launch" or path == top_module:
+            elif not _is_pure_python(folder) or path == top_module:
                 facts.append(str(path))
     if folder.name == "firmware":
         # It builds the image and the emulator only where their tools are installed.

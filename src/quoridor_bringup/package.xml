@@ -6,19 +6,25 @@
   <maintainer email="maintainers@example.org">Quoridor robot maintainers</maintainer>
   <license>Apache-2.0</license>
 
+  <buildtool_depend>ament_cmake_core</buildtool_depend>
+  <buildtool_depend>ament_cmake_python</buildtool_depend>
+
   <exec_depend>ament_index_python</exec_depend>
   <exec_depend>launch</exec_depend>
-  <exec_depend>launch_ros</exec_depend>
   <exec_depend>quoridor_driver</exec_depend>
   <exec_depend>quoridor_game</exec_depend>
+  <exec_depend>quoridor_ros</exec_depend>
   <exec_depend>quoridor_sim</exec_depend>
   <exec_depend>quoridor_solver</exec_depend>
   <exec_depend>quoridor_tools</exec_depend>
   <exec_depend>quoridor_vision</exec_depend>
+  <exec_depend>quoridor_web</exec_depend>
+  <exec_depend>ros2launch</exec_depend>
+  <exec_depend>rviz2</exec_depend>
 
   <test_depend>python3-pytest</test_depend>
 
   <export>
-    <build_type>ament_python</build_type>
+    <build_type>ament_cmake</build_type>
   </export>
 </package>

@@ -8,8 +8,9 @@ from quoridor_core import Board
 from quoridor_game.events import Observed
 from quoridor_game.prompt import Needs, Prompt, fix
 
-# A hand that is only passing gets no remark.
-_PATIENCE_S = 1.5
+# A hand that is only passing gets no remark, and nor does a short gap in the frames.
+_HAND_PATIENCE_S = 1.5
+_GAP_PATIENCE_S = 2.5
 
 
 def looks_the_same(a: Observed, b: Observed) -> bool:
@@ -26,6 +27,7 @@ class Sight:
         self._unchanged_since_s = 0.0
         self._unclear_since_s = math.inf
         self._after_s = -math.inf
+        self._camera_lost = True
 
     def take(self, frame: Observed) -> None:
         if self.frame is None or not looks_the_same(frame, self.frame):
@@ -35,7 +37,8 @@ class Sight:
             self.last_good = frame.board
 
     def keep_time(self, now_s: float, frame_age_s: float) -> None:
-        self.fresh = self.frame is not None and abs(now_s - self.frame.stamp_s) <= frame_age_s
+        age_s = abs(now_s - self.frame.stamp_s) if self.frame else math.inf
+        self.fresh, self._camera_lost = age_s <= frame_age_s, age_s > frame_age_s + _GAP_PATIENCE_S
         self._unclear_since_s = math.inf if self.clear else min(self._unclear_since_s, now_s)
         # The clock can step back, and nothing must then wait for it to catch up.
         self._after_s = min(self._after_s, now_s + frame_age_s)
@@ -44,6 +47,7 @@ class Sight:
     def ignore_until(self, time_s: float) -> None:
         """Something happened then, so no earlier frame counts."""
         self._after_s = max(self._after_s, time_s)
+        self._unclear_since_s = math.inf
 
     @property
     def still(self) -> Observed | None:
@@ -72,7 +76,7 @@ class Sight:
         return self.frame.stamp_s - self._unchanged_since_s if self.frame else 0.0
 
     def blindness(self) -> Prompt | None:
-        if self.frame is None or not self.fresh:
+        if self.frame is None or self._camera_lost:
             words = "I have no fresh picture from the camera. Check that it is plugged in."
             return Prompt(Needs.CLEAR_VIEW, words)
         if self.frame.status == "no_board":
@@ -84,7 +88,7 @@ class Sight:
         return fix(frame.message, *frame.doubts) if frame and frame.status == "unsure" else None
 
     def obstruction(self, now_s: float) -> Prompt | None:
-        if self.frame is None or now_s - self._unclear_since_s < _PATIENCE_S:
+        if not self.frame or not self.fresh or now_s - self._unclear_since_s < _HAND_PATIENCE_S:
             return None
         words = "Please take your hands, and anything else, away from the board."
         return Prompt(Needs.CLEAR_VIEW, words, self.frame.doubts)

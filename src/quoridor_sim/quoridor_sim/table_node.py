@@ -80,14 +80,17 @@ class TableNode(RobotNode[TableSettings]):
         before_s, self._ticked_s = self._ticked_s, time.monotonic()
         # On a busy computer the clock falls behind, rather than skipping what the person does.
         self._advance(min(self._ticked_s - before_s, _STEP_S))
-        limit_s = hardware.now_s + _HURRY_S
-        while hardware.now_s < limit_s and self.settings.fast and hardware.machine.may_hurry:
-            if session.person_is_busy:
+        unhurried_s = hardware.now_s
+        while self.settings.fast and hardware.now_s < unhurried_s + _HURRY_S:
+            if session.person_is_busy or not hardware.machine.may_hurry:
                 break
             self._advance(_STEP_S)
-        self._clock_out.publish(Clock(clock=stamp_from_s(hardware.now_s)))
         self._ticks += 1
-        if self._ticks % _TICKS_PER_FRAME == 0:
+        frame_due = self._ticks % _TICKS_PER_FRAME == 0
+        # Each /clock wakes every node, which is most of what a simulation costs.
+        if frame_due or hardware.now_s > unhurried_s:
+            self._clock_out.publish(Clock(clock=stamp_from_s(hardware.now_s)))
+        if frame_due:
             self._webcam.publish()
         self._keep_score()
 

@@ -9,6 +9,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
+from ament_index_python import get_package_share_path
 from launch.actions import DeclareLaunchArgument, ExecuteProcess, OpaqueFunction, Shutdown
 
 from launch import LaunchContext, LaunchDescription
@@ -17,8 +18,8 @@ from quoridor_tools.launching.graph import Launch, Process
 from quoridor_tools.launching.supervisor import RESTART_DELAY_S
 
 
-def describe(bringup: str, name: str) -> LaunchDescription:
-    launch = Launch(Path(bringup), name)
+def describe(name: str) -> LaunchDescription:
+    launch = Launch(get_package_share_path("quoridor_bringup"), name)
 
     def start(context: LaunchContext) -> list[ExecuteProcess]:
         scratch = tempfile.mkdtemp(prefix="quoridor-")

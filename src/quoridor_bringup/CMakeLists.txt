@@ -1,0 +1,13 @@
+cmake_minimum_required(VERSION 3.16)
+project(quoridor_bringup NONE)
+
+find_package(ament_cmake_core REQUIRED)
+find_package(ament_cmake_python REQUIRED)
+
+ament_python_install_package(${PROJECT_NAME})
+install(DIRECTORY config launch DESTINATION share/${PROJECT_NAME} PATTERN __pycache__ EXCLUDE)
+# For the PATH, and for `ros2 run quoridor_bringup quoridor`.
+install(PROGRAMS scripts/quoridor DESTINATION bin)
+install(PROGRAMS scripts/quoridor DESTINATION lib/${PROJECT_NAME})
+
+ament_package()

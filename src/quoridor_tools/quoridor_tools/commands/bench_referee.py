@@ -1,0 +1,42 @@
+"""Seeded games with every kind of fault against the referee's state machine, without ROS.
+
+Exits 1 unless all are sound. `--seed S --games 1 --trace` replays one exactly.
+"""
+
+import argparse
+import json
+import sys
+from collections import Counter
+from functools import partial
+
+from quoridor_tools.arguments import whole_number
+from quoridor_tools.drill.game import Drill
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--games", type=whole_number(1, 10**7), default=200, metavar="N")
+    parser.add_argument("--seed", type=whole_number(0, 2**30), default=0, help="of the first game")
+    parser.add_argument("--trace", action="store_true", help="show every event and command")
+    parser.add_argument("--json", action="store_true")
+
+
+def run(args: argparse.Namespace) -> int:
+    faults: Counter[str] = Counter()
+    killed_in: Counter[str] = Counter()
+    failed = []
+    for seed in range(args.seed, args.seed + args.games):
+        drill = Drill(seed, partial(print, file=sys.stderr) if args.trace else None)
+        result = drill.play()
+        faults.update(result.get("faults", {}))
+        killed_in.update(drill.killed_in)
+        if result["breaches"] or not result["sound"]:
+            failed.append(seed)
+            print(f"Seed {seed}: {result['breaches'] or result}", file=sys.stderr)
+    if args.json:
+        counts = {"faults": faults, "referee_killed_in": killed_in}
+        print(json.dumps({"games": args.games, "failed_seeds": failed, **counts}))
+    else:
+        print(f"{args.games - len(failed)} of {args.games} games sound.")
+        for title, counter in (("Faults met", faults), ("Referee killed in", killed_in)):
+            print(f"{title}: " + ", ".join(f"{name} {n}" for name, n in sorted(counter.items())))
+    return 1 if failed else 0
