@@ -10,7 +10,7 @@ from quoridor_driver.framed import FramedSession
 from quoridor_driver.original import PRESS, OriginalSession
 from quoridor_driver.session import Session, WasResetError
 from quoridor_driver.settings import DriverSettings
-from quoridor_driver.status import Code, DriverError, Firmware, State, Status
+from quoridor_driver.status import Code, DriverError, Firmware, Request, State, Status
 
 _RETRY_S = 0.5
 # Opening the port resets the Arduino, so one that is not understood is not pestered.
@@ -39,6 +39,7 @@ class Driver:
         self._problem: DriverError | None = None
         self._opened_s = self._retry_s = -math.inf
         self._presses = 0
+        self._home_when_connected = False
 
     @property
     def status(self) -> Status:
@@ -65,6 +66,22 @@ class Driver:
     def busy(self) -> bool:
         return self._session is not None and self._session.busy
 
+    def home(self, now_s: float) -> Request:
+        """With the port closed, this is the person's word that opening it is safe. Without that
+        a gantry left over the board would block the view, and so the port, for ever."""
+        if self._link:
+            return self.session.home()
+        self._retry_s = -math.inf
+        self.poll(now_s, may_open=True)
+        if self._link is None:
+            raise DriverError(self.status.error_code, self.status.message)
+        self._home_when_connected = True
+        return Request(code=Code.NONE)
+
+    def stop(self, cause: Code = Code.STOPPED) -> Request:
+        self._home_when_connected = False
+        return self.session.stop(cause)
+
     def change_settings(self, settings: DriverSettings) -> None:
         self._settings = settings
         if self._session:
@@ -90,13 +107,13 @@ class Driver:
         self._end_session(reason)
         if self._link:
             self._link.close()
-        self._link, self._problem = None, reason
+        self._link, self._problem, self._home_when_connected = None, reason, False
 
     def _waiting_for_view(self) -> DriverError:
         return DriverError(
             Code.NOT_CONNECTED,
             f"Waiting for the referee to see a clear board before opening {self._device}, "
-            "because opening it can move the machine.",
+            "because opening it can move the machine. To go ahead anyway, call machine/home.",
         )
 
     def _connect(self, now_s: float, may_open: bool) -> None:
@@ -122,6 +139,10 @@ class Driver:
                 self._on_boot(link, Banner(Firmware.FRAMED), now_s)
         if not self._session and now_s - self._opened_s > BANNER_TIMEOUT_S:
             self._on_silence(link)
+        if self._home_when_connected and (status := self.status).state is not State.CONNECTING:
+            self._home_when_connected = False
+            if status.can_jog and status.state in (State.UNHOMED, State.STOPPED):
+                self.session.home()
         if self._session:
             self._session.tick(now_s)
 

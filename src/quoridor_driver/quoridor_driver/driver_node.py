@@ -16,7 +16,6 @@ from rclpy.task import Future
 from quoridor_driver.driver import Driver
 from quoridor_driver.goal import Goal
 from quoridor_driver.port import Port, find_port
-from quoridor_driver.session import Session
 from quoridor_driver.settings import DriverSettings
 from quoridor_driver.status import Code, DriverError, Request, State, Status
 from quoridor_ros import qos
@@ -64,10 +63,14 @@ class DriverNode(RobotNode[DriverSettings]):
             callback_group=group,
             result_timeout=60,
         )
-        self._serve(MachineCommand, "machine/stop", group, lambda s, _: s.stop())
-        self._serve(MachineCommand, "machine/home", group, lambda s, _: s.home())
-        self._serve(Jog, "machine/jog", group, lambda s, r: s.jog(r.x_mm, r.y_mm, r.relative))
-        self._serve(MoveServo, "machine/servo", group, lambda s, r: s.servo(r.servo, r.angle))
+        driver = self._driver
+        for kind, name, ask in (
+            (MachineCommand, "stop", lambda _: driver.stop()),
+            (MachineCommand, "home", lambda _: driver.home(self._elapsed_s)),
+            (Jog, "jog", lambda r: driver.session.jog(r.x_mm, r.y_mm, r.relative)),
+            (MoveServo, "servo", lambda r: driver.session.servo(r.servo, r.angle)),
+        ):
+            self._serve(kind, f"machine/{name}", group, ask)
         self._poll()
 
     def settings_changed(self, previous: DriverSettings) -> None:
@@ -78,17 +81,15 @@ class DriverNode(RobotNode[DriverSettings]):
         # Whoever presses Ctrl-C while the gantry moves wants it to stop.
         status = self._driver.status
         if status.can_stop and status.state in (State.MOVING, State.HOMING):
-            self._driver.session.stop()
+            self._driver.stop()
             self._driver.poll(self._elapsed_s, may_open=False)
         self._driver.disconnect(DriverError(Code.NOT_CONNECTED, "The driver is shutting down."))
         self._server.destroy()
         super().destroy_node()
 
-    def _serve(
-        self, kind: Any, name: str, group: Any, ask: Callable[[Session, Any], Request]
-    ) -> None:
+    def _serve(self, kind: Any, name: str, group: Any, ask: Callable[[Any], Request]) -> None:
         async def answer(request: Any, response: Any) -> Any:
-            outcome = self._ask(lambda: ask(self._driver.session, request))
+            outcome = self._ask(lambda: ask(request))
             await self._until_over(outcome)
             response.error_code, response.message = int(outcome.code or 0), outcome.message
             return response
@@ -116,7 +117,7 @@ class DriverNode(RobotNode[DriverSettings]):
     def _on_cancel(self, handle: Any) -> CancelResponse:
         if handle is not self._goal or not self._driver.status.can_stop:
             return CancelResponse.REJECT
-        self._driver.session.stop(Code.CANCELLED)
+        self._driver.stop(Code.CANCELLED)
         self._poll()
         return CancelResponse.ACCEPT
 

@@ -62,6 +62,8 @@ class FramedSession(Session):
             state = State.STOPPED
         elif self._job:
             state = State.MOVING
+        elif self._homes:
+            state = State.HOMING
         elif not self._configured and not report.busy:
             state = State.CONNECTING
         code, message = Code.NONE, _ADVICE.get(state, "")
@@ -143,7 +145,7 @@ class FramedSession(Session):
     def home(self) -> Request:
         request = Request()
         state = self.status.state
-        if state is State.HOMING or self._homes:
+        if state is State.HOMING:
             request.finish()  # A second HOME could pass for "the piece has been taken".
             return request
         if state is not State.HOLDING:
@@ -186,7 +188,7 @@ class FramedSession(Session):
         return f"{x} {y}"
 
     def _require_idle(self) -> None:
-        if self._job or self._report.busy or self._homes:
+        if self._job or self._report.busy or self._homes or self._stops:
             raise DriverError(Code.BUSY, "The machine is busy.")
         if not self._configured:
             raise DriverError(Code.NOT_CONNECTED, "The driver is still sending its settings.")

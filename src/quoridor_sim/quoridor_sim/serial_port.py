@@ -9,6 +9,7 @@ import struct
 import termios
 import time
 import tty
+from collections.abc import Callable
 from pathlib import Path
 
 from quoridor_sim.machines import Machine
@@ -27,6 +28,8 @@ class SerialPort:
         # time.time() at which the latest move command arrived, and how often the port was opened.
         self.last_move_wall_s: float | None = None
         self.resets = 0
+        # Called when the host opens the port, and when its bytes arrive.
+        self.on_host_activity: Callable[[], None] = lambda: None
         self._machine = machine
         self._ready = select.epoll()
         self._fds: tuple[int, int, int] | None = None
@@ -86,10 +89,12 @@ class SerialPort:
         ours, theirs, events = self._fds
         if self._note_openers(events, theirs):
             outgoing = b""
+            self.on_host_activity()
         with contextlib.suppress(BlockingIOError):
             incoming = os.read(ours, 4096)
             before = self._machine.moves_received
             self._machine.write(incoming)
+            self.on_host_activity()
             if self._machine.moves_received != before:
                 self.last_move_wall_s = time.time()
         if outgoing and self.is_open:

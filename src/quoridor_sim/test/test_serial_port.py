@@ -42,6 +42,8 @@ def test_each_first_opener_resets_the_machine_however_quickly_it_follows_the_las
 
 
 def test_bytes_pass_both_ways_but_not_those_from_before_opening(port, machine):
+    activity = []
+    port.on_host_activity = lambda: activity.append(machine.moves_received)
     machine.advance(4)
     port.pump()
     with opened(port) as host:
@@ -55,6 +57,7 @@ def test_bytes_pass_both_ways_but_not_those_from_before_opening(port, machine):
         assert readable(port)
         port.pump()
         assert machine.moves_received == 1 and port.last_move_wall_s >= before_s
+    assert activity == [0, 1]
 
 
 def test_unplugging_breaks_the_hosts_file_and_removes_the_device(port):

@@ -160,6 +160,20 @@ def test_dead_line_times_out_and_the_port_is_reopened_only_under_a_clear_view(ma
     robot.get_ready()
 
 
+@pytest.mark.parametrize("kind", ["original", "framed"])
+def test_home_is_the_go_ahead_to_open_the_port_without_a_clear_view(make, kind):
+    robot = make(kind, ready=False)
+    robot.view_clear = False
+    robot.run(5)
+    assert robot.status.state is State.DISCONNECTED
+    assert robot.driver.home(robot.now_s).code is Code.NONE
+    robot.run_until(lambda: robot.status.state in (State.IDLE, State.UNHOMED))
+    assert robot.status.state is State.IDLE
+    robot.machine.reset()  # The go-ahead is used up.
+    robot.run(10)
+    assert robot.status.state is (State.UNHOMED if kind == "framed" else State.IDLE)
+
+
 @pytest.mark.parametrize(
     ("kind", "protocol", "heard"),
     [("original", "framed", True), ("original", "auto", False), ("framed", "auto", False)],

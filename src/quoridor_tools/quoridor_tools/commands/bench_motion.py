@@ -7,6 +7,7 @@ time and with the default settings. The peak rates are measured on the pins.
 import argparse
 import json
 from statistics import mean
+from typing import Any
 
 from quoridor_tools.motion_bench import MOVES, ORIGINAL_MS, time_moves
 
@@ -24,7 +25,7 @@ def run(args: argparse.Namespace) -> int:
         "original_mean_ms": round(mean(ORIGINAL_MS), 1),
         "rehoming_ms": round(timings.rehoming_ms, 1),
     }
-    moves = [
+    moves: list[dict[str, Any]] = [
         {"piece": piece, "source": source, "target": target, "ms": round(ms, 1), "original_ms": was}
         for (piece, source, target), ms, was in zip(
             MOVES, timings.moves_ms, ORIGINAL_MS, strict=True
