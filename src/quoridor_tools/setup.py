@@ -11,4 +11,10 @@ setup(
         (f"share/{NAME}", ["package.xml"]),
     ],
     extras_require={"test": ["pytest"]},
+    entry_points={
+        "console_scripts": [
+            "player_node = quoridor_tools.bags.player_node:main",
+            "recorder_node = quoridor_tools.bags.recorder_node:main",
+        ]
+    },
 )

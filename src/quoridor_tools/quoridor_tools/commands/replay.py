@@ -1,0 +1,87 @@
+"""Step a bag through today's board reader and referee, and report the first difference.
+
+It opens no port and writes no journal. Exits 1 if the replay differs from the recording.
+"""
+
+import argparse
+import json
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+import cv2
+
+from quoridor_core import QuoridorError
+from quoridor_core.user_files import default_params_file
+from quoridor_tools.bags.bag import Bag
+from quoridor_tools.bags.recording import Score
+from quoridor_tools.bags.replay import Replay, Result
+from quoridor_tools.bags.rereading import Parameters
+from quoridor_tools.commissioning.saved_file import SavedFile
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("bag", type=Path, metavar="BAG", help="a rosbag2 folder, or one .mcap or .db3 file")
+    add("--json", action="store_true", help="print one line a game")
+    add("--out", type=Path, metavar="DIR", help="for the frame that differs (a temporary folder)")
+    add("--params", type=Path, metavar="FILE", help="vision parameters to use over the bag's")
+    add("--namespace", help="of the robot, if the bag holds several")
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.out and args.out.exists() and not args.out.is_dir():
+        raise QuoridorError(f"--out needs a folder, and {args.out} is a file.")
+    if args.params and not args.params.exists():
+        raise QuoridorError(f"there is no parameter file {args.params}.")
+    saved = SavedFile(args.params or default_params_file(), args.bringup)
+    parameters = Parameters(saved.vision, saved.given("vision") if args.params else {})
+    cv2.setNumThreads(1)  # As in the vision node.
+    began_s = time.monotonic()
+    with Bag(args.bag) as bag:
+        replay = Replay(bag, parameters, args.namespace)
+        result = replay.run()
+        took_s = time.monotonic() - began_s
+        difference = _difference(replay, result, args.out)
+    for game in result.games:
+        line = {**_game(game), "difference": difference}
+        print(json.dumps(line) if args.json else _describe(game))
+    report = [*result.notes, _verdict(result, difference, took_s)]
+    print("\n".join(report), file=sys.stderr if args.json else sys.stdout)
+    return 1 if difference else 0
+
+
+def _difference(replay: Replay, result: Result, out: Path | None) -> dict[str, Any] | None:
+    if (found := result.difference) is None:
+        return None
+    frame = None
+    if result.frames:
+        folder = out or Path(tempfile.mkdtemp(prefix="quoridor-replay-"))
+        frame = str(replay.save_frame(found.time_s, folder))
+    return {"kind": found.kind, "time_s": found.time_s, "message": found.message, "frame": frame}
+
+
+def _game(game: Score) -> dict[str, Any]:
+    first, winner = game.start.to_move.value, game.winner or None
+    # Only the simulator knows its faults, and a bag holds none of its truth.
+    return {"first": first, "moves": list(game.moves), "winner": winner, "faults": {}}
+
+
+def _describe(game: Score) -> str:
+    ending = {"": "unfinished", "draw": "a draw"}.get(game.winner, f"{game.winner} wins")
+    return f"{game.start.to_move} first: {' '.join(game.moves) or 'no moves'} ({ending})"
+
+
+def _verdict(result: Result, difference: dict[str, Any] | None, took_s: float) -> str:
+    done = (
+        f"Replayed {result.frames} frames and {result.events} events, "
+        f"{result.end_s - result.start_s:.0f} s of recording, in {took_s:.1f} s."
+    )
+    if difference is None:
+        nothing = "The bag holds no readings or moves to compare with."
+        return f"{done} {'No difference.' if result.compared else nothing}"
+    when_s = max(0.0, difference["time_s"] - result.start_s)
+    frame = f"\nThe frame is {difference['frame']}, with an overlay." if difference["frame"] else ""
+    return f"{done}\nFirst difference, {when_s:.1f} s in: {difference['message']}{frame}"
