@@ -149,7 +149,7 @@ export class BoardView {
     if (!known) return;
     const share = (value, from, to) => Math.min(Math.max((value - from) / (to - from), 0), 1);
     const shift = RACK_SHIFT * share(machine.x_mm, 0, RACK_X.red);
-    const [x, y] = this.turn([machine.x_mm - shift, Math.max(machine.y_mm, 0)]);
+    const [x, y] = this.turn([machine.x_mm - shift, Math.max(machine.y_mm, 4)]);
     const height = 0.9 + 0.2 * share(machine.lift, 10, 130);
     const grip = carried === "pawn" ? 10.5 : 11.5 - 8.5 * share(machine.gripper, 100, 180);
     this.gantry.classList.toggle("busy", busy);

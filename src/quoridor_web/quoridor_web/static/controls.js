@@ -23,6 +23,7 @@ function alarm(text) {
 }
 
 function ask(question) {
+  if (question === "new") byId("new-ask").elements.first.value = state.game.first;
   for (const id of QUESTIONS) {
     const panel = byId(`${id}-ask`);
     if (id !== question && panel.contains(document.activeElement)) byId(id).focus();
@@ -88,7 +89,7 @@ export function showControls(next) {
   byId("status").dataset.health = health;
   byId("status").title = machine?.message ?? "";
   setText(byId("status"), status);
-  const cannotStop = machine?.firmware === "original";
+  const cannotStop = Boolean(machine?.firmware) && !machine.can_stop;
   byId("stop").classList.toggle("absent", cannotStop);
   setText(byId("stop-label"), cannotStop ? "To stop, cut the power" : "Stop");
 

@@ -69,9 +69,10 @@ export class Hand {
     if (this.holdingRed) return "Now choose the square for the red pawn.";
     if (this.game?.needs === "fix_board") return "Choose a square for your pawn, or a wall to take back.";
     if (!touchScreen.matches) {
-      return "Click a square or a groove. Keys on the board: arrows, Enter, and P, H or V.";
+      return "Click a square or a groove: that presses the button too. Keys: arrows, Enter, P, H, V.";
     }
-    return this.tool ? "Tap a crossing to aim, and again to place." : "Tap a square to move there.";
+    if (this.tool) return "Tap a crossing to aim, and again to place the wall.";
+    return "Tap a square: that presses the button too.";
   }
 
   // What to draw over the board.

@@ -32,11 +32,12 @@ function listItem(summary) {
     timeStyle: "short",
   });
   const { blue, red } = names(tags);
-  const facts = error ? name : `${blue} against ${red} · ${count(plies)} · ${when}`;
+  const facts = error ? [name, when] : [`${blue} against ${red}`, `${when} · ${count(plies)}`];
+  const lines = facts.map((fact) => html("p", { class: "note" }, fact));
   const token = ["red", "blue"].includes(tags.Result)
     ? pawnToken(tags.Result)
     : html("span", { class: "token", "aria-hidden": true }, error ? "!" : "–");
-  const words = html("div", {}, html("strong", {}, title(summary)), html("p", { class: "note" }, facts));
+  const words = html("div", {}, html("strong", {}, title(summary)), ...lines);
   const save = { class: "button", href: downloadPath(name), "aria-label": `Download ${name}` };
   return html(
     "li",

@@ -37,9 +37,8 @@ export function showPlay(next) {
   showTable(game);
   showChance(lastGame);
 
-  const level = lastGame ? ` · ${lastGame.level}` : "";
   const toMove = game && !game.winner && game.to_move;
-  showPlayers(byId("players"), { blue: "You", red: `Robot${level}` }, lastGame?.walls_left, toMove);
+  showPlayers(byId("players"), { blue: "You", red: "Robot" }, lastGame?.walls_left, toMove);
   const { first = "blue", moves = [] } = lastGame ?? {};
   showMoves(byId("moves"), first, moves, moves.length);
   const mover = moverOf(first, moves.length - 1);
