@@ -1,0 +1,118 @@
+"""Commission a machine, step by step, and save the parameters that the robot then picks up.
+
+The previous file is kept beside the new one. Exits 1 if a step did not pass.
+"""
+
+import argparse
+import shlex
+import sys
+from contextlib import closing, suppress
+from pathlib import Path
+
+import yaml
+
+from quoridor_core import QuoridorError
+from quoridor_core.settings import with_values
+from quoridor_core.user_files import default_params_file, write_whole
+from quoridor_tools.commissioning.bench import Subject
+from quoridor_tools.commissioning.dialogue import say
+from quoridor_tools.commissioning.real_bench import RealBench
+from quoridor_tools.commissioning.saved_file import SavedFile
+from quoridor_tools.commissioning.wizard import Wizard
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--camera", default="", metavar="PATH", help="use this camera without asking")
+    add("--port", default="", metavar="DEVICE", help="use this serial port without asking")
+    add("--params", type=Path, metavar="FILE", help="the file to save (the robot's own)")
+    add("--sim", action="store_true", help="watch a simulated operator set up the simulated table")
+    add("--machine", choices=("original", "framed", "emulated"), help="with --sim (framed)")
+    add(
+        "--table",
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="with --sim: how the table is built, as for `sim`",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.sim and (args.camera or args.port):
+        raise QuoridorError("--sim has its own camera and port.")
+    if not args.sim and (args.machine or args.table):
+        raise QuoridorError("--machine and --table go with --sim.")
+    return _simulated(args) if args.sim else _real(args)
+
+
+def _real(args: argparse.Namespace) -> int:
+    saved = _open(args.params or default_params_file(), args.bringup)
+    with closing(RealBench()) as bench:
+        wizard = Wizard(bench, saved, args.camera, args.port)
+        try:
+            passed = wizard.run()
+            _save(wizard, saved, passed)
+        except EOFError:
+            raise QuoridorError("the answers ran out, so nothing was saved.") from None
+        except KeyboardInterrupt:
+            print("\nStopped, and nothing was saved.", file=sys.stderr)
+            raise
+    if passed:
+        own = f" params_file:={shlex.quote(str(saved.path))}" if args.params else ""
+        print(f"Put the pieces back, and play: ./quoridor robot{own}")
+    return 0 if passed else 1
+
+
+def _simulated(args: argparse.Namespace) -> int:
+    from quoridor_sim.table_settings import TableSettings
+    from quoridor_tools.commissioning.simulated_bench import SimulatedBench
+
+    machine = {"machine": args.machine} if args.machine else {}
+    table = with_values(TableSettings(), dict(map(_name_and_value, args.table)) | machine)
+    path = args.params or default_params_file().with_name("sim.yaml")
+    if path.resolve() == default_params_file().resolve():
+        raise QuoridorError(f"{path} is for the real machine: name another file for --sim.")
+    saved = _open(path, args.bringup)
+    if saved.given("driver").get("port") or saved.given("camera").get("device"):
+        raise QuoridorError(f"{path} names a real port or camera: name another file for --sim.")
+    with closing(SimulatedBench(table)) as bench:
+        wizard = Wizard(bench, saved)
+        passed = wizard.run()
+        wizard.found["camera"].clear()
+        wizard.found["driver"].pop("port", None)
+        _save(wizard, saved, passed)
+        worst_mm = bench.worst_error_mm(wizard.gantry.settings)
+    if passed:
+        say(f"By the simulator's own measure, the gripper is within {worst_mm:.2f} mm everywhere.")
+        play = ["./quoridor", "sim", "--params", str(path)]
+        play += ["--machine", args.machine] if args.machine else []
+        play += [word for pair in args.table for word in ("--table", pair)]
+        print(f"Play on it: {shlex.join(play)}")
+    return 0 if passed else 1
+
+
+def _name_and_value(pair: str) -> tuple[str, object]:
+    name, _, text = pair.partition("=")
+    with suppress(yaml.YAMLError):
+        if text:
+            return name, yaml.safe_load(text)
+    raise QuoridorError(f"--table takes NAME=VALUE, not {pair!r}.")
+
+
+def _open(path: Path, bringup: Path) -> SavedFile:
+    saved = SavedFile(path, bringup)
+    # Better to learn now than after ten minutes that the folder cannot be written to.
+    probe = path.with_name(f".{path.name}.probe")
+    write_whole(probe, "")
+    probe.unlink()
+    return saved
+
+
+def _save(wizard: Wizard, saved: SavedFile, passed: bool) -> None:
+    print()
+    text = "Save what the steps that passed have found?"
+    if passed or (any(wizard.found.values()) and wizard.dialogue.confirm(Subject.SAVE_PART, text)):
+        previous = saved.save(wizard.found)
+        print(f"Saved {saved.path}." + (f" The previous file is {previous}." if previous else ""))
+    else:
+        print("Nothing was saved.")
