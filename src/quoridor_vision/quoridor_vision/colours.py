@@ -7,8 +7,9 @@ import cv2
 import numpy as np
 
 from quoridor_vision.arrays import Floats, Image
+from quoridor_vision.cover import opened
 from quoridor_vision.light import WHITE, Lit
-from quoridor_vision.top_view import board_zone
+from quoridor_vision.top_view import CELLS, board_zone
 
 # A pixel's kind is a set of these bits.
 RED, BLUE, OTHER = 1, 2, 4
@@ -16,11 +17,13 @@ PIECE = RED | BLUE | OTHER
 BARE = 8  # plainly no part of a piece, not even a face that mirrors the tiles
 STAINED = 16  # on the board, too colourful for a tile; beside it, not the table's colour
 UNSEEN = 32
+FADED = {RED: 64, BLUE: 128}  # the hue is right but pale, as where a pawn reflects the lamp
 
 MIN_HUE_GAP_DEG = 30.0
 _HUE_TOLERANCE_DEG = 32.0
 _SKIN_HUES_DEG = (16.0, 35.0)
-_BESIDE_BOARD = (board_zone(2) == 0).astype(np.intp) << 16
+_BOARD = board_zone(0)
+_BESIDE_BOARD = (board_zone(2) == 0).astype(np.uint8)
 
 
 @dataclass(frozen=True)
@@ -50,8 +53,18 @@ def classify(lit: Lit, seen: Image, colours: PieceColours) -> Image:
     wood = complex(round(tint.real * 40), round(tint.imag * 40)) / 40
     kinds = _kinds(colours, wood, round(lit.wood.max() / WHITE * 25) / 25)
     codes = cv2.cvtColor(lit.balanced, cv2.COLOR_BGR2BGR565).view(np.uint16)[..., 0]
-    found = kinds.take(codes + _BESIDE_BOARD)
-    return cv2.copyTo(found, seen, np.full_like(found, UNSEEN))
+    on_board, beside = cv2.split(kinds.take(codes, mode="wrap")[..., None].view(np.uint8))
+    found = cv2.copyTo(beside, _BESIDE_BOARD, on_board)
+    # A black wall is wider than the dark in a groove. Beside the board, markers are black too.
+    cells = found[CELLS]
+    black = cv2.compare(lit.whiteness[CELLS], 0.25 * WHITE, cv2.CMP_LT) & _BOARD[CELLS]
+    cells |= opened(black & ~having(cells, PIECE | STAINED), 3) & OTHER
+    return found & seen | ~seen & UNSEEN
+
+
+def having(kinds: Image, bits: int | Image) -> Image:
+    """A mask of the pixels that have any of these bits."""
+    return cv2.compare(kinds & bits, 0, cv2.CMP_GT)
 
 
 def hues_deg(pixels: Image) -> Floats:
@@ -79,12 +92,13 @@ def _palette() -> tuple[Floats, Floats, Floats]:
 
 @lru_cache(maxsize=64)
 def _kinds(colours: PieceColours, wood: complex, wood_value: float) -> Image:
-    """The kind of every 16-bit colour on the board, then of every one beside it."""
+    """Two bytes for every 16-bit colour: its kind on the board, and beside it."""
     tint, hue, value = _palette()
     saturation = np.abs(tint)
     # The bare table runs from white to wood, and on to wood lit by wood, down in the grooves.
     along = np.clip((tint * wood.conjugate()).real / max(abs(wood) ** 2, 1e-3), 0, 1.5)
-    vivid = (np.abs(tint - along * wood) > 0.18) & (saturation > 0.3)
+    off_wood = np.abs(tint - along * wood)
+    vivid = (off_wood > 0.18) & (saturation > 0.3)
     woody = hue_gap(hue, 20) < 45
     vivid &= saturation * value > np.where(woody, 0.19, 0.08)  # a slot's dark edge is not red
     brown = (hue > _SKIN_HUES_DEG[0]) & (hue < _SKIN_HUES_DEG[1])
@@ -94,12 +108,12 @@ def _kinds(colours: PieceColours, wood: complex, wood_value: float) -> Image:
     piece = np.where(to_red < to_blue, RED, BLUE)
     piece[np.minimum(to_red, to_blue) > _HUE_TOLERANCE_DEG] = OTHER
     grey = saturation < 0.13
-    # Only on the board can a wall be black: beside it, so are slots and markers.
-    on_board = np.where(vivid, piece, OTHER * (value < 0.2))
-    on_board += BARE * (grey & (value > 0.3)) + STAINED * (saturation > 0.3)
+    on_board = piece * vivid + BARE * (grey & (value > 0.42)) + STAINED * (saturation > 0.3)
+    faded = ~vivid & (off_wood > 0.13) & (value < 0.75)
+    on_board += faded * ((piece == RED) * FADED[RED] + (piece == BLUE) * FADED[BLUE])
     # Shade may make the table any amount darker, but nothing makes it much brighter.
     glow = np.maximum(value / max(wood_value, 0.76) - 1.05, 0)
     unlike_wood = np.abs(tint - wood) / 0.15 + glow / 0.22 > 1
     beside = piece * vivid + STAINED * (unlike_wood & ~vivid)
     beside += BARE * (~vivid & (value > 0.35) & (woody | grey))
-    return np.concatenate([on_board, beside]).astype(np.uint8)
+    return np.column_stack([on_board, beside]).astype(np.uint8).view(np.uint16)[:, 0]

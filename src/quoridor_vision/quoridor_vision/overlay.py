@@ -39,7 +39,7 @@ def _draw_board(image: Image, sketch: Sketch, doubts: tuple[str, ...]) -> None:
     centres = np.array([geometry.centre(square) for square in SQUARES])
     tiles = pixels(centres[:, None] + _CORNERS * geometry.TILE_MM / 2)
     cv2.polylines(image, list(tiles), True, _GRID, thin, cv2.LINE_AA)
-    for name, colour, outline_mm in sketch.outlines_mm:
+    for name, colour, outline_mm in sketch.outlines_mm():
         outline = pixels(outline_mm)
         cv2.polylines(image, [outline], True, _INKS[colour], thin + 1, cv2.LINE_AA)
         corner = (outline.mean(axis=0) + np.array([-8, 2]) * px_per_mm).astype(int).tolist()

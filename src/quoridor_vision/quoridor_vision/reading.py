@@ -1,10 +1,11 @@
 """What the reader says of one frame."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
-from quoridor_core import Board
+from quoridor_core import Board, Place, Square
 from quoridor_vision.arrays import Floats
 from quoridor_vision.board_pose import BoardPose
 
@@ -25,13 +26,23 @@ class Doubt:
     place: str = ""
 
 
+def obstructed(square: Square) -> Doubt:
+    return Doubt(Status.OBSTRUCTED, f"Something is over the board at {square}.", str(square))
+
+
+def unsure(words: str, place: Place) -> Doubt:
+    return Doubt(Status.UNSURE, f"{words} {place}.", str(place))
+
+
 @dataclass(frozen=True, eq=False)
 class Sketch:
     """Where things were found, for the overlay."""
 
     pose: BoardPose
     shrink: int  # the pose is of the frame made this many times smaller
-    outlines_mm: list[tuple[str, str, Floats]]  # each piece's name, colour and outline
+    outlines_mm: Callable[
+        [], Iterator[tuple[str, str, Floats]]
+    ]  # each piece's name, colour and outline
 
 
 @dataclass(frozen=True)

@@ -1,27 +1,33 @@
 """Reads what stands on the table, in frames whose pose is known."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 
 import cv2
 import numpy as np
 
 from quoridor_core import Board, Colour, RackSlot, Wall
-from quoridor_vision.arrays import Image
+from quoridor_vision.arrays import Floats, Image
 from quoridor_vision.board_pose import BoardPose
-from quoridor_vision.clutter import find_clutter, find_reaching
+from quoridor_vision.clutter import find_hidden_grooves, find_reaching, find_strays
 from quoridor_vision.colours import BLUE, OTHER, RED, PieceColours, classify
-from quoridor_vision.layout import BOARD_PLACES, PLACES
+from quoridor_vision.cover import Cover
+from quoridor_vision.layout import PLACES, nearest_square
 from quoridor_vision.light import Lit, even_out
+from quoridor_vision.pale_things import bright_spot, find_pale_things
 from quoridor_vision.pawns import PawnFinder, PawnFit, footprints
-from quoridor_vision.reading import Doubt, Reading, Sketch, Status
-from quoridor_vision.top_view import TopView, to_mm
+from quoridor_vision.reading import Doubt, Reading, Sketch, Status, obstructed, unsure
+from quoridor_vision.slabs import find_slabs
+from quoridor_vision.top_view import TopView, to_mm, to_view
 from quoridor_vision.wall_choice import WallChoice, WallChooser, silhouettes
-from quoridor_vision.wall_fit import WallFitter
+from quoridor_vision.wall_fit import WallFit, WallFitter
 
 MIN_LEVEL = 40  # of the tiles, out of 255
 _NAMES = {RED: "red", BLUE: "blue", OTHER: "other"}
 _MAX_OFF_CENTRE_MM = 9.0
-_MAX_SLIDE_MM = 10.5
+
+Pawns = dict[int, PawnFit]  # by colour
 
 
 class TableReader:
@@ -38,93 +44,118 @@ class TableReader:
         """Reads a frame's top view."""
         lit = even_out(view, self.top_view.seen)
         kinds = classify(lit, self.top_view.seen, colours)
-        choice, pawns = self._find_pieces(kinds)
-        walls, feet = silhouettes(choice.chosen), footprints(list(pawns.values()))
+        choice, pawns, cover = self._find_pieces(kinds)
         doubts = list(_light_doubts(lit, pawns)) or [
-            *find_clutter(lit, kinds, walls | feet, feet),
-            *(find_reaching(kinds, walls | feet) if watch_margin else ()),
+            *_slab_doubts(find_slabs(lit, kinds), choice),
+            *self._pawn_doubts(pawns, lit, kinds, cover),
+            *find_strays(lit, kinds, cover),
+            *find_hidden_grooves(lit, kinds, cover),
             *_wall_doubts(choice),
-            *self._pawn_doubts(pawns, kinds, walls),
+            *(find_reaching(kinds, cover) if watch_margin else ()),
         ]
-        return self._reading(choice, pawns, doubts)
+        # A fallen piece has a shadow too, which is no reason to call the view obstructed.
+        doubts = doubts or list(find_pale_things(lit, kinds, cover))
+        return self._reading(choice.chosen, pawns, doubts)
 
-    def _find_pieces(self, kinds: Image) -> tuple[WallChoice, dict[int, PawnFit]]:
+    def _find_pieces(self, kinds: Image) -> tuple[WallChoice, Pawns, Cover]:
         """Walls first, then pawns; then walls again, in case one was made up of a pawn."""
         chooser = WallChooser(self._walls.candidates(kinds), kinds)
         first = chooser.choose()
-        pawns = self._find_pawns(kinds, first)
-        second = chooser.choose(cv2.dilate(footprints(list(pawns.values())), None))
+        pawns, cover = self._find_pawns(kinds, first.chosen)
+        for colour in sorted({RED, BLUE} - pawns.keys()):
+            suspects = [fit for fit in first.chosen if fit.colour == colour and fit.on_board]
+            for suspect in sorted(suspects, key=lambda fit: fit.score)[:2]:
+                found, without = self._find_pawns(
+                    kinds, [f for f in first.chosen if f is not suspect]
+                )
+                if colour in found and suspect not in chooser.choose(without.pawns).chosen:
+                    pawns, cover = found, replace(cover, pawns=without.pawns)
+                    break
+        if not cv2.countNonZero(cover.pawns & cover.walls):
+            return first, pawns, cover
+        second = chooser.choose(cover.pawns)
         if set(second.chosen) != set(first.chosen):
-            pawns = self._find_pawns(kinds, second)
-        return second, pawns
+            pawns, cover = self._find_pawns(kinds, second.chosen)
+        return second, pawns, cover
 
-    def _find_pawns(self, kinds: Image, choice: WallChoice) -> dict[int, PawnFit]:
-        walls = silhouettes(choice.chosen)
-        found = {colour: self._pawns.find(kinds, colour, walls) for colour in (RED, BLUE)}
-        return {colour: pawn for colour, pawn in found.items() if pawn}
+    def _find_pawns(self, kinds: Image, walls: list[WallFit]) -> tuple[Pawns, Cover]:
+        along_x, along_y = silhouettes(walls)
+        found = {c: self._pawns.find(kinds, c, along_x | along_y) for c in (RED, BLUE)}
+        pawns = {colour: pawn for colour, pawn in found.items() if pawn}
+        return pawns, Cover(along_x, along_y, footprints(pawns.values()))
 
-    def _pawn_doubts(
-        self, pawns: dict[int, PawnFit], kinds: Image, walls: Image
-    ) -> Iterator[Doubt]:
+    def _pawn_doubts(self, pawns: Pawns, lit: Lit, kinds: Image, cover: Cover) -> Iterator[Doubt]:
         for colour in (RED, BLUE):
             name, pawn = _NAMES[colour], pawns.get(colour)
             if pawn is None:
-                if square := self._pawns.hiding_place(kinds, walls):
-                    yield _unsure(f"The {name} pawn is not in view; it may be hidden at", square)
+                if square := self._pawns.hiding_place(kinds, cover.walls) or bright_spot(lit):
+                    yield unsure(f"The {name} pawn is not in view; it may be hidden at", square)
             elif pawn.off_centre_mm > _MAX_OFF_CENTRE_MM:
-                yield _unsure(f"The {name} pawn is between squares, near", pawn.square)
-            elif pawn.bulk > 1.6 or pawn.filled < 0.8:
-                yield _unsure(f"The {name} pawn is lying down or partly covered at", pawn.square)
+                yield unsure(f"The {name} pawn is between squares, near", pawn.square)
+            elif pawn.bulk > 1.45 or pawn.overhang_mm > 7.5 or pawn.showing < 0.5:
+                yield unsure(f"The {name} pawn is lying down or partly covered at", pawn.square)
 
-    def _reading(
-        self, choice: WallChoice, pawns: dict[int, PawnFit], doubts: list[Doubt]
-    ) -> Reading:
-        placed = {PLACES[fit.place]: _NAMES[fit.colour] for fit in choice.chosen}
-        slots = [place for place in placed if isinstance(place, RackSlot)]
-        board = Board(
-            pawns[RED].square if RED in pawns else None,
-            pawns[BLUE].square if BLUE in pawns else None,
-            {place: colour for place, colour in placed.items() if isinstance(place, Wall)},
-            frozenset(slot.index for slot in slots if slot.colour is Colour.RED),
-            frozenset(slot.index for slot in slots if slot.colour is Colour.BLUE),
-        )
-        outlines = [(str(p.square), _NAMES[c], to_mm(p.outline)) for c, p in pawns.items()]
-        outlines += [
-            (str(PLACES[fit.place]), _NAMES[fit.colour], to_mm(fit.outline / 16))
-            for fit in choice.chosen
-        ]
-        sketch = Sketch(self.pose, self._shrink, outlines)
-        fits = [fit.top_seen for fit in choice.chosen if fit.place < BOARD_PLACES]
-        confidence = min([1.0, *fits, *(pawn.filled for pawn in pawns.values())])
-        if not doubts:
-            return Reading(Status.OK, "", board, confidence, _sketch=sketch)
+    def _reading(self, walls: list[WallFit], pawns: Pawns, doubts: list[Doubt]) -> Reading:
         # Anything in the way matters most, since it may be a hand.
-        worst = min(doubts, key=lambda doubt: doubt.status is not Status.OBSTRUCTED)
-        places = dict.fromkeys(d.place for d in doubts if d.place and d.status is worst.status)
-        confidence /= 2 + len(places)
+        doubts = [doubt for doubt in doubts if doubt.status is Status.OBSTRUCTED] or doubts
+        if doubts:
+            # Skin or a sleeve has room for a wall anywhere, but gives it no edges.
+            walls = [fit for fit in walls if not fit.engulfed]
+        fits = [fit.top_seen for fit in walls if fit.on_board]
+        confidence = min([1.0, *fits, *(pawn.filled for pawn in pawns.values())])
         return Reading(
-            worst.status, worst.message, board, confidence, tuple(places), _sketch=sketch
+            doubts[0].status if doubts else Status.OK,
+            doubts[0].message if doubts else "",
+            _board(walls, pawns),
+            confidence / (2 + len(doubts)) if doubts else confidence,
+            tuple(dict.fromkeys(doubt.place for doubt in doubts if doubt.place)),
+            _sketch=Sketch(self.pose, self._shrink, partial(_outlines_mm, walls, pawns)),
         )
 
 
-def _unsure(words: str, place: object) -> Doubt:
-    return Doubt(Status.UNSURE, f"{words} {place}.", str(place))
+def _board(walls: list[WallFit], pawns: Pawns) -> Board:
+    placed = {PLACES[fit.place]: _NAMES[fit.colour] for fit in walls}
+    slots = [place for place in placed if isinstance(place, RackSlot)]
+    return Board(
+        pawns[RED].square if RED in pawns else None,
+        pawns[BLUE].square if BLUE in pawns else None,
+        {place: colour for place, colour in placed.items() if isinstance(place, Wall)},
+        frozenset(slot.index for slot in slots if slot.colour is Colour.RED),
+        frozenset(slot.index for slot in slots if slot.colour is Colour.BLUE),
+    )
 
 
-def _light_doubts(lit: Lit, pawns: dict[int, PawnFit]) -> Iterator[Doubt]:
+def _outlines_mm(walls: list[WallFit], pawns: Pawns) -> Iterator[tuple[str, str, Floats]]:
+    for colour, pawn in pawns.items():
+        yield str(pawn.square), _NAMES[colour], to_mm(pawn.outline)
+    for fit in walls:
+        yield str(PLACES[fit.place]), _NAMES[fit.colour], to_mm(fit.outline / 16)
+
+
+def _light_doubts(lit: Lit, pawns: Pawns) -> Iterator[Doubt]:
     if lit.level < MIN_LEVEL:
         yield Doubt(Status.UNSURE, "There is too little light: add a lamp or raise the exposure.")
     elif not pawns and np.ptp(lit.wood) < 0.03 * lit.wood.max():
         yield Doubt(Status.UNSURE, "The picture is greyscale, and pieces are told by their colour.")
 
 
+def _slab_doubts(slabs: list[tuple[Floats, bool]], choice: WallChoice) -> Iterator[Doubt]:
+    """Only the face of one upright wall, seen from far to the side, may be broad and even."""
+    for slab_mm, is_large in slabs:
+        point = (to_view(slab_mm) * 16).tolist()
+        depths = {f: cv2.pointPolygonTest(f.outline, point, True) / 16 for f in choice.chosen}
+        if is_large:
+            yield obstructed(nearest_square(slab_mm))
+        elif not any(depth > 6 and abs(fit.lean_mm) < 5 for fit, depth in depths.items()):
+            yield unsure("A wall is lying flat at", nearest_square(slab_mm))
+
+
 def _wall_doubts(choice: WallChoice) -> Iterator[Doubt]:
     for fit in choice.chosen:
-        if fit.place < BOARD_PLACES:
-            if abs(fit.slide_mm) > _MAX_SLIDE_MM:
-                yield _unsure("A wall is between two places, near", PLACES[fit.place])
-            elif fit.top_seen < 0.85:
-                yield _unsure("A wall is askew or partly covered at", PLACES[fit.place])
+        if fit.on_board and fit.adrift:
+            yield unsure("A wall is between two places, near", PLACES[fit.place])
+        elif fit.on_board and fit.top_seen < 0.85:
+            yield unsure("A wall is askew or partly covered at", PLACES[fit.place])
     for fit in choice.possible:
-        if fit.place < BOARD_PLACES and fit.top_seen > 0.99 and fit.score > 13:
-            yield _unsure("Other pieces may be hiding a wall at", PLACES[fit.place])
+        if fit.on_board and fit.top_seen > 0.99 and fit.score > 13:
+            yield unsure("Other pieces may be hiding a wall at", PLACES[fit.place])

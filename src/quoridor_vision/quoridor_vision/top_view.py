@@ -39,6 +39,11 @@ def flat_index(x_mm: Floats, y_mm: Floats) -> Ints:
     return index
 
 
+def halved(image: Image) -> Image:
+    """A view at half the size, for work that needs no detail."""
+    return shrunk(image, 2)
+
+
 def zone(left: float, bottom: float, right: float, top: float) -> Image:
     """A mask of a rectangle given in mm."""
     x, y = _GRID_MM[..., 0], _GRID_MM[..., 1]

@@ -6,13 +6,14 @@ overlap or cross; that leaves others alone with their evidence, and so on.
 """
 
 from dataclasses import dataclass
+from itertools import compress
 
 import cv2
 import numpy as np
 
-from quoridor_core import Place, Wall
-from quoridor_vision.arrays import Image, Ints
-from quoridor_vision.layout import PLACES
+from quoridor_core.geometry import PITCH_MM
+from quoridor_vision.arrays import Flags, Image, Ints
+from quoridor_vision.layout import PLACE_ALONG, PLACE_CENTRES_MM
 from quoridor_vision.top_view import SHAPE
 from quoridor_vision.wall_fit import WallFit
 
@@ -26,48 +27,42 @@ class WallChoice:
     possible: list[WallFit]  # not needed to explain the picture, and not ruled out by it
 
 
-def _clashes(first: Place, second: Place) -> bool:
-    if not isinstance(first, Wall) or not isinstance(second, Wall):
-        return first == second
-    along, across = abs(first.column - second.column), abs(first.row - second.row)
-    if first.orientation != second.orientation:
-        return along == across == 0
-    if not first.horizontal:
-        along, across = across, along
-    return across == 0 and along <= 1
+def _clashing() -> Flags:
+    """Which places overlap or cross."""
+    offsets = np.abs(PLACE_CENTRES_MM[:, None] - PLACE_CENTRES_MM)
+    along = (offsets * PLACE_ALONG).sum(axis=2)
+    in_line = (PLACE_ALONG @ PLACE_ALONG.T > 0) & (offsets.sum(axis=2) == along)
+    clashing: Flags = (offsets.sum(axis=2) == 0) | (in_line & (along <= PITCH_MM))
+    return clashing
 
 
-_RIVALS = [{j for j, other in enumerate(PLACES) if _clashes(place, other)} for place in PLACES]
+_CLASHING = _clashing()
+_RIVALS = [set(np.flatnonzero(row).tolist()) for row in _CLASHING]
 
 
 class WallChooser:
     """Holds each candidate's evidence: the pixels of its own colour in its silhouette."""
 
     def __init__(self, fits: list[WallFit], kinds: Image) -> None:
-        self._fits = fits
+        self._plain, self._fits = _split_off_plain(fits)
         self._evidence: dict[WallFit, Ints] = {}
         self._claims: dict[WallFit, Ints] = {}  # the same, with a pixel's margin
-        coloured = {
-            colour: np.flatnonzero(kinds & colour > 0) for colour in {f.colour for f in fits}
-        }
+        colours = {fit.colour for fit in self._fits}
+        coloured = {colour: np.flatnonzero(kinds & colour > 0) for colour in colours}
         scratch = np.zeros(SHAPE, np.uint8)
-        for fit in fits:
+        for fit in self._fits:
             cv2.polylines(scratch, [fit.outline], True, 1, 2, cv2.LINE_8, 4)
             cv2.fillConvexPoly(scratch, fit.outline, 2, cv2.LINE_8, 4)
-            _, top, _, height = cv2.boundingRect(fit.outline)
-            rows = max(0, top // 16 - 3), max(0, (top + height) // 16 + 4)
-            start, stop = coloured[fit.colour].searchsorted([row * SHAPE[1] for row in rows])
-            near = coloured[fit.colour][start:stop]
-            inside = scratch.ravel().take(near)
-            near = near + (fit.colour >> 1) * _PLANE  # each colour is counted on its own plane
-            self._evidence[fit], self._claims[fit] = near[inside == 2], near[inside > 0]
-            scratch[rows[0] : rows[1]] = 0
+            inside = scratch.take(coloured[fit.colour])
+            pixels = coloured[fit.colour] + (fit.colour >> 1) * _PLANE  # a plane for each colour
+            self._evidence[fit], self._claims[fit] = pixels[inside == 2], pixels[inside > 0]
+            scratch.fill(0)
 
     def choose(self, pawns: Image | None = None) -> WallChoice:
         """`pawns` marks what is already accounted for."""
         claimed = np.zeros(3 * _PLANE, np.uint8)
         if pawns is not None:
-            claimed.reshape(3, *SHAPE)[:] = pawns > 0
+            claimed.reshape(3, *SHAPE)[:] = cv2.dilate(pawns, None) & 1
         for fit in self._fits:
             claimed[self._claims[fit]] += 1
         undecided = sorted(self._fits, key=lambda fit: fit.score)
@@ -86,12 +81,25 @@ class WallChooser:
             for fit in out:
                 claimed[self._claims[fit]] -= 1
         blocked = set().union(*(_RIVALS[fit.place] for fit in chosen))
-        return WallChoice(chosen, [fit for fit in spare if fit.place not in blocked])
+        return WallChoice(self._plain + chosen, [fit for fit in spare if fit.place not in blocked])
 
 
-def silhouettes(fits: list[WallFit]) -> Image:
-    """A mask of what the walls cover."""
-    image = np.zeros(SHAPE, np.uint8)
+def _split_off_plain(fits: list[WallFit]) -> tuple[list[WallFit], list[WallFit]]:
+    """Most walls fit well, with no rival and nothing of their colour near. Those need no choosing."""
+    boxes = np.array([cv2.boundingRect(fit.outline) for fit in fits]).reshape(-1, 4)
+    low, high = boxes[:, :2], boxes[:, :2] + boxes[:, 2:]
+    shared = (np.minimum(high[:, None], high) - np.maximum(low[:, None], low)).clip(0).prod(axis=2)
+    colours, places = np.array([(fit.colour, fit.place) for fit in fits], int).reshape(-1, 2).T
+    shared *= colours[:, None] == colours
+    alone = shared.sum(axis=1) < 1.15 * shared.diagonal()
+    alone &= _CLASHING[places][:, places].sum(axis=1) == 1
+    plain = [bool(lone) and fit.top_seen > 0.95 for fit, lone in zip(fits, alone, strict=True)]
+    return list(compress(fits, plain)), [f for f, easy in zip(fits, plain, strict=True) if not easy]
+
+
+def silhouettes(fits: list[WallFit]) -> tuple[Image, Image]:
+    """Masks of what the walls along x cover, and of what those along y do."""
+    masks = np.zeros(SHAPE, np.uint8), np.zeros(SHAPE, np.uint8)
     for fit in fits:
-        cv2.fillConvexPoly(image, fit.outline, 255, cv2.LINE_8, 4)
-    return image
+        cv2.fillConvexPoly(masks[int(PLACE_ALONG[fit.place, 1])], fit.outline, 255, cv2.LINE_8, 4)
+    return masks

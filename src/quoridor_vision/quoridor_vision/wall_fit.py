@@ -1,7 +1,6 @@
 """Scores a wall at each of the 128 places and 20 rack slots, at every lean and slide."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import cv2
 import numpy as np
@@ -28,11 +27,23 @@ _SLIDES_MM = np.arange(-12, 12.1, 3, dtype=np.float32)
 _TOP_MM = np.arange(-42, 42.1, 3, dtype=np.float32)  # points along the top
 _FACE_MM = np.tile(np.array([-17, -11, -5, 5, 11, 17], np.float32), 2)
 _FACE_HEIGHTS = np.repeat(np.array([0.3, 0.6], np.float32), 6)
-_HALF_LENGTH_MM = 28.0  # of the longest wall
+_CORNERS_MM = (  # of the longest wall: along, across and up
+    np.tile([-28.0, -28.0, 0.0, 28.0, 28.0], 2),
+    np.repeat([-0.5, 0.5], 5) * WALL_THICKNESS_MM,
+    np.tile([0, WALL_END_MM, WALL_PEAK_MM, WALL_END_MM, 0], 2),
+)
 
 _FROM_MIDDLE_MM = np.abs(_TOP_MM[:, None] - _SLIDES_MM)
 _SURE = ((_FROM_MIDDLE_MM <= 21) / 15).astype(np.float32)  # inside even the shortest wall
 _CENTRING = np.interp(_FROM_MIDDLE_MM, [21, 24, 27, 30, 33], [1, 0.8, 0, -0.3, 0]) / 16.6
+_CENTRING = _CENTRING.astype(np.float32)
+_OVER_THREE_LEANS = (np.abs(_LEANS_MM[:, None] - _LEANS_MM) < 2).astype(np.float32) / 3
+_FACE_MEAN = np.full(len(_FACE_MM), 1 / len(_FACE_MM), np.float32)
+# How much of a top must be its colour, any piece's colour, and that over its whole width. The
+# picture's edge or the gantry may cut a rack's walls short.
+_IN_RACK = np.arange(len(PLACE_ALONG)) >= BOARD_PLACES
+_LEAST = np.where(_IN_RACK[:, None], [0.25, 0.55, 0.35], [0.5, 0.75, 0.5])
+_LEAST_HITS = np.where(_IN_RACK, 2, 3)
 _GLANCE = np.s_[:, ::2, [7, 9, 12, 16, 19, 21]]
 _ACROSS = PLACE_ALONG[:, ::-1]
 _COLOURS = np.array([RED, BLUE, OTHER], np.uint8)
@@ -45,16 +56,15 @@ class WallFit:
     place: int
     colour: int
     lean_mm: float
-    slide_mm: float
-    width_mm: float  # how far its peak appears from its groove
+    adrift: bool  # slid nearly halfway to the next place
     top_seen: float  # the share of its top that is in some piece's colour
     score: float
-    corners: Floats  # in the top view
+    engulfed: bool  # its colour goes on past both its sides
+    outline: Ints  # its silhouette in the top view, in sixteenths of a pixel
 
-    @cached_property
-    def outline(self) -> Ints:
-        """Its silhouette in the top view, in sixteenths of a pixel."""
-        return cv2.convexHull(np.rint(self.corners * 16).astype(np.int32))[:, 0]
+    @property
+    def on_board(self) -> bool:
+        return self.place < BOARD_PLACES
 
 
 class WallFitter:
@@ -73,51 +83,50 @@ class WallFitter:
 
     def candidates(self, kinds: Image) -> list[WallFit]:
         """Every wall whose top is there in one colour, and whose face hides what it should."""
-        flat = kinds.ravel()
-        glance = flat.take(self._glance)
-        hits = (glance & _COLOURS[:, None, None, None] > 0).sum(axis=1, dtype=np.uint8).max(axis=1)
-        hits[:, BOARD_PLACES:] += 1  # the picture's edge or the gantry may cut a rack short
-        which, places = np.nonzero(hits >= 3)
-        colours = _COLOURS[which][:, None, None]
-
-        tops, faces = flat.take(self._tops[places]), flat.take(self._faces[places])
-        own = (tops & colours > 0).astype(np.float32)
-        hidden = (tops & (PIECE | UNSEEN) > 0).astype(np.float32)  # maybe behind another piece
-        credit = 0.6 * own + 0.4 * hidden
+        places, colours = self._worth_fitting(kinds)
+        bits = colours[:, None, None]
+        tops, faces = kinds.take(self._tops[places]), kinds.take(self._faces[places])
+        own, hidden = tops & bits > 0, tops & (PIECE | UNSEEN) > 0  # maybe behind another piece
+        credit = own * np.float32(0.6) + hidden * np.float32(0.4)
         # The top is three leans wide, so a mean over three peaks at its middle.
-        along = credit @ _CENTRING.astype(np.float32)
-        along[:, 1:-1] = (along[:, :-2] + along[:, 1:-1] + along[:, 2:]) / 3
-        each = np.full(len(_FACE_MM), 1 / len(_FACE_MM), np.float32)
-        bare = (faces & BARE > 0).astype(np.float32) @ each
-        coloured = (faces & colours > 0).astype(np.float32) @ each
+        top = _OVER_THREE_LEANS @ (credit @ _CENTRING)
+        bare, coloured = (faces & BARE > 0) @ _FACE_MEAN, (faces & bits > 0) @ _FACE_MEAN
         widths = self._widths[places]
-        face = widths * (0.35 * coloured - bare) - self._lean_cost[places]
-        scores = 15 * along + face[:, :, None] - 0.006 * _SLIDES_MM**2
-
-        best = scores.reshape(len(places), len(_LEANS_MM) * len(_SLIDES_MM)).argmax(axis=1)
+        doubt = widths * bare + self._lean_cost[places]
+        scores = 15 * top - doubt[:, :, None] - 0.006 * _SLIDES_MM**2
+        # Of the leans that put the top in its colour, the farthest explains the face too.
+        gains = scores + 0.35 * (widths * coloured)[:, :, None]
+        best = gains.reshape(-1, len(_LEANS_MM) * len(_SLIDES_MM)).argmax(axis=1)
         leans, slides = np.divmod(best, len(_SLIDES_MM))
-        at = np.arange(len(places)), leans
-        own_share, hidden_share = (_share(top, leans, slides) for top in (own, hidden))
-        in_rack = places >= BOARD_PLACES
-        fits = np.where(
-            in_rack,
-            (own_share > 0.25) & (hidden_share > 0.55),
-            (own_share > 0.5) & (hidden_share > 0.75),
-        )
-        fits &= (bare[at] < 0.45) | (widths[at] < 9)
-        rows = np.flatnonzero(fits)
-        places, leans, slides = places[rows], leans[rows], slides[rows]
-        columns = (
-            places,
-            colours[rows, 0, 0],
-            _LEANS_MM[leans],
-            _SLIDES_MM[slides],
-            widths[rows, leans],
-            hidden_share[rows],
-            scores[rows, leans, slides] - 0.3 * widths[rows, leans] * coloured[rows, leans],
-        )
-        corners = self._corners(places, _LEANS_MM[leans], _SLIDES_MM[slides])
-        return [WallFit(*fit) for fit in zip(*(c.tolist() for c in columns), corners, strict=True)]
+        each = np.arange(len(places))
+        scores = scores[each, leans, slides]
+
+        near = each[:, None], np.clip(leans[:, None] + [-1, 0, 1], 0, len(_LEANS_MM) - 1)
+        own_shares, seen_shares = own[near].any(axis=1) @ _SURE, hidden[near].any(axis=1) @ _SURE
+        seen = seen_shares[each, slides]
+        measures = np.column_stack([own_shares[each, slides], seen, top[each, leans, slides]])
+        fits = (measures > _LEAST[places]).all(axis=1)
+        fits &= (bare[each, leans] < 0.45) | (widths[each, leans] < 9)
+        # Dark or mirroring parts of a red or blue wall can pass for a third colour.
+        named = np.full(len(PLACE_ALONG), -np.inf)
+        np.maximum.at(named, places, np.where(fits & (colours != OTHER), scores, -np.inf))
+        fits &= (colours != OTHER) | (scores > named[places] + 3)
+
+        adrift = (np.abs(_SLIDES_MM[slides]) > 11) & (seen_shares[:, len(_SLIDES_MM) // 2] < 0.9)
+        engulfed = own[:, :, 7:22].mean(axis=(1, 2)) > 0.7
+        columns = places, colours, _LEANS_MM[leans], adrift, seen, scores, engulfed
+        corners = self._corners(places[fits], _LEANS_MM[leans[fits]], _SLIDES_MM[slides[fits]])
+        outlines = [cv2.convexHull(points)[:, 0] for points in corners]
+        return [
+            WallFit(*fit)
+            for fit in zip(*(c[fits].tolist() for c in columns), outlines, strict=True)
+        ]
+
+    def _worth_fitting(self, kinds: Image) -> tuple[Ints, Ints]:
+        """The places, with a colour each, where a few points of the top are that colour."""
+        hits = (kinds.take(self._glance) & _COLOURS[:, None, None, None]).sum(1, np.uint8).max(1)
+        which, places = np.nonzero(hits >= _COLOURS[:, None] * _LEAST_HITS)
+        return places, _COLOURS[which]
 
     def _sample(self, along_mm: Floats, heights_mm: Floats) -> Ints:
         """Pixels for each place, lean and point of a wall's middle plane."""
@@ -134,24 +143,14 @@ class WallFitter:
             seen_at.append(upright + across * aside)
         return flat_index(*seen_at)
 
-    def _corners(self, places: Ints, leans_mm: Floats, slides_mm: Floats) -> Floats:
-        along = np.tile([-1, -1, 0, 1, 1], 2) * _HALF_LENGTH_MM + slides_mm[:, None]
-        heights = np.tile([0, WALL_END_MM, WALL_PEAK_MM, WALL_END_MM, 0], 2)
-        sides = np.repeat([-0.5, 0.5], 5) * WALL_THICKNESS_MM
-        across = sides + leans_mm[:, None] * heights / WALL_PEAK_MM
+    def _corners(self, places: Ints, leans_mm: Floats, slides_mm: Floats) -> Ints:
+        along = _CORNERS_MM[0] + slides_mm[:, None]
+        across = _CORNERS_MM[1] + leans_mm[:, None] * _CORNERS_MM[2] / WALL_PEAK_MM
         points = PLACE_CENTRES_MM[places, None] + along[..., None] * PLACE_ALONG[places, None]
         points += across[..., None] * _ACROSS[places, None]
-        return to_view(self._pose.flatten(points, heights))
+        return np.rint(to_view(self._pose.flatten(points, _CORNERS_MM[2])) * 16).astype(np.int32)
 
 
 def _height_mm(along_mm: Floats) -> Floats:
     heights = np.interp(np.abs(along_mm), [0, 26], [WALL_PEAK_MM, WALL_END_MM])
     return np.asarray(heights, np.float32)
-
-
-def _share(top: Floats, leans: Ints, slides: Ints) -> Floats:
-    """How much of each fitted top is marked, allowing each point to be one lean out."""
-    near = np.clip(leans[:, None] + [-1, 0, 1], 0, len(_LEANS_MM) - 1)
-    marked = top[np.arange(len(top))[:, None], near].max(axis=1)
-    share: Floats = (marked * _SURE.T[slides]).sum(axis=1)
-    return share

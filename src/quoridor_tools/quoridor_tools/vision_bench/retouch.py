@@ -101,8 +101,9 @@ def covered(image: Image, thing: str, at_px: Floats, px_per_mm: float, rng: rand
     colours, *widths_mm = COVERS[thing]
     bearing, reach = rng.uniform(0, math.tau), 0 if thing == "coin" else max(image.shape)
     end = at_px + reach * np.array([math.cos(bearing), math.sin(bearing)])
-    exposure = min(1.0, float(np.percentile(image[::8, ::8], 97)) / 230)
-    colour = [channel * exposure for channel in rng.choice(colours)]
+    # It is in the same light as the tiles round it.
+    near = cv2.getRectSubPix(image, (round(40 * px_per_mm),) * 2, at_px.tolist())
+    colour = (np.percentile(near, 85, axis=(0, 1)) / 230 * rng.choice(colours)).tolist()
     width_px = round(rng.uniform(*widths_mm) * px_per_mm)
     ends = (np.rint(point).astype(int).tolist() for point in (at_px, end))
     return cv2.line(image.copy(), *ends, colour, width_px, cv2.LINE_AA)

@@ -1,0 +1,113 @@
+"""Tells a coin or a scrap of paper from the shadows, and the glow, that pieces throw on tiles."""
+
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+
+from quoridor_core import Square
+from quoridor_vision.arrays import Image
+from quoridor_vision.colours import BARE, UNSEEN, having
+from quoridor_vision.cover import Cover, blobs, opened, square
+from quoridor_vision.layout import nearest_square
+from quoridor_vision.light import WHITE, Lit
+from quoridor_vision.reading import Doubt, obstructed
+from quoridor_vision.top_view import (
+    CELLS,
+    MM2_PER_PX,
+    MM_PER_PX,
+    PITCH_PX,
+    TILE_PX,
+    board_zone,
+    halved,
+    tiles_zone,
+    to_mm,
+)
+
+_TILES = tiles_zone(0)
+# These are for the view at half size.
+_BOARD = halved(board_zone(0))
+_ALONG_X = np.ones((1, 15), np.uint8)  # longer than a tile with both its grooves
+_SHADOW_REACH = square(15)
+
+# How dim a patch must be, in percent of what is expected there.
+_IN_THE_OPEN, _BY_A_WALL, _IN_ANY_SHADOW = 90, 86, 62
+_SMALLEST_MM2, _LONGEST_MM = 150, 45
+_DIP_DEPTH, _DIP_MM2 = 0.05 * WHITE, 90
+
+
+def find_pale_things(lit: Lit, kinds: Image, cover: Cover) -> Iterator[Doubt]:
+    free = _TILES & ~(cover.pieces | having(kinds, UNSEEN))
+    yield from map(obstructed, _patches(lit, kinds, cover, free))
+    clear = free[CELLS] & ~cv2.dilate(cover.pawns[CELLS], square(17))
+    yield from map(obstructed, _dips(cv2.blur(lit.weakest[CELLS], (2, 2)) & clear))
+
+
+def bright_spot(lit: Lit) -> Square | None:
+    """A square whose middle is brighter than any tile near it, as under something white."""
+    middles = halved(halved(lit.weakest[CELLS])).reshape(9, 5, 9, 5)[:, 1:3, :, 1:3]
+    levels = middles.max(axis=(1, 3)).astype(np.float32)
+    around = square(5)
+    around[2, 2] = 0
+    row, column = np.unravel_index(
+        np.argmax(lead := levels / (cv2.dilate(levels, around) + 1)), (9, 9)
+    )
+    return Square(int(column), int(row)) if lead.max() > 1.04 else None
+
+
+def _patches(lit: Lit, kinds: Image, cover: Cover, free: Image) -> Iterator[Square]:
+    """A wall's shadow is as long as the wall, so a dim patch too short to hold a line along the
+    nearby walls is something else. Long ones far from any wall are shadows of things overhead."""
+    free = cv2.compare(halved(free), 160, cv2.CMP_GT)
+    whiteness = halved(lit.whiteness)
+    tinted = cv2.compare(halved(having(kinds, BARE) | cover.explained), 64, cv2.CMP_LT)
+    dim = cv2.compare(whiteness, _IN_THE_OPEN / 100 * WHITE, cv2.CMP_LT)
+    if not cv2.countNonZero(cv2.erode((dim | tinted) & free, square(3))):
+        return
+    expected, by_wall = np.full_like(whiteness, WHITE), np.zeros_like(whiteness)
+    for walls, line in ((cover.walls_along_x, _ALONG_X), (cover.walls_along_y, _ALONG_X.T)):
+        near = cv2.dilate(walls[::2, ::2] & _BOARD, _SHADOW_REACH)
+        expected = cv2.min(expected, cv2.morphologyEx(whiteness, cv2.MORPH_CLOSE, line) | ~near)
+        by_wall |= near
+    # Where the walls' shadows are deep, so are the scraps of them that other pieces cut short.
+    shades = expected[by_wall & free > 0]
+    deep = np.partition(shades, len(shades) // 7)[len(shades) // 7] if len(shades) else WHITE
+    limits = np.full_like(whiteness, _IN_THE_OPEN)
+    limits[by_wall > 0] = max(0, min(_BY_A_WALL, 100 * int(deep) // WHITE - 4))
+    shadow_edge = cv2.morphologyEx(lit.shading, cv2.MORPH_GRADIENT, _SHADOW_REACH) > 0.2 * WHITE
+    by_pawn = cv2.dilate(np.ascontiguousarray(cover.pawns[::2, ::2]), _SHADOW_REACH) > 0
+    limits[shadow_edge | by_pawn] = _IN_ANY_SHADOW
+    odd = cv2.compare(cv2.divide(whiteness, expected, scale=100), limits, cv2.CMP_LT)
+    odd = opened((odd | tinted & ~by_wall) & free, 3) | opened(tinted & free, 5)
+    for outline, area_mm2 in blobs(cv2.morphologyEx(odd, cv2.MORPH_CLOSE, square(3))):
+        if (
+            4 * area_mm2 > _SMALLEST_MM2
+            and 2 * np.ptp(outline, axis=0).max() * MM_PER_PX < _LONGEST_MM
+        ):
+            yield nearest_square(to_mm(2 * outline.mean(axis=0)))
+
+
+def _dips(cells: Image) -> Iterator[Square]:
+    """Dim patches with brighter tile on both sides; a shadow comes in from a tile's edge."""
+    cells = cv2.min(cells, WHITE)
+    both = _depth_down_columns(cv2.hconcat([cells, cv2.transpose(cells)]))
+    depth = cv2.max(both[:, : len(cells)], cv2.transpose(both[:, len(cells) :]))
+    noise = int(np.sort(depth[4::PITCH_PX, 3::PITCH_PX], axis=None)[40])
+    deep = cv2.compare(depth, _DIP_DEPTH + 2 * noise, cv2.CMP_GT) & having(cells, 255)
+    deep = opened(deep, 3)
+    if cv2.countNonZero(deep) * MM2_PER_PX > _DIP_MM2:
+        shares = cv2.resize(deep, (9, 9), interpolation=cv2.INTER_AREA) / 255
+        for row, column in np.argwhere(shares * PITCH_PX**2 * MM2_PER_PX > _DIP_MM2).tolist():
+            yield Square(column, row)
+
+
+def _depth_down_columns(cells: Image) -> Image:
+    """How far each pixel is below the lesser of the brightest before and after it on its tile."""
+    rows = cells.reshape(9, PITCH_PX, -1).transpose(1, 0, 2)[:TILE_PX]
+    brightest = np.stack([rows, rows[::-1]], axis=1)
+    for reach in (1, 2, 4, 8):  # a running maximum, by doubling
+        brightest[reach:] = np.maximum(brightest[reach:], brightest[:-reach])
+    depth = np.zeros_like(cells)
+    below = np.minimum(brightest[:, 0], brightest[::-1, 1]) - rows
+    depth.reshape(9, PITCH_PX, -1)[:, :TILE_PX] = below.transpose(1, 0, 2)
+    return depth
