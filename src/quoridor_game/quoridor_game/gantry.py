@@ -13,7 +13,7 @@ from quoridor_game.sight import Sight
 _LOST_REQUEST_S = 3.0
 # No hand stays perfectly still for this long, so what is in view is probably the gantry.
 _PARKED_S = 4.0
-_RESUME = "Press Resume on the page, or call machine/home."
+_RESUME = "press Resume on the page, or call machine/home."
 
 
 class Gantry:
@@ -79,9 +79,9 @@ class Gantry:
             waiting = Prompt(Needs.NOTHING, "The gantry is about to move. Keep your hands clear.")
             return sight.blindness() or sight.obstruction(now_s) or waiting
         if state == "stopped":
-            words = f"The machine has stopped. {message} When all is clear: {_RESUME}"
+            words = f"The machine has stopped. {message} When all is clear, {_RESUME}"
         elif state == "disconnected" and self._parked_in_view:
-            words = f"{message} If only the gantry is over the board: {_RESUME}"
+            words = f"{message} If only the gantry is over the board, {_RESUME}"
         elif state == "disconnected":
             words = f"{message} {blind.instruction if (blind := sight.blindness()) else ''}"
         else:

@@ -12,6 +12,7 @@ from quoridor_game.view import View
 from quoridor_ros.convert import board_from_message, board_to_message, stamp_to_s
 
 _ACCIDENTS = (MovePiece.Result.LINK_SILENT, MovePiece.Result.WAS_RESET)
+_STOPS = (MovePiece.Result.STOPPED, MovePiece.Result.CANCELLED)
 
 
 def observed(message: Any) -> Observed:
@@ -27,9 +28,9 @@ def observed(message: Any) -> Observed:
 
 def machine_reported(status: MachineStatus) -> MachineReported:
     by_accident = status.error_code in _ACCIDENTS
-    return MachineReported(
-        status.state, status.needs_press, status.armed, status.message, by_accident
-    )
+    # Whoever stopped it knows why.
+    message = "" if status.error_code in _STOPS else status.message
+    return MachineReported(status.state, status.needs_press, status.armed, message, by_accident)
 
 
 def game_state(view: View, record_path: str) -> GameState:

@@ -63,7 +63,7 @@ class Person:
         elif heard.needs == "take_piece":
             yield from self.reach(_MIDDLE, self._take_held)
             yield from self.press()
-        elif heard.needs == "see_to_machine" and "machine/home" in heard.instruction:
+        elif heard.needs == "see_to_machine" and "Resume" in heard.instruction:
             self._equipment.call("machine/home")
         elif heard.needs == "fix_board" and self._is_wrong():
             yield from self.tidy(self.heard.wanted)

@@ -21,10 +21,12 @@ from std_msgs.msg import String
 from quoridor_core import QuoridorError
 from quoridor_ros import qos
 from quoridor_tools.launching.graph import Launch
-from quoridor_tools.launching.supervisor import Supervisor
+from quoridor_tools.launching.supervisor import Supervisor, show_all
 
 NAMESPACE = "sim"
 _SPARE_DOMAINS = range(40, 100)
+# Nodes that are up before the table say this, and there is nothing to do about it.
+_WHILE_STARTING = ("There is no serial port", "Waiting for the machine")
 
 
 class Simulation:
@@ -57,8 +59,8 @@ class Simulation:
 def show_problems(name: str, line: str) -> None:
     if "http://" in line:
         print(line.partition("]: ")[2] or line, file=sys.stderr, flush=True)
-    elif not line.startswith(("[INFO]", "[DEBUG]")):
-        print(line if f"{name}]" in line else f"[{name}] {line}", file=sys.stderr, flush=True)
+    elif not line.startswith(("[INFO]", "[DEBUG]")) and not any(w in line for w in _WHILE_STARTING):
+        show_all(name, line)
 
 
 @contextlib.contextmanager

@@ -106,7 +106,7 @@ class Supervisor:
 
     def _start(self, name: str) -> None:
         process = self._processes[name]
-        # In a session of its own a child never sees Ctrl-C. It ends even if we are killed.
+        # In a group of its own a child never sees Ctrl-C. It ends even if we are killed.
         self._children[name] = child = subprocess.Popen(
             process.command,
             env={**os.environ, **process.env, "PYTHONUNBUFFERED": "1"},
@@ -115,7 +115,7 @@ class Supervisor:
             stderr=subprocess.STDOUT,
             text=True,
             errors="replace",
-            start_new_session=True,
+            process_group=0,
             preexec_fn=lambda: _prctl(_PR_SET_PDEATHSIG, signal.SIGTERM),
         )
         self._readers[name] = threading.Thread(target=self._relay, args=(name, child), daemon=True)
