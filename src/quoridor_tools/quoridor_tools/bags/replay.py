@@ -121,9 +121,13 @@ class Replay:
             notes.append("Without game/state, only boards and the solver's positions are compared.")
         still = [i.event for i in recording.inputs if isinstance(i.event, Observed)]
         still = [frame for frame in still if frame.still]
-        if lacking := sum(self._rereading.frame_for(frame) is None for frame in still):
+        lacking = [frame for frame in still if self._rereading.frame_for(frame) is None]
+        if lacking:
+            stamps = self._rereading.stamps
+            early = stamps and lacking[-1].stamp_s < stamps[0]
             notes.append(
-                f"The bag lacks {lacking} of the {len(still)} still frames that the referee used. "
+                f"Of the {len(still)} still frames that the referee used, {len(lacking)} "
+                f"{'came before the recording began' if early else 'are not in the bag'}. "
                 "Their recorded readings stand in."
             )
         return notes

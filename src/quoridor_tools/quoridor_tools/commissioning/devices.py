@@ -1,4 +1,4 @@
-"""The cameras and serial ports of this computer, by names that outlast a reboot if they have any."""
+"""The cameras and serial ports of this computer, by their lasting names if they have any."""
 
 import time
 from pathlib import Path
