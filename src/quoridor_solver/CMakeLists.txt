@@ -18,9 +18,6 @@ pybind11_add_module(_native NO_EXTRAS
   cpp/search.cpp)
 target_compile_options(_native PRIVATE -Wall -Wextra)
 target_link_libraries(_native PRIVATE Threads::Threads)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  target_compile_options(_native PRIVATE -march=x86-64-v2)
-endif()
 set_source_files_properties(cpp/bindings.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
 ament_python_install_package(${PROJECT_NAME})

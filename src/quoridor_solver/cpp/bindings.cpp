@@ -56,7 +56,8 @@ Report think_for_python(const Position& position, std::vector<uint64_t> earlier,
   Request request{position, std::move(earlier), {}, network, threads, solved_walls};
   Limits& limits = request.limits;
   if (seconds)
-    limits.deadline = Clock::now() + std::chrono::microseconds(int64_t(std::min(*seconds, 1e9) * 1e6));
+    limits.deadline =
+        Clock::now() + std::chrono::microseconds(int64_t(std::min(*seconds, 1e9) * 1e6));
   limits.depth = std::min(depth.value_or(limits.depth), limits.depth);
   limits.nodes = nodes.value_or(limits.nodes);
   limits.noise = noise;

@@ -58,10 +58,12 @@ class Retrograde {
     // The states that end in an odd number of plies are wins for the mover, and the rest losses.
     for (int plies = 1, done = 0; done < size_ || !events.empty(); ++plies) {
       const int begin = size_;
-      for (; done < begin; ++done) visit_predecessors(queue_[done], plies % 2);
+      const bool wins = plies % 2;
+      size_ = wins ? step_back<true>(done, begin) : step_back<false>(done, begin);
+      done = begin;
       for (; !events.empty() && events.back().first == plies; events.pop_back())
-        decide_one_move(events.back().second, plies % 2);
-      const auto score = int16_t(plies % 2 ? kWin - plies : plies - kWin);
+        decide_one_move(events.back().second, wins, size_);
+      const auto score = int16_t(wins ? kWin - plies : plies - kWin);
       for (int i = begin; i < size_; ++i) scores_[queue_[i]] = score;
     }
     return scores_;
@@ -72,7 +74,6 @@ class Retrograde {
     for (int square = 0; square < kSquares; ++square) {
       const Bits around = open_.neighbours(bit(square));
       degree_[square] = uint8_t(count(around));
-      std::fill_n(neighbours_[square], 4, square);
       int i = 0;
       for_each(around, [&](int other) { neighbours_[square][i++] = uint8_t(other); });
     }
@@ -104,28 +105,36 @@ class Retrograde {
   }
 
   // One winning move decides a state, or its last move turning out to lose.
-  void decide_one_move(int state, bool wins) {
+  void decide_one_move(int state, bool wins, int& size) {
     const int left = undecided_[state];
-    queue_[size_] = uint16_t(state);
-    size_ += wins ? left > 0 : left == 1;
     undecided_[state] = uint8_t(wins ? 0 : left - (left > 0));
+    queue_[size] = uint16_t(state);
+    size += wins ? left > 0 : left == 1;
   }
 
-  void visit_predecessors(int state, bool wins) {
-    const int side = (state >= kHalf) ^ 1;  // who has just moved
-    const int pawns[2] = {state % kHalf / kSquares, state % kSquares};
-    const int to = pawns[side], other = pawns[side ^ 1];
-    bool adjacent = false;
-    for (int from : neighbours_[to]) {
-      adjacent |= from == other;
-      // The padding of the list is sent to a state with both pawns on one square, which is closed.
-      decide_one_move(state_of(side, from == to ? other : from, other), wins);
+  // Visits every pawn move into the states of queue_[begin, end), and returns the queue's new size.
+  template <bool kWins>
+  int step_back(int begin, int end) {
+    int size = end;
+    for (int i = begin; i < end; ++i) {
+      const unsigned state = queue_[i];
+      const int side = state < kHalf;  // who has just moved
+      const int red = state % kHalf / kSquares, blue = state % kSquares;
+      const int to = side ? blue : red, other = side ? red : blue;
+      const int row = state_of(side, 0, other), stride = kStride[side];
+      bool adjacent = false;
+      for (int n = 0; n < degree_[to]; ++n) {
+        const int from = neighbours_[to][n];
+        adjacent |= from == other;
+        decide_one_move(row + from * stride, kWins, size);
+      }
+      if (!adjacent) continue;
+      for_each(open_.neighbours(bit(other)), [&](int from) {
+        if (has(pawn_targets(open_, from, other), to))
+          decide_one_move(row + from * stride, kWins, size);
+      });
     }
-    if (!adjacent) return;
-    for_each(open_.neighbours(bit(other)), [&](int from) {
-      if (has(pawn_targets(open_, from, other), to))
-        decide_one_move(state_of(side, from, other), wins);
-    });
+    return size;
   }
 
   Passages open_{};
@@ -157,12 +166,12 @@ std::optional<std::vector<SolvedMove>> solve_endgame(const Position& position,
   // Both walls down. A pair is solved once, and serves as an exit from each of its two walls.
   std::vector<Scores> last_wall(left == 2 ? walls.size() : 0, no_exits);
   const Clock::time_point start = Clock::now();
-  const int pairs = int(walls.size() * (walls.size() - 1) / 2);
+  const int tables = int(walls.size() * (walls.size() + 12) / 2);  // those with exits count more
   for (int a = 0, seen = 0; a < int(last_wall.size()); ++a) {
     const Position one = with_wall(position, walls[a]);
     for (int b = 0; b < a; ++b) {
-      if (++seen >= 64 && (Clock::now() - start) / seen * pairs > limits.deadline - start) return {};
-      if (limits.interrupted()) return {};
+      const auto forecast = (Clock::now() - start) / ++seen * tables;
+      if (limits.interrupted() || (seen >= 64 && forecast > limits.deadline - start)) return {};
       if (!has(one.free_slots(orientation_of(walls[b])), square_of(walls[b]))) continue;
       const Scores& scores = retrograde.solve(with_wall(one, walls[b]), nullptr);
       for (int side : {kRed, kBlue}) {
@@ -191,7 +200,8 @@ std::optional<std::vector<SolvedMove>> solve_endgame(const Position& position,
   const Scores& scores = retrograde.solve(position, &first_wall);
   std::vector<SolvedMove> solved;
   for (Move move : legal_moves(position)) {
-    const int16_t reply = is_wall(move) ? wall_scores[move] : scores[state_of(position.after(move))];
+    const int16_t reply =
+        is_wall(move) ? wall_scores[move] : scores[state_of(position.after(move))];
     solved.push_back({move, one_ply_earlier(reply)});
   }
   return solved;

@@ -16,6 +16,7 @@ struct SolvedMove {
 
 // The exact score of every legal move. Gives up if stopped, or as soon as it is clear that it
 // would not finish before the deadline.
-std::optional<std::vector<SolvedMove>> solve_endgame(const Position& position, const Limits& limits);
+std::optional<std::vector<SolvedMove>> solve_endgame(const Position& position,
+                                                     const Limits& limits);
 
 }  // namespace quoridor

@@ -20,7 +20,8 @@ std::vector<Move> fresh_moves(const Request& request) {
 }
 
 // Lazy SMP: helpers search the same position, and help only by what they leave in the table.
-Report search(const Request& request, const Limits& limits, Table& table, const Progress& progress) {
+Report search(const Request& request, const Limits& limits, Table& table,
+              const Progress& progress) {
   const std::vector<Move> moves = fresh_moves(request);
   const auto run = [&](const Limits& own_limits, const Progress& own_progress) {
     return Search(table, request.network)
@@ -56,10 +57,11 @@ Report exact_report(const std::vector<SolvedMove>& solved, const Report& searche
 }  // namespace
 
 Report think(const Request& request, Table& table, const Progress& progress) {
-  constexpr uint64_t kFallbackNodes = 2000;
+  constexpr uint64_t kFallbackNodes = 10000;
   table.start_search();
   const Position& position = request.position;
-  if (position.hand[kRed] + position.hand[kBlue] <= std::min(request.solved_walls, kMaxSolvedWalls)) {
+  if (position.hand[kRed] + position.hand[kBlue] <=
+      std::min(request.solved_walls, kMaxSolvedWalls)) {
     Limits brief = request.limits;
     brief.nodes = std::min(brief.nodes, kFallbackNodes);
     const Report fallback = search(request, brief, table, {});

@@ -4,12 +4,8 @@
 
 #include <algorithm>
 
-#include "routes.hpp"
 #include "score.hpp"
-
-#ifndef X
-#define X 8
-#endif
+#include "threats.hpp"
 
 namespace quoridor {
 
@@ -35,11 +31,9 @@ constexpr int kSealings = kLeadAfterDetour + kLeads;
 constexpr int kAmbush = kSealings + 5;
 constexpr int kLeadAfterAmbush = kAmbush + 20 * kFewHands;
 constexpr int kAmbushStep = kLeadAfterAmbush + kLeads;
-constexpr int kNetDetour = kAmbushStep + 12;
-constexpr int kThreatCount = kNetDetour + kLeads;
-constexpr int kSecond = kThreatCount + 6;
-constexpr int kLeadAfterSecond = kSecond + 20 * kFewHands;
-constexpr int kRoute = kLeadAfterSecond + kLeads;
+constexpr int kWayRound = kAmbushStep + 12;
+constexpr int kLeadAfterWayRound = kWayRound + 20 * kFewHands;
+constexpr int kRoute = kLeadAfterWayRound + kLeads;
 constexpr int kWall = kRoute + kSquares;
 constexpr int kWallNearby = kWall + 128;
 constexpr int kCount = kWallNearby + 73;
@@ -89,53 +83,10 @@ inline const Views kViews;
 
 struct Inputs {
   int size = 0;
-  uint16_t index[152];  // 15 single inputs, 81 squares, and two for each of 20 walls
+  uint16_t index[144];  // 21 single inputs, 81 squares, and two for each of 20 walls
 
   void add(int input) { index[size++] = uint16_t(input); }
 };
-
-// The worst that one wall could do to a route by closing a gap.
-struct Threat {
-  Move wall = kNoMove;
-  int detour = 0;
-  int ambush = 0, ambush_step = 0;
-  int net = -10, serious = 0;
-  int sealings = 0;  // closing walls that are illegal, because they would leave no way round
-};
-
-inline Threat find_threat(const Position& position, int player, const Route& route, [[maybe_unused]] const Route& theirs) {
-  Threat threat;
-  const Passages open = position.passages();
-  for (int orientation : {kHorizontal, kVertical}) {
-    for_each(route.cutting[orientation] & contacts(position, orientation).two, [&](int slot) {
-      const Passages narrowed = open.with_wall(orientation, slot);
-      const int length = distance(narrowed, route.after[0], kGoal[player]);
-      if (length == kSealed) { ++threat.sealings; return; }
-      const int detour = length - route.length;
-#if X & 2
-      int cost = 0;
-      if (has(theirs.cutting[orientation], slot)) {
-        cost = distance(narrowed, theirs.after[0], kGoal[player ^ 1]);
-        if (cost == kSealed) { ++threat.sealings; return; }
-        cost -= theirs.length;
-      }
-      threat.net = std::max(threat.net, detour - cost);
-      threat.serious += detour - cost > 2;
-#endif
-#if X & 1
-      const Bits beside = Bits{3 + (3 << 9)} << slot;
-      int step = 0;
-      while (!(route.after[step] & beside)) ++step;
-      const int ambush = step ? step + distance(narrowed, route.after[step], kGoal[player]) - route.length : detour;
-      if (ambush > threat.ambush) threat.ambush = ambush, threat.ambush_step = step;
-#endif
-      if (detour <= threat.detour) return;
-      threat.detour = detour;
-      threat.wall = wall_move(orientation, slot);
-    });
-  }
-  return threat;
-}
 
 // Lists one player's inputs, and returns the wall that threatens that player most.
 inline Move describe(const Position& position, const Routes& routes, int player, Inputs& inputs) {
@@ -152,7 +103,9 @@ inline Move describe(const Position& position, const Routes& routes, int player,
 
   inputs.add(kPawn + pawn);
   inputs.add(kOtherPawn + other_pawn);
-  inputs.add(kOtherPawnNearby + (up < 7 && right < 7 ? 7 * up + right : (up + right) % 2 ? 49 : 24));
+  inputs.add(kOtherPawnNearby + (up < 7 && right < 7 ? 7 * up + right
+                                 : (up + right) % 2  ? 49
+                                                     : 24));
   inputs.add(kBothHands + kHands * position.hand[player] + their_hand);
   inputs.add(kLength + length);
   inputs.add(kLengthByTheirHand + kHands * length + their_hand);
@@ -175,41 +128,15 @@ inline Move describe(const Position& position, const Routes& routes, int player,
     });
   }
   for_each(ours.squares, [&](int square) { inputs.add(kRoute + view[square]); });
-  const Threat threat = find_threat(position, player, ours, theirs);
-#if X & 1
+  const Threat threat = find_threat(position, player, ours);
+  if (ours.exposure) {
+    const int extra = way_round(position, player, ours);
+    inputs.add(kWayRound + kFewHands * (extra == kSealed ? 19 : std::min(extra, 18)) + few);
+    if (extra != kSealed) inputs.add(kLeadAfterWayRound + lead_index(lead - std::min(extra, 18)));
+  }
   inputs.add(kAmbush + kFewHands * std::min(threat.ambush, 19) + few);
   inputs.add(kLeadAfterAmbush + lead_index(lead - threat.ambush));
   inputs.add(kAmbushStep + std::min(threat.ambush_step, 11));
-#endif
-#if X & 2
-  inputs.add(kNetDetour + lead_index(threat.net));
-  inputs.add(kThreatCount + std::min(threat.serious, 5));
-#endif
-#if X & 4
-  if (their_hand > 1) {
-    int second = 0;
-    if (threat.wall != kNoMove) {
-    Position next = position; next.walls[orientation_of(threat.wall)] |= bit(square_of(threat.wall));
-    Route r; find_route(next, player, r);
-    second = threat.detour + find_threat(next, player, r, theirs).detour; }
-    inputs.add(kSecond + kFewHands * std::min(second, 19) + few);
-    inputs.add(kLeadAfterSecond + lead_index(lead - second));
-  }
-#endif
-#if X & 8
-  if (ours.exposure) {
-    // the way round if the last exposed step and its surroundings were closed
-    const Passages open = position.passages();
-    Bits shut = ours.after[ours.exposure];
-    shut |= open.neighbours(shut); shut |= open.neighbours(shut);
-    shut &= ~ours.after[0];
-    const Passages rest{open.north & ~shut & ~(shut >> 9), open.east & ~shut & ~(shut >> 1)};
-    const int d = distance(rest, ours.after[0], kGoal[player]);
-    const int second = d < 0 ? 19 : std::min(d - ours.length, 18);
-    inputs.add(kSecond + kFewHands * second + few);
-    if (d >= 0) inputs.add(kLeadAfterSecond + lead_index(lead - second));
-  }
-#endif
   inputs.add(kCuts + std::min(cuts, 19));
   inputs.add(kFreeCuts + std::min(free_cuts, 15));
   inputs.add(kTouches + kFewHands * std::min(touches, 23) + few);

@@ -9,6 +9,7 @@
 
 namespace quoridor {
 
+// The network learns a correction to half of this, so a change here needs new weights.
 inline int hand_evaluate(const Position& position, const Routes& routes) {
   // The last walls are worth the most: without any, a player can no longer answer a threat.
   constexpr int kHandValue[] = {0, 330, 560, 760, 940, 1110, 1270, 1420, 1560, 1690, 1810};

@@ -8,11 +8,8 @@
 
 namespace quoridor {
 
-#ifndef WIDTH
-#define WIDTH 64
-#endif
-constexpr int kWidth = WIDTH;  // of one player's first layer
-constexpr int kBlock = 64;  // outputs of a dense layer are computed this many at a time
+constexpr int kWidth = 128;  // of one player's first layer
+constexpr int kBlock = 64;   // outputs of a dense layer are computed this many at a time
 constexpr int kOneShift = 9, kOne = 1 << kOneShift;  // weights and activations are fixed point
 
 // Weights and `out` must be aligned to 64 bytes.

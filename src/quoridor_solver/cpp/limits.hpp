@@ -19,7 +19,7 @@ struct Limits {
   uint64_t nodes = UINT64_MAX;
   Clock::time_point deadline = Clock::time_point::max();
   const std::atomic<bool>* stop = nullptr;
-  int noise = 0;  // each move at the root gets a bonus of up to this much,
+  int noise = 0;      // each move at the root gets a bonus of up to this much,
   uint64_t seed = 0;  // drawn from this
 
   bool interrupted() const { return (stop && stop->load()) || Clock::now() >= deadline; }

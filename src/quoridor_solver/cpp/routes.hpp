@@ -21,9 +21,9 @@ inline int distance(const Passages& passages, Bits seen, Bits goal) {
 struct Route {
   int length;
   Bits squares;
-  Bits touching[2];  // free wall slots that lie across at least one of them, by orientation
-  Bits cutting[2];   // those that block one step of all of them, and so lengthen the route
-  int exposure;      // steps until the pawn is past the last such wall
+  Bits touching[2];          // free wall slots that lie across at least one of them, by orientation
+  Bits cutting[2];           // those that block one step of all of them, and so lengthen the route
+  int exposure;              // steps until the pawn is past the last such wall
   Bits after[kSquares + 1];  // where the pawn may be after each number of steps
 };
 

@@ -52,28 +52,42 @@ void for_each_move(const Position& position, const Crossings& crossings, Visit v
     for_each(walls[orientation], [&](int slot) { visit(wall_move(orientation, slot)); });
 }
 
-uint64_t count_leaves(const Position& position, const Crossings& crossings, int depth,
-                      const std::atomic<bool>& stop) {
-  if (position.is_over() || stop.load(std::memory_order_relaxed)) return 0;
-  if (depth == 1) {
-    const Slots walls = legal_walls(position, crossings);
-    return count(legal_steps(position)) + count(walls[kHorizontal]) + count(walls[kVertical]);
-  }
-  uint64_t total = 0;
-  for_each_move(position, crossings, [&](Move move) {
-    // Most moves leave both routes as they were.
-    const Position next = position.after(move);
-    Crossings updated = crossings;
-    for (int player : {kRed, kBlue}) {
-      const bool changed = is_wall(move)
-                               ? has(crossings[player][orientation_of(move)], square_of(move))
-                               : player == position.side;
-      if (changed) updated[player] = crossings_of(next, player);
+class LeafCounter {
+ public:
+  LeafCounter(int depth, const std::atomic<bool>& stop)
+      : stop_(stop), known_(depth > 3 ? 1 << 16 : 1) {}
+
+  uint64_t count_from(const Position& position, const Crossings& crossings, int depth) {
+    if (position.is_over() || stop_.load(std::memory_order_relaxed)) return 0;
+    if (depth == 1) {
+      const Slots walls = legal_walls(position, crossings);
+      return count(legal_steps(position)) + count(walls[kHorizontal]) + count(walls[kVertical]);
     }
-    total += count_leaves(next, updated, depth - 1, stop);
-  });
-  return total;
-}
+    // Walls placed in another order lead to the same position.
+    const uint64_t key = position.key + depth;
+    auto& known = known_[key % known_.size()];
+    if (known.first == key) return known.second;
+    uint64_t total = 0;
+    for_each_move(position, crossings, [&](Move move) {
+      // Most moves leave both routes as they were.
+      const Position next = position.after(move);
+      Crossings updated = crossings;
+      for (int player : {kRed, kBlue}) {
+        const bool changed = is_wall(move)
+                                 ? has(crossings[player][orientation_of(move)], square_of(move))
+                                 : player == position.side;
+        if (changed) updated[player] = crossings_of(next, player);
+      }
+      total += count_from(next, updated, depth - 1);
+    });
+    known = {key, total};
+    return total;
+  }
+
+ private:
+  const std::atomic<bool>& stop_;
+  std::vector<std::pair<uint64_t, uint64_t>> known_;
+};
 
 }  // namespace
 
@@ -85,7 +99,8 @@ std::vector<Move> legal_moves(const Position& position) {
 }
 
 uint64_t perft(const Position& position, int depth, const std::atomic<bool>& stop) {
-  return depth <= 0 ? 1 : count_leaves(position, crossings_of(position), depth, stop);
+  if (depth <= 0) return 1;
+  return LeafCounter(depth, stop).count_from(position, crossings_of(position), depth);
 }
 
 }  // namespace quoridor

@@ -5,11 +5,11 @@
 
 namespace quoridor {
 
-constexpr int kLogit = 256;        // the chance of winning is sigmoid(score / kLogit)
+constexpr int kLogit = 256;         // the chance of winning is sigmoid(score / kLogit)
 constexpr int kMaxEstimate = 8000;  // no evaluation is larger
-constexpr int kDecisive = 15000;   // larger scores count down the plies to the end, from:
-constexpr int kRaceWin = 20000;    //   a race that the other side has no walls left to stop
-constexpr int kWin = 30000;        //   a pawn on its goal row
+constexpr int kDecisive = 15000;    // larger scores count down the plies to the end, from:
+constexpr int kSeenWin = 20000;     //   a win that the search has seen, perhaps as a safe race
+constexpr int kWin = 30000;         //   a win that the endgame solver has proven
 constexpr int kInfinity = 31000;
 
 constexpr int kNat = 64;  // a move rated kNat higher is e times as likely to be the best

@@ -26,7 +26,6 @@ class Search {
   struct Frame {
     Routes routes;
     Activations activations;
-    Move killer = kNoMove;
     int line_length = 0;
     Move line[kMaxPly + 1];
   };
@@ -41,7 +40,8 @@ class Search {
                   int alpha, int beta, int ply, int reversible);
   int evaluate(const Position& position, Frame& frame) const;
   int rate_moves(const Position& position, const Frame& frame, RatedMoves& moves) const;
-  int reduction_for(int surprise, bool on_pv) const;
+  int reduction_for(int surprise) const;
+  bool is_pruned(int depth, int reduction) const;
   void reward(int side, Move best, const Move* tried, int tried_count, int depth);
   void extend_line(int ply, Move move);
 

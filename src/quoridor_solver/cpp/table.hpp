@@ -59,8 +59,9 @@ class Table {
       const int worth = old.bound == kEmpty ? -9999 : int(old.depth) - 24 * ((age_ - old.age) & 63);
       if (worth < least) least = worth, victim = &slot;
     }
-    const Entry entry{check_of(key), uint32_t(std::clamp(depth, 0, kMaxDepth)),
-                      int16_t(score), move, uint8_t(bound), age_};
+    const Entry entry{check_of(key),  uint32_t(std::clamp(depth, 0, kMaxDepth)),
+                      int16_t(score), move,
+                      uint8_t(bound), age_};
     uint64_t word;
     std::memcpy(&word, &entry, sizeof word);
     victim->store(word, std::memory_order_relaxed);

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from random import Random
 
-from quoridor_core import Move, Position
+from quoridor_core import Move, Position, Square, Wall
 from quoridor_solver.greedy import best_wall, cutting_walls, deficit, step_to_goal
 
 
@@ -11,14 +11,26 @@ from quoridor_solver.greedy import best_wall, cutting_walls, deficit, step_to_go
 class Habits:
     alertness: float  # The chance of noticing that the race is being lost.
     walls_considered: int  # Only this many of the walls in the rival's way come to mind.
-    impulsiveness: float  # The chance of placing one of them without counting what it does.
+    impulsiveness: float  # The chance of dropping a wall near the rival without counting steps.
 
 
 def casual_move(position: Position, habits: Habits, random: Random) -> Move:
-    # Only `random()` gives the same numbers in every version of Python.
-    walls = sorted(cutting_walls(position), key=lambda _: random.random())
-    walls = walls[: habits.walls_considered]
-    if walls and position.distance(position.to_move) > 2 and random.random() < habits.impulsiveness:
-        return walls[0]
-    alarmed = deficit(position) > 0 and random.random() < habits.alertness
-    return (best_wall(position, walls) if alarmed else None) or step_to_goal(position)
+    nearly_home = position.distance(position.to_move) <= 2
+    if not nearly_home and random.random() < habits.impulsiveness:
+        rival = position.pawn(position.to_move.other)
+        if near := [wall for wall in position.wall_moves() if _is_near(wall, rival)]:
+            return _shuffled(near, random)[0]
+    if deficit(position) > 0 and random.random() < habits.alertness:
+        noticed = _shuffled(cutting_walls(position), random)[: habits.walls_considered]
+        if wall := best_wall(position, noticed):
+            return wall
+    return step_to_goal(position)
+
+
+def _is_near(wall: Wall, pawn: Square) -> bool:
+    return -2 <= wall.column - pawn.column <= 1 and -2 <= wall.row - pawn.row <= 1
+
+
+def _shuffled(walls: list[Wall], random: Random) -> list[Wall]:
+    # Only `random()` is promised to give the same numbers in every version of Python.
+    return sorted(walls, key=lambda _: random.random())

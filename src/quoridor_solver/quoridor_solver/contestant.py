@@ -74,10 +74,10 @@ class Contestant:
 
     def _start(self) -> None:
         try:
-            # Its own session: Ctrl-C is ours to handle, and a wrapper's children end with it.
+            # Its own group: Ctrl-C is ours to handle, and a wrapper's children end with it.
             pipe = subprocess.PIPE
             self._process = subprocess.Popen(
-                self._command, bufsize=0, stdin=pipe, stdout=pipe, start_new_session=True
+                self._command, bufsize=0, stdin=pipe, stdout=pipe, process_group=0
             )
         except OSError as error:
             raise ContestantError(

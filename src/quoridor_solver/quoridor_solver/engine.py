@@ -52,7 +52,7 @@ class Thought:
 
     @property
     def plies_to_goal(self) -> int | None:
-        """Known once the search has seen the game to its end."""
+        """Known where the endgame solver has proven a win or a loss."""
         plies = _native.WIN - abs(self.score)
         return plies if plies < 1000 else None
 

@@ -23,11 +23,11 @@ class Level:
 
 
 _LEVELS = {
-    "beginner": Level(200, habits=Habits(alertness=0.2, walls_considered=1, impulsiveness=0.08)),
-    "easy": Level(200, habits=Habits(alertness=0.6, walls_considered=3, impulsiveness=0.05)),
+    "beginner": Level(200, habits=Habits(alertness=0.1, walls_considered=1, impulsiveness=0.25)),
+    "easy": Level(200, habits=Habits(alertness=0.35, walls_considered=3, impulsiveness=0.04)),
     "greedy": Level(200, greedy=True),
-    "medium": Level(1500, network=False, opening_noise=90),
-    "hard": Level(4000, solved_walls=1, opening_noise=50),
+    "medium": Level(500, network=False, opening_noise=90),
+    "hard": Level(2000, solved_walls=1, opening_noise=50),
     "max": Level(None, solved_walls=2, opening_noise=12),
 }
 

@@ -20,8 +20,7 @@ constexpr size_t kParameters = sizeof(Layers<float>) / sizeof(float);
 constexpr int kBatch = 512;
 constexpr int kFirstPolicyInput = kHidden - kPolicyInputs;
 constexpr float kMaxWeight = 7.9f;  // keeps every sum of the integer network inside its type
-float kPolicyWeight = 0.15f;
-float kMix = 0;
+constexpr float kPolicyWeight = 0.1f;
 
 template <typename T>
 T* flat(Layers<T>& layers) {
@@ -88,8 +87,8 @@ void learn(const Layers<float>& net, const Sample& sample, bool mirrored, Losses
   const float logit =
       hand_evaluate(position, routes) / (2.f * kLogit) + dot<kHidden>(hidden, net.value[phase]);
   const float chance = 1 / (1 + std::exp(-std::clamp(logit, -30.f, 30.f)));
-  const float value_error = chance - (sample.followed + kMix * (sample.searched - sample.followed));
-  losses.value += (chance - sample.followed) * (chance - sample.followed);
+  const float value_error = chance - sample.followed;
+  losses.value += value_error * value_error;
 
   float* policy_in = hidden + kFirstPolicyInput;
   const int policy_count = activate<kPolicyInputs>(policy_in, policy_active);
@@ -99,11 +98,12 @@ void learn(const Layers<float>& net, const Sample& sample, bool mirrored, Losses
   std::array<int, 4> used[RatedMoves::kCapacity];
   float odds[RatedMoves::kCapacity];
   int size = 0, target = 0;
-  describe_moves(position, routes, threats, [&, best = best](Move move, int a, int b, int c, int d) {
-    if (move == best) target = size;
-    used[size] = {a, b, c, d};
-    odds[size++] = terms[a] + terms[b] + terms[c] + terms[d];
-  });
+  describe_moves(position, routes, threats,
+                 [&, best = best](Move move, int a, int b, int c, int d) {
+                   if (move == best) target = size;
+                   used[size] = {a, b, c, d};
+                   odds[size++] = terms[a] + terms[b] + terms[c] + terms[d];
+                 });
   const float top = *std::max_element(odds, odds + size);
   losses.hits += odds[target] == top;
   for (int i = 0; i < size; ++i) odds[i] = std::exp(std::max(odds[i] - top, -30.f));
@@ -193,8 +193,8 @@ void write_weights(Layers<float>& net, const std::string& path) {
 void run(Options options) {
   const std::string from = options.text("from"), out = options.text("out");
   const int epochs = int(options.number("epochs", 4));
-  const auto rate = float(options.number("rate", 0.003)), decay = float(options.number("decay", 0.05));
-  kPolicyWeight = options.number("pw", kPolicyWeight); kMix = options.number("mix", kMix);
+  const auto rate = float(options.number("rate", 0.003)),
+             decay = float(options.number("decay", 0.15));
   Random random{uint64_t(options.number("seed", 1))};
   options.refuse_the_rest();
   std::vector<Sample> samples = read_samples(options.files);
@@ -215,7 +215,8 @@ void run(Options options) {
   const double all = double(epochs) * samples.size();
   size_t seen = 0;
   for (int epoch = 1; epoch <= epochs; ++epoch) {
-    for (size_t i = samples.size(); i > 1; --i) std::swap(samples[i - 1], samples[random.below(int(i))]);
+    for (size_t i = samples.size(); i > 1; --i)
+      std::swap(samples[i - 1], samples[random.below(int(i))]);
     Losses trained, tested;
     for (const Sample& sample : samples) {
       learn(*net, sample, random.below(2), trained, gradient.get());

@@ -1,7 +1,7 @@
 // Plays games at a fixed number of nodes a move, to make samples or to compare two settings.
 //
 //   selfplay games=N nodes=N seed=N [out=FILE] [wander=PERCENT] [a.net=FILE] [b.net=FILE]
-//            [a.TUNING=N] [b.TUNING=N]
+//            [a.nodes=N] [b.nodes=N] [a.CONSTANT=N] [b.CONSTANT=N] [jitter.CONSTANT=N]
 //
 // A player without a network uses the hand-written evaluation. With wander=0 each opening is
 // played with both colours, which makes it a match.
@@ -23,6 +23,17 @@ namespace {
 constexpr int kMaxPlies = 160;
 constexpr float kLambda = 0.85f;  // how much of a sample's target comes from later in the game
 
+const std::pair<const char*, int Tuning::*> kTunable[] = {
+    {"reduction_per_nat", &Tuning::reduction_per_nat},
+    {"reduction_offset", &Tuning::reduction_offset},
+    {"halfway_reduction", &Tuning::halfway_reduction},
+    {"prune_depth", &Tuning::prune_depth},
+    {"history_weight", &Tuning::history_weight},
+    {"futility_base", &Tuning::futility_base},
+    {"futility_per_ply", &Tuning::futility_per_ply},
+    {"aspiration", &Tuning::aspiration},
+};
+
 struct Player {
   std::optional<Network> network;
   Tuning tuning;
@@ -33,11 +44,8 @@ struct Player {
     const std::string path = options.text(prefix + "net");
     if (!path.empty()) network = Network::load(path);
     limits.nodes = uint64_t(options.number(prefix + "nodes", nodes));
-#define READ(name) tuning.name = int(options.number(prefix + #name, tuning.name))
-    READ(reduction_per_nat), READ(reduction_offset), READ(prune_depth), READ(history_weight);
-    READ(killer_bonus), READ(futility_base), READ(futility_per_ply), READ(pass_reduction);
-    READ(aspiration), READ(pv_discount), READ(forced_extension);
-#undef READ
+    for (const auto& [name, field] : kTunable)
+      tuning.*field = int(options.number(prefix + name, tuning.*field));
   }
 };
 
@@ -122,6 +130,22 @@ float play(Position position, std::array<Player*, 2> players, int wander_percent
   return result;
 }
 
+// Moves one constant up for one player and down for the other, at random for each opening, and
+// counts how the higher value fares. One match measures many constants in this way.
+struct Jitter {
+  const char* name;
+  int Tuning::*field;
+  int amount, sign = 0;
+  double points = 0;
+
+  void redraw(Player& a, Player& b, Random& random) {
+    const int next = random.below(2) ? 1 : -1;
+    a.tuning.*field += (next - sign) * amount;
+    b.tuning.*field -= (next - sign) * amount;
+    sign = next;
+  }
+};
+
 void run(Options options) {
   const int games = int(options.number("games", 100));
   const int wander_percent = int(options.number("wander", 0));
@@ -129,6 +153,11 @@ void run(Options options) {
   Random random{uint64_t(options.number("seed", 1))};
   const std::string path = options.text("out");
   Player a(options, "a.", nodes), b(options, "b.", nodes);
+  std::vector<Jitter> jitters;
+  for (const auto& [name, field] : kTunable) {
+    if (const int amount = int(options.number(std::string("jitter.") + name, 0)))
+      jitters.push_back({name, field, amount});
+  }
   options.refuse_the_rest();
   std::ofstream out;
   out.exceptions(std::ios::failbit | std::ios::badbit);
@@ -140,10 +169,14 @@ void run(Options options) {
   for (int game = 1; game <= games; ++game) {
     const bool a_is_red = game % 2;
     if (a_is_red || wander_percent) opening = draw_opening(b, random);
+    if (a_is_red)
+      for (Jitter& jitter : jitters) jitter.redraw(a, b, random);
     std::vector<Sample> samples;
-    const float red = play(opening, {a_is_red ? &a : &b, a_is_red ? &b : &a}, wander_percent,
-                           random, samples);
-    points += a_is_red ? red : 1 - red;
+    const float red =
+        play(opening, {a_is_red ? &a : &b, a_is_red ? &b : &a}, wander_percent, random, samples);
+    const float won = a_is_red ? red : 1 - red;
+    points += won;
+    for (Jitter& jitter : jitters) jitter.points += jitter.sign > 0 ? won : 1 - won;
     total += samples.size();
     if (out.is_open())
       out.write(reinterpret_cast<const char*>(samples.data()), samples.size() * sizeof(Sample));
@@ -151,6 +184,8 @@ void run(Options options) {
       std::printf("%d games, %zu samples, a scores %.1f%%\n", game, total, 100 * points / game);
     std::fflush(stdout);
   }
+  for (const Jitter& jitter : jitters)
+    std::printf("higher %s scores %.1f%%\n", jitter.name, 100 * jitter.points / games);
 }
 
 }  // namespace
