@@ -8,7 +8,7 @@ import numpy as np
 from quoridor_core.geometry import BOARD_MM, GROOVE_MM, PITCH_MM
 from quoridor_vision.arrays import Floats, Image
 from quoridor_vision.colours import BLUE, PIECE, RED, STAINED, UNSEEN, having
-from quoridor_vision.cover import Cover, blobs, opened
+from quoridor_vision.cover import Cover, blobs, opened, square
 from quoridor_vision.layout import MARKER_CENTRES_MM, nearest_square
 from quoridor_vision.light import WHITE, Lit
 from quoridor_vision.reading import Doubt, Status, obstructed, unsure
@@ -26,12 +26,13 @@ _TILES = tiles_zone(1.5)
 _TELLING_BITS = board_zone(1.5) & PIECE | _TILES & STAINED
 _SMALLEST_STRAY_MM2 = 28
 _FLAT_WALL_MM2 = (700, 2600)
-_HAND_MM2 = 450
+_HAND_MM2 = 260  # a finger's last joint; a screw's head is a quarter of that
 
 _GANTRY_AT_REST = zone(-90, -60, -8, 50)
 _MARKERS = np.max([zone(x - 17, y - 17, x + 17, y + 17) for x, y in MARKER_CENTRES_MM], axis=0)
-_MARGIN = zone(-62, -33, BOARD_MM + 62, BOARD_MM + 36)
-_MARGIN &= ~(board_zone(3) | _GANTRY_AT_REST | _MARKERS)
+_AROUND = zone(-62, -33, BOARD_MM + 62, BOARD_MM + 30) | zone(0, 0, BOARD_MM, BOARD_MM + 42)
+_MARGIN = halved(_AROUND & ~(board_zone(3) | _GANTRY_AT_REST | _MARKERS))
+_HALF_BOARD = halved(board_zone(0))
 
 
 def _groove_points() -> Floats:
@@ -64,11 +65,11 @@ def find_strays(lit: Lit, kinds: Image, cover: Cover) -> Iterator[Doubt]:
         found = kinds[box][stray[box] > 0]
         flat_wall = area_mm2 > _FLAT_WALL_MM2[0] and (found & PIECE > 0).mean() > 0.8
         is_piece = flat_wall or (found & (RED | BLUE) > 0).mean() > 0.6
-        square = nearest_square(to_mm(outline.mean(axis=0)))
+        place = nearest_square(to_mm(outline.mean(axis=0)))
         if is_piece and total_mm2 < _FLAT_WALL_MM2[1]:
-            yield unsure("A piece is lying flat or out of place at", square)
+            yield unsure("A piece is lying flat or out of place at", place)
         else:
-            yield obstructed(square)
+            yield obstructed(place)
 
 
 def find_hidden_grooves(lit: Lit, kinds: Image, cover: Cover) -> Iterator[Doubt]:
@@ -76,25 +77,35 @@ def find_hidden_grooves(lit: Lit, kinds: Image, cover: Cover) -> Iterator[Doubt]
     unseen = kinds.take(_GROOVES) & UNSEEN
     blocked = (cover.explained.take(_GROOVES) | unseen).max(axis=0)
     weakest = lit.weakest.take(_GROOVES).sum(axis=0, dtype=np.float32)
-    gone = (weakest[:5].min(axis=0) > 0.92 * weakest[5:].max(axis=0)) & ~blocked.any(axis=0)
+    contrast = (1 - weakest[:5].min(axis=0) / (weakest[5:].max(axis=0) + 1)).reshape(16, 9)
+    # Seen at a slant, a whole line of groove is faint: it shows only the tiles' white sides.
+    least = (0.35 * np.sort(contrast)[:, 4:5]).clip(0.035, 0.1)
+    gone = (contrast < least).ravel() & ~blocked.any(axis=0)
     # A grey wall, seen edge on, is as dark as its groove but has none of the wood's colour.
     blue, red = lit.balanced.take(_BLUES_AND_REDS).sum(axis=1, dtype=np.float32) + 1
-    warmth = (1 - blue / red).max(axis=0)
-    usual = np.sort(warmth)[len(warmth) // 2]
-    if usual > 0.15:
-        grey = ((warmth < 0.15 * usual) & ~blocked[:5].any(axis=0)).reshape(16, 9)
-        gone.reshape(16, 9)[:, 1:] |= grey[:, 1:] & grey[:, :-1]
+    warmth = (1 - blue / red).max(axis=0).reshape(16, 9)
+    usual = np.sort(warmth)[:, 4:5]
+    grey = (warmth < 0.15 * usual) & (usual > 0.15) & ~blocked[:5].any(axis=0).reshape(16, 9)
+    gone.reshape(16, 9)[:, 1:] |= grey[:, 1:] & grey[:, :-1]
     for middle_mm in _GROOVES_MM[1, 2, gone]:
         yield obstructed(nearest_square(middle_mm))
     for middle_mm in _GROOVES_MM[1, 2, unseen[1, 2] > 0][:1]:
         yield unsure("The board is out of the picture at", nearest_square(middle_mm))
 
 
-def find_reaching(kinds: Image, cover: Cover) -> Iterator[Doubt]:
-    """A hand over the racks or at the board's edge hides nothing, but is in the gantry's way."""
-    odd = halved(having(kinds, STAINED) & _MARGIN & ~cover.pieces)
-    for outline, area_mm2 in blobs(opened(cv2.compare(odd, 160, cv2.CMP_GT), 3)):
+def find_reaching(lit: Lit, kinds: Image, cover: Cover) -> Iterator[Doubt]:
+    """A hand over the racks or at the board's edge hides nothing, but is in the gantry's way.
+
+    Pale skin has the table's tint. It is brighter, though, than the light on the tiles nearby
+    could make the table.
+    """
+    light = cv2.dilate(lit.shading & _HALF_BOARD, square(45))
+    brightest = max(0.93, 1.15 * lit.wood[2] / WHITE)
+    red = halved(cv2.extractChannel(lit.balanced, 2))
+    odd = cv2.compare(red, cv2.convertScaleAbs(light, alpha=brightest), cv2.CMP_GT)
+    odd |= cv2.compare(halved(having(kinds, STAINED)), 128, cv2.CMP_GT)
+    odd &= cv2.compare(halved(having(kinds, PIECE | UNSEEN) | cover.pieces), 128, cv2.CMP_LT)
+    for outline, area_mm2 in blobs(opened(odd & _MARGIN, 3)):
         if 4 * area_mm2 > _HAND_MM2:
-            square = nearest_square(to_mm(2 * outline.mean(axis=0)))
-            message = f"Something is beside the board, by {square}."
-            yield Doubt(Status.OBSTRUCTED, message, str(square))
+            near = nearest_square(to_mm(2 * outline.mean(axis=0)))
+            yield Doubt(Status.OBSTRUCTED, f"Something is beside the board, by {near}.", str(near))

@@ -51,7 +51,7 @@ def classify(lit: Lit, seen: Image, colours: PieceColours) -> Image:
     """Each pixel's kind."""
     tint = complex(_tint(lit.wood[None])[0])
     wood = complex(round(tint.real * 40), round(tint.imag * 40)) / 40
-    kinds = _kinds(colours, wood, round(lit.wood.max() / WHITE * 25) / 25)
+    kinds = _kinds(colours, wood)
     codes = cv2.cvtColor(lit.balanced, cv2.COLOR_BGR2BGR565).view(np.uint16)[..., 0]
     on_board, beside = cv2.split(kinds.take(codes, mode="wrap")[..., None].view(np.uint8))
     found = cv2.copyTo(beside, _BESIDE_BOARD, on_board)
@@ -91,7 +91,7 @@ def _palette() -> tuple[Floats, Floats, Floats]:
 
 
 @lru_cache(maxsize=64)
-def _kinds(colours: PieceColours, wood: complex, wood_value: float) -> Image:
+def _kinds(colours: PieceColours, wood: complex) -> Image:
     """Two bytes for every 16-bit colour: its kind on the board, and beside it."""
     tint, hue, value = _palette()
     saturation = np.abs(tint)
@@ -111,9 +111,7 @@ def _kinds(colours: PieceColours, wood: complex, wood_value: float) -> Image:
     on_board = piece * vivid + BARE * (grey & (value > 0.42)) + STAINED * (saturation > 0.3)
     faded = ~vivid & (off_wood > 0.13) & (value < 0.75)
     on_board += faded * ((piece == RED) * FADED[RED] + (piece == BLUE) * FADED[BLUE])
-    # Shade may make the table any amount darker, but nothing makes it much brighter.
-    glow = np.maximum(value / max(wood_value, 0.76) - 1.05, 0)
-    unlike_wood = np.abs(tint - wood) / 0.15 + glow / 0.22 > 1
+    unlike_wood = np.abs(tint - wood) > 0.15
     beside = piece * vivid + STAINED * (unlike_wood & ~vivid)
     beside += BARE * (~vivid & (value > 0.35) & (woody | grey))
     return np.column_stack([on_board, beside]).astype(np.uint8).view(np.uint16)[:, 0]

@@ -23,7 +23,7 @@ from quoridor_vision.light import even_out
 from quoridor_vision.markers import MARKER_IDS, detect_markers, marker_image
 from quoridor_vision.reader import locate, unread, working_copy
 from quoridor_vision.table_reader import MIN_LEVEL
-from quoridor_vision.top_view import MM2_PER_PX, flat_index, tiles_zone, zone
+from quoridor_vision.top_view import MM2_PER_PX, board_zone, flat_index, tiles_zone, zone
 
 _MARKER_SIDE_MM = 21
 _MARKER_PLACES = ("beyond a9", "beyond i9", "beyond i1", "beyond a1")
@@ -62,7 +62,7 @@ def survey(image: Image) -> Survey:
     ]
     if light < 2 * MIN_LEVEL:
         problems.append("The picture is dark: add a lamp or raise the exposure.")
-    if np.median(view[tiles_zone(-3) & ~tiles_zone(-1) > 0].min(axis=1)) > 215:
+    if np.median(view[board_zone(0) & ~tiles_zone(-1.5) > 0].min(axis=1)) > 200:
         problems.append("The picture is washed out: lower the exposure.")
     if scale < _MIN_PX_PER_MM:
         problems.append("The board is small in the picture: move closer or raise the resolution.")

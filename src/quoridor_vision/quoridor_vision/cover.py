@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import cv2
 import numpy as np
@@ -33,6 +33,7 @@ class Cover:
         return cv2.dilate(self.pieces, square(5))
 
 
+@cache
 def square(side_px: int) -> Image:
     """A structuring element."""
     return np.ones((side_px, side_px), np.uint8)

@@ -47,7 +47,7 @@ def bright_spot(lit: Lit) -> Square | None:
     """A square whose middle is brighter than any tile near it, as under something white."""
     middles = halved(halved(lit.weakest[CELLS])).reshape(9, 5, 9, 5)[:, 1:3, :, 1:3]
     levels = middles.max(axis=(1, 3)).astype(np.float32)
-    around = square(5)
+    around = square(5).copy()
     around[2, 2] = 0
     row, column = np.unravel_index(
         np.argmax(lead := levels / (cv2.dilate(levels, around) + 1)), (9, 9)
@@ -61,14 +61,18 @@ def _patches(lit: Lit, kinds: Image, cover: Cover, free: Image) -> Iterator[Squa
     free = cv2.compare(halved(free), 160, cv2.CMP_GT)
     whiteness = halved(lit.whiteness)
     tinted = cv2.compare(halved(having(kinds, BARE) | cover.explained), 64, cv2.CMP_LT)
-    dim = cv2.compare(whiteness, _IN_THE_OPEN / 100 * WHITE, cv2.CMP_LT)
+    near_x, near_y = (
+        cv2.dilate(walls[::2, ::2] & _BOARD, _SHADOW_REACH)
+        for walls in (cover.walls_along_x, cover.walls_along_y)
+    )
+    by_wall = near_x | near_y
+    dim = cv2.compare(whiteness, _IN_THE_OPEN / 100 * WHITE, cv2.CMP_LT) & ~by_wall
+    dim |= cv2.compare(whiteness, _BY_A_WALL / 100 * WHITE, cv2.CMP_LT)
     if not cv2.countNonZero(cv2.erode((dim | tinted) & free, square(3))):
         return
-    expected, by_wall = np.full_like(whiteness, WHITE), np.zeros_like(whiteness)
-    for walls, line in ((cover.walls_along_x, _ALONG_X), (cover.walls_along_y, _ALONG_X.T)):
-        near = cv2.dilate(walls[::2, ::2] & _BOARD, _SHADOW_REACH)
+    expected = np.full_like(whiteness, WHITE)
+    for near, line in ((near_x, _ALONG_X), (near_y, _ALONG_X.T)):
         expected = cv2.min(expected, cv2.morphologyEx(whiteness, cv2.MORPH_CLOSE, line) | ~near)
-        by_wall |= near
     # Where the walls' shadows are deep, so are the scraps of them that other pieces cut short.
     shades = expected[by_wall & free > 0]
     deep = np.partition(shades, len(shades) // 7)[len(shades) // 7] if len(shades) else WHITE

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache, cached_property
 
 import cv2
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from quoridor_core import SQUARES, Square, geometry
 from quoridor_vision.arrays import Floats, Image, Ints
 from quoridor_vision.board_pose import BoardPose
-from quoridor_vision.colours import BARE, BLUE, FADED, PIECE, RED, UNSEEN, having
+from quoridor_vision.colours import BARE, BLUE, FADED, PIECE, RED, STAINED, UNSEEN, having
 from quoridor_vision.cover import blobs, opened, square
 from quoridor_vision.layout import nearest_square
 from quoridor_vision.pictures import shrunk
@@ -17,8 +18,10 @@ from quoridor_vision.top_view import MM2_PER_PX, MM_PER_PX, SHAPE, board_zone, t
 
 _SMALLEST_MM2 = 30  # half a knob
 _MARGIN_PX = 4
+_WALLED = STAINED
 _TURN = np.linspace(0, 2 * np.pi, 12, endpoint=False)
 _CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
+_UNDER_A_PAWN = board_zone(0)
 _SEARCHED = board_zone(30)
 
 
@@ -32,7 +35,7 @@ class PawnFit:
     bulk: float  # the same in and round its outline, as a share of the outline's area
     overhang_mm: float  # how much longer that is than its outline
 
-    @property
+    @cached_property
     def square(self) -> Square:
         return nearest_square(self.foot_mm)
 
@@ -52,6 +55,7 @@ class _Shape:
 
     outline: Ints  # about its foot
     mask: Image  # with a margin
+    weights: Floats  # the same
     foot: Ints  # in the mask
 
 
@@ -62,9 +66,14 @@ class PawnFinder:
         self._pose = pose
         self._shapes: dict[Square, _Shape] = {}
 
-    def find(self, kinds: Image, colour: int, walls: Image) -> PawnFit | None:
-        """The best place on the board for the pawn of a colour; `walls` masks what they cover."""
-        loose = cv2.erode(kinds & colour & _SEARCHED & ~walls, square(2))
+    def find(self, kinds: Image, walls: Image) -> dict[int, PawnFit]:
+        """The best place on the board for each colour's pawn; `walls` masks what they cover."""
+        loose = kinds & _SEARCHED & ~walls
+        found = {colour: self._best(kinds, colour, walls, loose & colour) for colour in (RED, BLUE)}
+        return {colour: pawn for colour, pawn in found.items() if pawn}
+
+    def _best(self, kinds: Image, colour: int, walls: Image, loose: Image) -> PawnFit | None:
+        loose = cv2.erode(loose, square(2))
         best = None
         for outline, area_mm2 in sorted(blobs(loose), key=lambda blob: -blob[1])[:3]:
             if area_mm2 < (best.own_mm2 / 2 if best else _SMALLEST_MM2 / 2):
@@ -79,10 +88,15 @@ class PawnFinder:
     def hiding_place(self, kinds: Image, walls: Image) -> Square | None:
         """A square on which a pawn could stand unseen, among walls or outside the picture."""
         cover = having(kinds, walls & PIECE | UNSEEN) & 1
+        if not cv2.countNonZero(cv2.erode(cover & _UNDER_A_PAWN, square(7))):
+            return None
         for place in SQUARES:
             shape = self._shape(place)
-            corner = np.rint(to_view(np.array(geometry.centre(place)))).astype(int) - shape.foot
-            area = _window(cover, corner - 3, np.add(shape.mask.shape[::-1], 6))
+            height, width = shape.mask.shape
+            middle = (
+                to_view(np.array(geometry.centre(place))) - shape.foot + (width / 2, height / 2)
+            )
+            area = _window(cover, np.rint(middle), (width + 6 | 1, height + 6 | 1))
             enough = 0.8 * cv2.countNonZero(shape.mask)
             if (
                 area.sum() > enough
@@ -95,30 +109,30 @@ class PawnFinder:
         """Slides the pawn's shape over every position in which it touches a point."""
         foot_mm = self._pose.flatten(to_mm(near), -geometry.PAWN_HEIGHT_MM / 3)
         shape = self._shape(nearest_square(foot_mm))
-        size = np.array(shape.mask.shape[::-1])
-        corner = np.rint(near).astype(int) - size + _MARGIN_PX - 1
-        span = 2 * (size - _MARGIN_PX) + 3
-        local, walled = _window(kinds, corner, span), _window(walls, corner, span) > 0
-        own = local & (colour | FADED[colour]) > 0
-        hidden = ~own & (walled | (local & (RED | BLUE | UNSEEN) > 0))
-        # A pawn is glossy, so a colour that is neither its own nor the table's says little.
-        against = np.where(local & BARE, 1, 0.3) * ~(own | hidden)
-        votes = (own * np.where(walled, 0.2, 1.2) - against).astype(np.float32)
-        fits = cv2.matchTemplate(votes, shape.mask.astype(np.float32), cv2.TM_CCORR)
-        left, top = cv2.minMaxLoc(fits)[3]
-        under, inside = np.s_[top : top + size[1], left : left + size[0]], shape.mask > 0
-        area = cv2.countNonZero(shape.mask)
-        body = cv2.findNonZero(opened(local[under] & colour * (~walled[under]).view(np.uint8), 3))
-        body = shape.outline if body is None else body
-        foot = (corner + shape.foot + (left, top)).astype(np.int32)
+        height, width = shape.mask.shape
+        span = 2 * (width - _MARGIN_PX) + 3, 2 * (height - _MARGIN_PX) + 3
+        middle = np.rint(near)
+        # A wall's mask takes the place of the one bit that says nothing of pawns.
+        local = (
+            _window(kinds, middle, span) & (255 - _WALLED) | _window(walls, middle, span) & _WALLED
+        )
+        votes, tallies, solid = _tables(colour)
+        scores = cv2.matchTemplate(cv2.LUT(local, votes), shape.weights, cv2.TM_CCORR)
+        left, top = cv2.minMaxLoc(scores)[3]
+        under = local[top : top + height, left : left + width]
+        counts = np.bincount(under[shape.mask > 0], minlength=256)
+        area, against, own, open_to_view, loose = (tallies @ counts).tolist()
+        by_wall = cv2.dilate(having(under, _WALLED), square(5))
+        bodies = blobs(opened(cv2.LUT(under, solid) & ~by_wall, 3))
+        body, body_mm2 = max(bodies, key=lambda blob: blob[1], default=(shape.outline, 0.0))
+        foot = (middle + shape.foot + (left - span[0] // 2, top - span[1] // 2)).astype(np.int32)
         return PawnFit(
             foot_mm=to_mm(foot),
             outline=shape.outline + foot,
-            filled=1 - float(against[under][inside].sum()) / area,
-            showing=np.count_nonzero(own[under] & inside)
-            / max(1, area - np.count_nonzero(hidden[under] & inside)),
-            own_mm2=np.count_nonzero((own & ~walled)[under] & inside) * MM2_PER_PX,
-            bulk=len(body) / area,
+            filled=1 - against / area,
+            showing=own / max(1, open_to_view),
+            own_mm2=loose * MM2_PER_PX,
+            bulk=body_mm2 / (area * MM2_PER_PX),
             overhang_mm=_length_mm(body) - _length_mm(shape.outline),
         )
 
@@ -134,7 +148,8 @@ class PawnFinder:
             foot = _MARGIN_PX - outline.min(axis=0)
             fine = np.zeros(4 * (outline.max(axis=0) + foot + _MARGIN_PX + 1)[::-1], np.uint8)
             cv2.fillConvexPoly(fine, np.rint((hull + foot) * 4 + 1.5).astype(np.int32), 255)
-            self._shapes[place] = _Shape(outline, (shrunk(fine, 4) > 160).view(np.uint8), foot)
+            mask = (shrunk(fine, 4) > 160).view(np.uint8)
+            self._shapes[place] = _Shape(outline, mask, mask.astype(np.float32), foot)
         return self._shapes[place]
 
 
@@ -150,6 +165,20 @@ def _length_mm(points: Ints) -> float:
     return 2 * float(cv2.minEnclosingCircle(points)[1]) * MM_PER_PX
 
 
-def _window(image: Image, corner: Ints, size: Ints) -> Image:
-    """A part of an image, whose edge is repeated where the part runs over it."""
-    return cv2.getRectSubPix(image, size.tolist(), (corner + (size - 1) / 2).tolist())
+def _window(image: Image, middle: Floats, odd_size: tuple[int, int]) -> Image:
+    """The part of an image about a pixel; the image's edge is repeated where it runs over."""
+    return cv2.getRectSubPix(image, odd_size, middle.tolist())
+
+
+@cache
+def _tables(colour: int) -> tuple[Floats, Floats, Image]:
+    """For each kind of pixel: its vote for a pawn there, what it counts as, and if it is solid."""
+    kinds = np.arange(256)
+    walled = kinds & _WALLED > 0
+    own = kinds & (colour | FADED[colour]) > 0
+    hidden = ~own & (walled | (kinds & (RED | BLUE | UNSEEN) > 0))
+    # A pawn is glossy, so a colour that is neither its own nor the table's says little.
+    against = np.where(kinds & BARE, 1, 0.3) * ~(own | hidden)
+    votes = own * np.where(walled, 0.2, 1.2) - against
+    tallies = np.array([np.ones(256), against, own, ~hidden, own & ~walled])
+    return votes.astype(np.float32), tallies, ((kinds & colour > 0) & ~walled).astype(np.uint8)

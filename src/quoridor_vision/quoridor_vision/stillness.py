@@ -8,16 +8,15 @@ from quoridor_vision.arrays import Image
 _THUMBNAIL_WIDTH = 160
 _CHANGE = 0.09  # of the picture's bright level
 _MIN_CHANGE = 7
-_MIN_CELLS = 3
+_MIN_CELLS = 5
 
 
 def thumbnail(frame: Image) -> Image:
     """A small copy, averaged enough to be nearly free of noise."""
     width = _THUMBNAIL_WIDTH
     height = max(1, round(width * frame.shape[0] / frame.shape[1]))
-    # Linear sampling and exact halvings are each far quicker than one averaging resize.
-    small = cv2.resize(frame, (2 * width, 2 * height), interpolation=cv2.INTER_LINEAR)
-    return cv2.resize(small, (width, height), interpolation=cv2.INTER_AREA)
+    # Sampling and then smoothing is far quicker than an averaging resize.
+    return cv2.blur(cv2.resize(frame, (width, height), interpolation=cv2.INTER_LINEAR), (2, 2))
 
 
 def differs(before: Image | None, after: Image, watched: Image | None) -> bool:

@@ -20,7 +20,7 @@ from quoridor_vision.top_view import to_view
 
 _REREAD_S = 1.0  # so that noise in one frame cannot decide a whole still scene
 _MARKER_PATCHES = [
-    np.s_[row - 8 : row + 9, column - 8 : column + 9]
+    np.s_[row - 8 : row + 9, column - 8 : column + 9, 1]
     for column, row in np.rint(to_view(MARKER_CENTRES_MM)).astype(int)
 ]
 _WATCHED_MM = np.array([(-80, -45), (344, -45), (344, 315), (-80, 315)], float)
@@ -141,7 +141,7 @@ def _marker_patches(view: Image) -> list[Image]:
     """
     patches = []
     for place in _MARKER_PATCHES:
-        green = view[place][..., 1].astype(np.float32)
+        green = view[place].astype(np.float32)
         mean, spread = (float(value[0, 0]) for value in cv2.meanStdDev(green))
         patches.append((green - mean) / (max(spread, 0.2 * mean, 1) * len(green)))
     return patches

@@ -51,7 +51,7 @@ class TableReader:
             *find_strays(lit, kinds, cover),
             *find_hidden_grooves(lit, kinds, cover),
             *_wall_doubts(choice),
-            *(find_reaching(kinds, cover) if watch_margin else ()),
+            *(find_reaching(lit, kinds, cover) if watch_margin else ()),
         ]
         # A fallen piece has a shadow too, which is no reason to call the view obstructed.
         doubts = doubts or list(find_pale_things(lit, kinds, cover))
@@ -80,8 +80,7 @@ class TableReader:
 
     def _find_pawns(self, kinds: Image, walls: list[WallFit]) -> tuple[Pawns, Cover]:
         along_x, along_y = silhouettes(walls)
-        found = {c: self._pawns.find(kinds, c, along_x | along_y) for c in (RED, BLUE)}
-        pawns = {colour: pawn for colour, pawn in found.items() if pawn}
+        pawns = self._pawns.find(kinds, along_x | along_y)
         return pawns, Cover(along_x, along_y, footprints(pawns.values()))
 
     def _pawn_doubts(self, pawns: Pawns, lit: Lit, kinds: Image, cover: Cover) -> Iterator[Doubt]:
@@ -90,10 +89,10 @@ class TableReader:
             if pawn is None:
                 if square := self._pawns.hiding_place(kinds, cover.walls) or bright_spot(lit):
                     yield unsure(f"The {name} pawn is not in view; it may be hidden at", square)
-            elif pawn.off_centre_mm > _MAX_OFF_CENTRE_MM:
-                yield unsure(f"The {name} pawn is between squares, near", pawn.square)
             elif pawn.bulk > 1.45 or pawn.overhang_mm > 7.5 or pawn.showing < 0.5:
                 yield unsure(f"The {name} pawn is lying down or partly covered at", pawn.square)
+            elif pawn.off_centre_mm > _MAX_OFF_CENTRE_MM:
+                yield unsure(f"The {name} pawn is between squares, near", pawn.square)
 
     def _reading(self, walls: list[WallFit], pawns: Pawns, doubts: list[Doubt]) -> Reading:
         # Anything in the way matters most, since it may be a hand.

@@ -70,15 +70,20 @@ class TopView:
         # Averaging first keeps noise down and thin things whole.
         self._shrink = max(1, int(pose.px_per_mm * MM_PER_PX / 1.3))
         points = (pose.to_px(_GRID_MM).astype(np.float32) + 0.5) / self._shrink - 0.5
-        self._maps = cv2.convertMaps(points, None, cv2.CV_16SC2)
-        rows, columns = (side // self._shrink - 1 for side in frame_shape[:2])
-        self.seen: Image = cv2.inRange(points, (0, 0), (columns, rows))
+        last = np.array(frame_shape[1::-1], np.float32) // self._shrink - 1
+        self.seen: Image = cv2.inRange(points, (0, 0), tuple(last.tolist()))
         self.seen[[0, -1]] = self.seen[:, [0, -1]] = 0
+        # Clamping here is far quicker than a border mode on every frame.
+        x, y = (np.clip(points[..., axis], 0, float(last[axis]) - 0.05) for axis in (0, 1))
+        left, top, right, bottom = int(x.min()), int(y.min()), int(x.max()) + 2, int(y.max()) + 2
+        self._maps = cv2.convertMaps(x - left, y - top, cv2.CV_16SC2)
+        k = self._shrink
+        self._part = np.s_[k * top : k * bottom, k * left : k * right]
 
     def of(self, frame: Image) -> Image:
         """The frame from above; the part outside it repeats the frame's edge."""
-        small = shrunk(frame, self._shrink)
-        return cv2.remap(small, *self._maps, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        small = shrunk(frame[self._part], self._shrink)
+        return cv2.remap(small, *self._maps, cv2.INTER_LINEAR)
 
 
 _GRID_MM = to_mm(np.stack(np.meshgrid(np.arange(SHAPE[1]), np.arange(SHAPE[0])), axis=-1))

@@ -19,6 +19,7 @@ from quoridor_vision.reading import Reading, Status
 from quoridor_vision.stream import StreamReader, VisionSettings
 
 _SILENCE_S = 3.0
+_DEBUG_PERIOD_S = 0.19
 
 
 class VisionNode(RobotNode[VisionSettings]):
@@ -35,7 +36,7 @@ class VisionNode(RobotNode[VisionSettings]):
             CameraInfo, "camera/camera_info", self._reader.use_camera_info, IMAGE_SUBSCRIBER
         )
         self._decoded: tuple[Any, arrays.Image] | None = None
-        self._heard_s = time.monotonic()
+        self._heard_s = self._debug_due_s = time.monotonic()
         self.create_timer(1.0, self._check_silence, clock=self.wall_clock)
 
     def settings_changed(self, previous: VisionSettings) -> None:
@@ -51,7 +52,8 @@ class VisionNode(RobotNode[VisionSettings]):
             return
         reading = self._reader.read(frame, stamp_to_s(message.header.stamp))
         self._publish(reading, message.header)
-        if self._debug.get_subscription_count():
+        if self._debug.get_subscription_count() and self._heard_s >= self._debug_due_s:
+            self._debug_due_s = self._heard_s + _DEBUG_PERIOD_S
             self._debug.publish(_image_message(draw_overlay(frame, reading), message.header))
         # A hand or the gantry over the board is part of play, not a fault.
         lost = reading.status is Status.NO_BOARD and reading.still

@@ -11,13 +11,14 @@ from itertools import compress
 import cv2
 import numpy as np
 
-from quoridor_core.geometry import PITCH_MM
-from quoridor_vision.arrays import Flags, Image, Ints
-from quoridor_vision.layout import PLACE_ALONG, PLACE_CENTRES_MM
+from quoridor_vision.arrays import Image, Ints
+from quoridor_vision.layout import CLASHING, PLACE_ALONG
 from quoridor_vision.top_view import SHAPE
 from quoridor_vision.wall_fit import WallFit
 
 _ENOUGH_PX = 22  # a fifth of a wall's top
+_GOOD_SCORE = 12.5  # a perfect fit scores 15
+_ONE_PIXEL_ROUND = np.array([(16, 0), (0, 16), (-16, 0), (0, -16)], np.int32)
 _PLANE = SHAPE[0] * SHAPE[1]
 
 
@@ -27,17 +28,7 @@ class WallChoice:
     possible: list[WallFit]  # not needed to explain the picture, and not ruled out by it
 
 
-def _clashing() -> Flags:
-    """Which places overlap or cross."""
-    offsets = np.abs(PLACE_CENTRES_MM[:, None] - PLACE_CENTRES_MM)
-    along = (offsets * PLACE_ALONG).sum(axis=2)
-    in_line = (PLACE_ALONG @ PLACE_ALONG.T > 0) & (offsets.sum(axis=2) == along)
-    clashing: Flags = (offsets.sum(axis=2) == 0) | (in_line & (along <= PITCH_MM))
-    return clashing
-
-
-_CLASHING = _clashing()
-_RIVALS = [set(np.flatnonzero(row).tolist()) for row in _CLASHING]
+_RIVALS = [set(np.flatnonzero(row).tolist()) for row in CLASHING]
 
 
 class WallChooser:
@@ -51,7 +42,7 @@ class WallChooser:
         coloured = {colour: np.flatnonzero(kinds & colour > 0) for colour in colours}
         scratch = np.zeros(SHAPE, np.uint8)
         for fit in self._fits:
-            cv2.polylines(scratch, [fit.outline], True, 1, 2, cv2.LINE_8, 4)
+            cv2.fillConvexPoly(scratch, _grown(fit.outline), 1, cv2.LINE_8, 4)
             cv2.fillConvexPoly(scratch, fit.outline, 2, cv2.LINE_8, 4)
             inside = scratch.take(coloured[fit.colour])
             pixels = coloured[fit.colour] + (fit.colour >> 1) * _PLANE  # a plane for each colour
@@ -60,6 +51,8 @@ class WallChooser:
 
     def choose(self, pawns: Image | None = None) -> WallChoice:
         """`pawns` marks what is already accounted for."""
+        if not self._fits:
+            return WallChoice(self._plain, [])
         claimed = np.zeros(3 * _PLANE, np.uint8)
         if pawns is not None:
             claimed.reshape(3, *SHAPE)[:] = cv2.dilate(pawns, None) & 1
@@ -69,7 +62,9 @@ class WallChooser:
         chosen, spare = [], []
         while undecided:
             alone = {f: np.count_nonzero(claimed.take(self._evidence[f]) == 1) for f in undecided}
-            needed = [fit for fit in undecided if alone[fit] >= _ENOUGH_PX]
+            needed = [
+                f for f in undecided if alone[f] >= _ENOUGH_PX and not _outclassed(f, undecided)
+            ]
             out = [] if needed else [undecided.pop(0)]
             spare += out
             for fit in sorted(needed, key=lambda fit: -alone[fit]):
@@ -84,15 +79,27 @@ class WallChooser:
         return WallChoice(self._plain + chosen, [fit for fit in spare if fit.place not in blocked])
 
 
+def _grown(outline: Ints) -> Ints:
+    return cv2.convexHull((outline[:, None] + _ONE_PIXEL_ROUND).reshape(-1, 2))
+
+
+def _outclassed(fit: WallFit, others: list[WallFit]) -> bool:
+    """A poor fit must wait for a far better rival: its own evidence may be part of a pawn."""
+    return fit.score < _GOOD_SCORE and any(
+        other.place in _RIVALS[fit.place] and other.score > fit.score + 2.5 for other in others
+    )
+
+
 def _split_off_plain(fits: list[WallFit]) -> tuple[list[WallFit], list[WallFit]]:
-    """Most walls fit well, with no rival and nothing of their colour near. Those need no choosing."""
+    """Most walls fit well, with no rival and nothing of their colour near: no need to choose."""
     boxes = np.array([cv2.boundingRect(fit.outline) for fit in fits]).reshape(-1, 4)
     low, high = boxes[:, :2], boxes[:, :2] + boxes[:, 2:]
     shared = (np.minimum(high[:, None], high) - np.maximum(low[:, None], low)).clip(0).prod(axis=2)
     colours, places = np.array([(fit.colour, fit.place) for fit in fits], int).reshape(-1, 2).T
     shared *= colours[:, None] == colours
     alone = shared.sum(axis=1) < 1.15 * shared.diagonal()
-    alone &= _CLASHING[places][:, places].sum(axis=1) == 1
+    alone &= ~shared[:, [fit.on_board and fit.score < _GOOD_SCORE for fit in fits]].any(axis=1)
+    alone &= CLASHING[places][:, places].sum(axis=1) == 1
     plain = [bool(lone) and fit.top_seen > 0.95 for fit, lone in zip(fits, alone, strict=True)]
     return list(compress(fits, plain)), [f for f, easy in zip(fits, plain, strict=True) if not easy]
 

@@ -15,6 +15,7 @@ from quoridor_vision.board_pose import BoardPose
 from quoridor_vision.colours import BARE, BLUE, OTHER, PIECE, RED, UNSEEN
 from quoridor_vision.layout import (
     BOARD_PLACES,
+    CLASHING,
     PLACE_ALONG,
     PLACE_CENTRES_MM,
 )
@@ -39,10 +40,10 @@ _CENTRING = np.interp(_FROM_MIDDLE_MM, [21, 24, 27, 30, 33], [1, 0.8, 0, -0.3, 0
 _CENTRING = _CENTRING.astype(np.float32)
 _OVER_THREE_LEANS = (np.abs(_LEANS_MM[:, None] - _LEANS_MM) < 2).astype(np.float32) / 3
 _FACE_MEAN = np.full(len(_FACE_MM), 1 / len(_FACE_MM), np.float32)
-# How much of a top must be its colour, any piece's colour, and that over its whole width. The
-# picture's edge or the gantry may cut a rack's walls short.
+# How much of a top must be its colour, any piece's colour, and that over its whole width; and
+# the least score. The picture's edge or the gantry may cut a rack's walls short.
 _IN_RACK = np.arange(len(PLACE_ALONG)) >= BOARD_PLACES
-_LEAST = np.where(_IN_RACK[:, None], [0.25, 0.55, 0.35], [0.5, 0.75, 0.5])
+_LEAST = np.where(_IN_RACK[:, None], [0.25, 0.55, 0.35, -np.inf], [0.5, 0.75, 0.5, 7])
 _LEAST_HITS = np.where(_IN_RACK, 2, 3)
 _GLANCE = np.s_[:, ::2, [7, 9, 12, 16, 19, 21]]
 _ACROSS = PLACE_ALONG[:, ::-1]
@@ -104,7 +105,9 @@ class WallFitter:
         near = each[:, None], np.clip(leans[:, None] + [-1, 0, 1], 0, len(_LEANS_MM) - 1)
         own_shares, seen_shares = own[near].any(axis=1) @ _SURE, hidden[near].any(axis=1) @ _SURE
         seen = seen_shares[each, slides]
-        measures = np.column_stack([own_shares[each, slides], seen, top[each, leans, slides]])
+        measures = np.column_stack(
+            [own_shares[each, slides], seen, top[each, leans, slides], scores]
+        )
         fits = (measures > _LEAST[places]).all(axis=1)
         fits &= (bare[each, leans] < 0.45) | (widths[each, leans] < 9)
         # Dark or mirroring parts of a red or blue wall can pass for a third colour.
@@ -113,7 +116,11 @@ class WallFitter:
         fits &= (colours != OTHER) | (scores > named[places] + 3)
 
         adrift = (np.abs(_SLIDES_MM[slides]) > 11) & (seen_shares[:, len(_SLIDES_MM) // 2] < 0.9)
-        engulfed = own[:, :, 7:22].mean(axis=(1, 2)) > 0.7
+        scores -= 3 * adrift
+        # Most poor fits are a good one seen from the next place, and not worth weighing.
+        good = places[fits & (scores > 13.5)]
+        fits &= (scores > 10.5) | ~CLASHING[good].any(axis=0)[places]
+        engulfed = own[:, 4:-4, 9:20].mean(axis=(1, 2)) > 0.95
         columns = places, colours, _LEANS_MM[leans], adrift, seen, scores, engulfed
         corners = self._corners(places[fits], _LEANS_MM[leans[fits]], _SLIDES_MM[slides[fits]])
         outlines = [cv2.convexHull(points)[:, 0] for points in corners]

@@ -16,14 +16,18 @@ _GROOVE = (118, 142, 172)
 _BURNT_EDGE = (26, 24, 44)
 _TILE = (231, 229, 232)
 _METAL = (205, 203, 200)
+_DESK = np.array([150, 165, 190])
+_CARPET = np.array([132, 135, 133])
 _TEXTURE_ORIGIN_MM = -300
 
 
 def draw_table(view: View, table_mm: Array) -> Array:
     """`table_mm` is where a coarse grid over the picture meets the floor."""
-    texels = (table_mm - _TEXTURE_ORIGIN_MM).astype(np.float32)
+    texels = cv2.resize(
+        (table_mm - _TEXTURE_ORIGIN_MM).astype(np.float32), (view.width, view.height)
+    )
     floor = cv2.remap(_floor(), texels, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT)
-    canvas = Canvas(cv2.resize(floor, (view.width, view.height)), view)
+    canvas = Canvas(floor, view)
     for x_mm in (-112, 356):
         for y_mm in range(-120, 400, 40):  # in lengths short enough to follow the lens
             canvas.solid(_METAL, rectangle(x_mm, y_mm, x_mm + 20, y_mm + 41, 15))
@@ -37,14 +41,22 @@ def draw_table(view: View, table_mm: Array) -> Array:
 
 @cache
 def _floor() -> Array:
-    """MDF at a pixel a millimetre, mottled at two scales, and darker between the tiles."""
+    """At a pixel a millimetre: mottled MDF, darker between the tiles, and the room beside it."""
     rng = np.random.default_rng(0)
-    size = (900, 900)
-    mottle = sum(cv2.resize(rng.normal(0, 0.018, (cells, cells)), size) for cells in (12, 200))
-    wood = np.full((*size, 3), _WOOD, np.float32)
-    board = slice(-_TEXTURE_ORIGIN_MM, round(geometry.BOARD_MM) - _TEXTURE_ORIGIN_MM)
-    wood[board, board] = _GROOVE
-    return (wood * (1 + mottle[..., None])).astype(np.uint8)
+
+    def grain(depth: float, columns: int, rows: int) -> Array:
+        return cv2.resize(rng.normal(0, depth, (rows, columns)), (900, 900))[..., None]
+
+    def span(low_mm: float, high_mm: float) -> slice:
+        return slice(round(low_mm) - _TEXTURE_ORIGIN_MM, round(high_mm) - _TEXTURE_ORIGIN_MM)
+
+    floor = np.full((900, 900, 3), _WOOD, float)
+    floor[span(0, geometry.BOARD_MM), span(0, geometry.BOARD_MM)] = _GROOVE
+    floor *= 1 + grain(0.018, 12, 12) + grain(0.018, 200, 200)
+    left, right = span(-300, -112), span(376, 600)
+    floor[:, left] = (_DESK * (1 + grain(0.04, 250, 12)))[:, left]
+    floor[:, right] = (_CARPET * (1 + grain(0.06, 450, 450)))[:, right]
+    return floor.clip(0, 255).astype(np.uint8)
 
 
 def _draw_racks(canvas: Canvas) -> None:

@@ -1,0 +1,95 @@
+"""Cameras, videos and folders of pictures."""
+
+import os
+
+import cv2
+import numpy as np
+import pytest
+
+from quoridor_vision import CameraError, CameraSettings, open_camera
+
+
+def grey(level):
+    return np.full((48, 64, 3), level, np.uint8)
+
+
+def levels(source, count):
+    seen = []
+    for _ in range(count):
+        source.grab()
+        seen.append(round(source.retrieve().mean() / 50) * 50)
+    return seen
+
+
+def test_a_folder_is_shown_in_order_over_and_over_skipping_what_is_broken(tmp_path):
+    cv2.imwrite(str(tmp_path / "a.png"), grey(50))
+    (tmp_path / "b.jpg").write_bytes(b"")
+    cv2.imwrite(str(tmp_path / "c.PNG"), grey(100))
+    source = open_camera(CameraSettings(str(tmp_path), rate_hz=100, picture_s=0.02))
+    assert levels(source, 6) == [50, 50, 100, 100, 50, 50]
+    assert "b.jpg" in source.warning
+
+
+def test_a_video_starts_again_at_its_end(tmp_path):
+    video = cv2.VideoWriter(
+        str(tmp_path / "game.avi"), int.from_bytes(b"MJPG", "little"), 100, (64, 48)
+    )
+    for level in (50, 100, 150):
+        video.write(grey(level))
+    video.release()
+    source = open_camera(CameraSettings(str(tmp_path / "game.avi")))
+    assert levels(source, 5) == [50, 100, 150, 50, 100]
+    source.close()
+
+
+def test_each_failure_names_the_device_and_a_fix(tmp_path):
+    (tmp_path / "notes.avi").write_text("not a video")
+    for device, words in [
+        ("987", "No camera at /dev/video987: plug it in"),
+        (tmp_path, f"No readable picture at {tmp_path}: put"),
+        (tmp_path / "notes.avi", "notes.avi as a video: name another"),
+    ]:
+        with pytest.raises(CameraError, match=words):
+            open_camera(CameraSettings(str(device)))
+
+
+def test_a_camera_that_may_not_be_opened_says_which_group_to_join(monkeypatch):
+    monkeypatch.setattr(os, "access", lambda *_: False)  # tests may run as root
+    with pytest.raises(CameraError, match=r"No permission .*/dev/null.*usermod -aG video"):
+        open_camera(CameraSettings("/dev/null"))
+
+
+class Webcam:
+    """Stands in for cv2.VideoCapture on a camera that has no white balance control."""
+
+    def __init__(self):
+        self.controls, self.plugged = {}, True
+
+    def isOpened(self):
+        return True
+
+    def set(self, control, value):
+        self.controls[control] = value
+        return control != cv2.CAP_PROP_AUTO_WB
+
+    def grab(self):
+        return self.plugged
+
+    def release(self):
+        self.plugged = False
+
+
+def test_exposure_is_locked_once_adapted_and_given_back_and_unplugging_is_an_error(monkeypatch):
+    webcam = Webcam()
+    monkeypatch.setattr(cv2, "VideoCapture", lambda *_: webcam)
+    source = open_camera(CameraSettings("/dev/null", lock_exposure=True, lock_white_balance=True))
+    automatic = webcam.controls[cv2.CAP_PROP_AUTO_EXPOSURE]
+    for _ in range(60):
+        source.grab()
+    assert (automatic, webcam.controls[cv2.CAP_PROP_AUTO_EXPOSURE]) == (3, 1)
+    assert "cannot lock its white balance" in source.warning
+    webcam.plugged = False
+    with pytest.raises(CameraError, match="/dev/null gives no picture: check its cable"):
+        source.grab()
+    source.close()
+    assert webcam.controls[cv2.CAP_PROP_AUTO_EXPOSURE] == automatic
