@@ -38,7 +38,8 @@ def review_game(
         red_chance = float(winner == Colour.RED)
     else:
         red_chance = _for(rest.position.to_move, engine.think(rest, "max", limits).win_chance)
-    red_chances, verdicts = [red_chance], []
+    red_chances = [red_chance]
+    verdicts: list[Verdict] = []
     while rest.moves:
         progress(len(verdicts))
         played = rest.pop()

@@ -2,6 +2,7 @@
 
 import math
 
+from quoridor_core import Colour
 from quoridor_solver.review import Review
 
 _ROWS, _MAX_COLUMNS = 11, 90
@@ -50,5 +51,6 @@ def svg_plot(review: Review) -> str:
     for verdict, (x, y) in zip(review.verdicts, points[1:], strict=True):
         if verdict.is_turning_point:
             parts.append(f'<circle cx="{x:.1f}" cy="{y:.1f}" r="5" fill="{verdict.colour}"/>')
-            parts.append(f'<text x="{x:.1f}" y="{y - 9:.1f}">{verdict.played}?</text>')
+            label_y = y + 20 if verdict.colour == Colour.RED else y - 9  # Clear of the curve.
+            parts.append(f'<text x="{x:.1f}" y="{label_y:.1f}">{verdict.played}?</text>')
     return "\n".join([*parts, "</svg>", ""])

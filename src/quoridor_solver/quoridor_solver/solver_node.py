@@ -71,7 +71,7 @@ class SolverNode(RobotNode[SolverSettings]):
             if job.search and job.search.done() and not job.done.done():
                 job.done.set_result(None)
 
-    async def _execute(self, handle: Any) -> Result:
+    async def _execute(self, handle: Any) -> PlanMove.Result:
         started, goal = time.monotonic(), handle.request
         level = goal.level or self.settings.level
         try:
@@ -108,7 +108,9 @@ class SolverNode(RobotNode[SolverSettings]):
         limits = Limits(time_s=deadline - time.monotonic())
         return self._engine.think(game, level, limits, job.handle.request.seed, job.stop, publish)
 
-    def _conclude(self, job: _Job, search: futures.Future[Thought], elapsed_s: float) -> Result:
+    def _conclude(
+        self, job: _Job, search: futures.Future[Thought], elapsed_s: float
+    ) -> PlanMove.Result:
         if error := search.exception():
             message = f"The search failed: {error!r}."
             self.report(Health.ERROR, message)
@@ -138,7 +140,7 @@ def _figures(thought: Thought) -> dict[str, float]:
     return {name: getattr(thought, name) for name in ("depth", "score", "win_chance", "nodes")}
 
 
-def _aborted(handle: Any, code: int, message: str) -> Result:
+def _aborted(handle: Any, code: int, message: str) -> PlanMove.Result:
     handle.abort()
     return Result(error_code=code, message=message)
 
