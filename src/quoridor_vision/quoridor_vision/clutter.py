@@ -32,6 +32,7 @@ _GANTRY_AT_REST = zone(-90, -60, -8, 50)
 _MARKERS = np.max([zone(x - 17, y - 17, x + 17, y + 17) for x, y in MARKER_CENTRES_MM], axis=0)
 _AROUND = zone(-62, -33, BOARD_MM + 62, BOARD_MM + 30) | zone(0, 0, BOARD_MM, BOARD_MM + 42)
 _MARGIN = halved(_AROUND & ~(board_zone(3) | _GANTRY_AT_REST | _MARKERS))
+_BARE_TABLE = np.flatnonzero(halved(zone(30, -15, 234, 279) & ~board_zone(6)))[::5]
 _HALF_BOARD = halved(board_zone(0))
 
 
@@ -100,8 +101,9 @@ def find_reaching(lit: Lit, kinds: Image, cover: Cover) -> Iterator[Doubt]:
     could make the table.
     """
     light = cv2.dilate(lit.shading & _HALF_BOARD, square(45))
-    brightest = max(0.93, 1.15 * lit.wood[2] / WHITE)
     red = halved(cv2.extractChannel(lit.balanced, 2))
+    usual = np.sort(red.take(_BARE_TABLE) / (light.take(_BARE_TABLE) + 1.0))
+    brightest = max(0.93, 1.2 * float(usual[len(usual) * 7 // 10]))
     odd = cv2.compare(red, cv2.convertScaleAbs(light, alpha=brightest), cv2.CMP_GT)
     odd |= cv2.compare(halved(having(kinds, STAINED)), 128, cv2.CMP_GT)
     odd &= cv2.compare(halved(having(kinds, PIECE | UNSEEN) | cover.pieces), 128, cv2.CMP_LT)

@@ -71,6 +71,8 @@ def _patches(lit: Lit, kinds: Image, cover: Cover, free: Image) -> Iterator[Squa
     if not cv2.countNonZero(cv2.erode((dim | tinted) & free, square(3))):
         return
     expected = np.full_like(whiteness, WHITE)
+    # The markers and the table are dark, and would make anything at the board's edge look long.
+    whiteness = cv2.max(whiteness, ~_BOARD & round(0.86 * WHITE))
     for near, line in ((near_x, _ALONG_X), (near_y, _ALONG_X.T)):
         expected = cv2.min(expected, cv2.morphologyEx(whiteness, cv2.MORPH_CLOSE, line) | ~near)
     # Where the walls' shadows are deep, so are the scraps of them that other pieces cut short.
@@ -82,7 +84,7 @@ def _patches(lit: Lit, kinds: Image, cover: Cover, free: Image) -> Iterator[Squa
     by_pawn = cv2.dilate(np.ascontiguousarray(cover.pawns[::2, ::2]), _SHADOW_REACH) > 0
     limits[shadow_edge | by_pawn] = _IN_ANY_SHADOW
     odd = cv2.compare(cv2.divide(whiteness, expected, scale=100), limits, cv2.CMP_LT)
-    odd = opened((odd | tinted & ~by_wall) & free, 3) | opened(tinted & free, 5)
+    odd = opened((odd | tinted & ~by_wall) & free, 3) | opened(tinted & free, 4)
     for outline, area_mm2 in blobs(cv2.morphologyEx(odd, cv2.MORPH_CLOSE, square(3))):
         if (
             4 * area_mm2 > _SMALLEST_MM2

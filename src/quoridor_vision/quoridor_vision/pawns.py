@@ -33,7 +33,8 @@ class PawnFit:
     showing: float  # the share that is its colour, of what nothing hides
     own_mm2: float  # its colour inside its outline that no wall accounts for
     bulk: float  # the same in and round its outline, as a share of the outline's area
-    overhang_mm: float  # how much longer that is than its outline
+    girth_mm: float  # how wide that is
+    overhang_mm: float  # and how much longer than its outline
 
     @cached_property
     def square(self) -> Square:
@@ -42,6 +43,12 @@ class PawnFit:
     @property
     def off_centre_mm(self) -> float:
         return float(np.abs(self.foot_mm - geometry.centre(self.square)).max())
+
+    @property
+    def misshapen(self) -> bool:
+        return (
+            self.bulk > 1.5 or self.girth_mm > 20.5 or self.overhang_mm > 7.5 or self.showing < 0.5
+        )
 
     @property
     def plausible(self) -> bool:
@@ -133,6 +140,7 @@ class PawnFinder:
             showing=own / max(1, open_to_view),
             own_mm2=loose * MM2_PER_PX,
             bulk=body_mm2 / (area * MM2_PER_PX),
+            girth_mm=(min(cv2.minAreaRect(body)[1]) + 1) * MM_PER_PX,
             overhang_mm=_length_mm(body) - _length_mm(shape.outline),
         )
 

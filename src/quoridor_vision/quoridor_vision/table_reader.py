@@ -89,7 +89,7 @@ class TableReader:
             if pawn is None:
                 if square := self._pawns.hiding_place(kinds, cover.walls) or bright_spot(lit):
                     yield unsure(f"The {name} pawn is not in view; it may be hidden at", square)
-            elif pawn.bulk > 1.45 or pawn.overhang_mm > 7.5 or pawn.showing < 0.5:
+            elif pawn.misshapen:
                 yield unsure(f"The {name} pawn is lying down or partly covered at", pawn.square)
             elif pawn.off_centre_mm > _MAX_OFF_CENTRE_MM:
                 yield unsure(f"The {name} pawn is between squares, near", pawn.square)
