@@ -91,7 +91,7 @@ export function showControls(next) {
   setText(byId("status"), status);
   const cannotStop = Boolean(machine?.firmware) && !machine.can_stop;
   byId("stop").classList.toggle("absent", cannotStop);
-  setText(byId("stop-label"), cannotStop ? "To stop, cut the power" : "Stop");
+  setText(byId("stop-label"), cannotStop ? "To stop, cut\u00a0the\u00a0power" : "Stop");
 
   byId("resume").hidden = game?.needs !== "see_to_machine" && machine?.state !== "stopped";
   byId("press").hidden = !(byHand && ["press", "take_piece"].includes(game?.needs));
