@@ -174,6 +174,7 @@ def test_a_wall_left_in_the_resting_gripper_is_not_in_the_rack():
         (lambda image: image // 8, Status.UNSURE, "too little light"),
         (lambda image: image * 0, Status.NO_BOARD, "too little light"),
         (lambda image: np.dstack([image[..., 1]] * 3), Status.UNSURE, "greyscale"),
+        (lambda image: np.dstack([cv2.add(image[..., 1], 30)] * 3), Status.UNSURE, "greyscale"),
         (lambda image: image[:, ::-1], Status.NO_BOARD, "mirrored"),
         (lambda image: image[:, :300], Status.NO_BOARD, "No board"),
         (lambda image: image[:1, :1], Status.NO_BOARD, "too small"),

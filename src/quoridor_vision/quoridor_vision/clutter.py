@@ -107,7 +107,7 @@ def find_reaching(lit: Lit, kinds: Image, cover: Cover) -> Iterator[Doubt]:
     odd = cv2.compare(red, cv2.convertScaleAbs(light, alpha=brightest), cv2.CMP_GT)
     odd |= cv2.compare(halved(having(kinds, STAINED)), 128, cv2.CMP_GT)
     odd &= cv2.compare(halved(having(kinds, PIECE | UNSEEN) | cover.pieces), 128, cv2.CMP_LT)
-    for outline, area_mm2 in blobs(opened(odd & _MARGIN, 3)):
+    for outline, area_mm2 in blobs(opened(odd & _MARGIN, 4)):
         if 4 * area_mm2 > _HAND_MM2:
             near = nearest_square(to_mm(2 * outline.mean(axis=0)))
             yield Doubt(Status.OBSTRUCTED, f"Something is beside the board, by {near}.", str(near))

@@ -26,7 +26,8 @@ def differs(before: Image | None, after: Image, watched: Image | None) -> bool:
     blue, green, red = cv2.split(cv2.absdiff(before, after))
     change = cv2.max(cv2.max(blue, green), red)
     # Noise raises every cell, and a moving hand or piece only some.
-    noise = float(np.sort(change[::4, ::4], axis=None)[change[::4, ::4].size // 4])
+    sample = np.sort(change[::6, ::6], axis=None)
+    noise = float(sample[len(sample) // 4])
     limit = max(_MIN_CHANGE, _CHANGE * float(after[::8, ::8].max()), min(6 * noise, 30))
     moved = cv2.compare(change, limit, cv2.CMP_GT)
     return bool(cv2.countNonZero(moved if watched is None else moved & watched) >= _MIN_CELLS)

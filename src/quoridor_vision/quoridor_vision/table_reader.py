@@ -45,7 +45,7 @@ class TableReader:
         lit = even_out(view, self.top_view.seen)
         kinds = classify(lit, self.top_view.seen, colours)
         choice, pawns, cover = self._find_pieces(kinds)
-        doubts = list(_light_doubts(lit, pawns)) or [
+        doubts = list(_light_doubts(lit, view)) or [
             *_slab_doubts(find_slabs(lit, kinds), choice),
             *self._pawn_doubts(pawns, lit, kinds, cover),
             *find_strays(lit, kinds, cover),
@@ -131,10 +131,12 @@ def _outlines_mm(walls: list[WallFit], pawns: Pawns) -> Iterator[tuple[str, str,
         yield str(PLACES[fit.place]), _NAMES[fit.colour], to_mm(fit.outline / 16)
 
 
-def _light_doubts(lit: Lit, pawns: Pawns) -> Iterator[Doubt]:
+def _light_doubts(lit: Lit, view: Image) -> Iterator[Doubt]:
+    sample = view[::5, ::5]
+    colourful = cv2.absdiff(sample[..., 0], sample[..., 2]) > 0.05 * lit.level
     if lit.level < MIN_LEVEL:
         yield Doubt(Status.UNSURE, "There is too little light: add a lamp or raise the exposure.")
-    elif not pawns and np.ptp(lit.wood) < 0.03 * lit.wood.max():
+    elif np.count_nonzero(colourful) < 0.003 * colourful.size:
         yield Doubt(Status.UNSURE, "The picture is greyscale, and pieces are told by their colour.")
 
 

@@ -20,15 +20,13 @@ _ENOUGH_PX = 22  # a fifth of a wall's top
 _GOOD_SCORE = 12.5  # a perfect fit scores 15
 _ONE_PIXEL_ROUND = np.array([(16, 0), (0, 16), (-16, 0), (0, -16)], np.int32)
 _PLANE = SHAPE[0] * SHAPE[1]
+_RIVALS = [set(np.flatnonzero(row).tolist()) for row in CLASHING]
 
 
 @dataclass(frozen=True)
 class WallChoice:
     chosen: list[WallFit]
     possible: list[WallFit]  # not needed to explain the picture, and not ruled out by it
-
-
-_RIVALS = [set(np.flatnonzero(row).tolist()) for row in CLASHING]
 
 
 class WallChooser:

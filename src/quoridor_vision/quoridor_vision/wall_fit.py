@@ -5,20 +5,11 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from quoridor_core.geometry import (
-    WALL_END_MM,
-    WALL_PEAK_MM,
-    WALL_THICKNESS_MM,
-)
+from quoridor_core.geometry import WALL_END_MM, WALL_PEAK_MM, WALL_THICKNESS_MM
 from quoridor_vision.arrays import Floats, Image, Ints
 from quoridor_vision.board_pose import BoardPose
 from quoridor_vision.colours import BARE, BLUE, OTHER, PIECE, RED, UNSEEN
-from quoridor_vision.layout import (
-    BOARD_PLACES,
-    CLASHING,
-    PLACE_ALONG,
-    PLACE_CENTRES_MM,
-)
+from quoridor_vision.layout import BOARD_PLACES, CLASHING, PLACE_ALONG, PLACE_CENTRES_MM
 from quoridor_vision.top_view import flat_index, to_view
 
 # Lean is how far the peak stands to one side. It also takes up error in the camera's place.

@@ -9,18 +9,16 @@ import time
 import cv2
 import numpy as np
 import pytest
+import rclpy
+from diagnostic_msgs.msg import DiagnosticArray
+from quoridor_interfaces.msg import BoardObservation
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.parameter import Parameter
+from sensor_msgs.msg import CameraInfo, Image
 
-rclpy = pytest.importorskip("rclpy")
-
-from diagnostic_msgs.msg import DiagnosticArray  # noqa: E402
-from quoridor_interfaces.msg import BoardObservation  # noqa: E402
-from rclpy.executors import SingleThreadedExecutor  # noqa: E402
-from rclpy.parameter import Parameter  # noqa: E402
-from sensor_msgs.msg import CameraInfo, Image  # noqa: E402
-
-from quoridor_core.errors import SettingError  # noqa: E402
-from quoridor_vision.camera_node import CameraNode  # noqa: E402
-from quoridor_vision.vision_node import VisionNode  # noqa: E402
+from quoridor_core.errors import SettingError
+from quoridor_vision.camera_node import CameraNode
+from quoridor_vision.vision_node import VisionNode
 
 CALIBRATION = """
 image_width: 64
