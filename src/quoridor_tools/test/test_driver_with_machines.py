@@ -377,7 +377,8 @@ def test_1000_moves_over_a_line_that_damages_one_byte_in_100(make):
         return bytes(out)
 
     robot.on_wire = noise
-    robot.table.remove(robot.table.pawn(Colour.BLUE))
+    for piece in set(robot.table.pieces) - {robot.table.pawn(Colour.RED)}:
+        robot.table.remove(piece)
     failed = 0
     for _ in range(1000):
         robot.get_ready()

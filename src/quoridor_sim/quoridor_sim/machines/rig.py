@@ -101,11 +101,11 @@ class Rig:
         self._buffer = ctypes.create_string_buffer(4096)
 
     def close(self) -> None:
-        if self._rig:
+        if hasattr(self, "_rig"):
             self.readings = Readings.from_buffer_copy(self.readings)
             self.eeprom = bytes(self.eeprom)
             self._native.rig_close(self._rig)
-            self._rig = None
+            del self._rig  # Later use then raises, where a null pointer would crash.
 
     @property
     def time_s(self) -> float:
