@@ -1,5 +1,6 @@
 """`quoridor replay` on the regression bag, and on bags as other recorders would leave it."""
 
+import itertools
 import json
 import random
 from pathlib import Path
@@ -180,6 +181,42 @@ def test_a_gap_in_the_events_is_bridged(replay, messages, tmp_path):
     status, (game,), said = replay(write(tmp_path / "bag", gapped))
     assert (status, game["moves"]) == (0, MOVES)
     assert "Some events are missing" in said
+
+
+def test_a_referee_that_restarts_before_it_knows_the_time_is_followed(replay, messages, tmp_path):
+    killed_s = time_of_move(messages, 2)
+    events = [m for m in messages if m.topic == EVENTS]
+    before = [m for m in events if header_stamp_s(m.data) <= killed_s]
+    started = deserialize_message(events[0].data, GameEvent)
+    state = deserialize_message(next(m.data for m in messages if m.topic == STATE), GameState)
+    options = {"first_parameter": "blue", "level_parameter": "greedy"}
+    journal = [
+        {
+            "type": "game",
+            "id": state.game_id,
+            "number": 1,
+            "start": state.start,
+            "options": options,
+        },
+        {"type": "begin", "start": state.start},
+        *({"type": "move", "move": move} for move in MOVES[:2]),
+    ]
+    started.data = json.dumps({**json.loads(started.data), "journal": journal})
+    idle = [m for m in before if b'"state": "idle"' in m.data][-1]
+    after = [before[-1]._replace(data=serialize_message(started)), idle, *events[len(before) :]]
+    numbers = itertools.count()
+
+    def from_zero(event):
+        event.sequence = next(numbers)
+        if event.sequence < 2:
+            event.header.stamp.sec = event.header.stamp.nanosec = 0
+
+    after = edited(after, EVENTS, GameEvent, from_zero)
+    after = [m._replace(time_ns=max(m.time_ns, before[-1].time_ns)) for m in after]
+    bag = write(tmp_path / "bag", [*before, *after, *(m for m in messages if m.topic == STATE)])
+    status, (game,), said = replay(bag)
+    assert (status, game["moves"]) == (0, MOVES)
+    assert "events are missing" not in said
 
 
 def test_frames_alone_give_the_moves(replay, opening, tmp_path):

@@ -106,6 +106,12 @@ def test_slips_of_the_operator_are_caught_and_a_step_can_be_repeated(tmp_path, c
     assert "The pawn did not arrive on e2" in said
 
 
+def test_a_rack_beyond_reach_fails_and_saves_nothing(tmp_path, capsys):
+    assert setup("--sim", "--table=offset_x_mm=12", "--params", tmp_path / "far.yaml") == 1
+    assert "The gripper cannot reach red:9." in capsys.readouterr().out
+    assert not (tmp_path / "far.yaml").exists()
+
+
 def test_the_original_firmware_gets_colours_and_a_trial_and_other_parameters_stay(tmp_path, capsys):
     file = tmp_path / "mine.yaml"
     before = "referee:\n  ros__parameters: {level: hard}  # mine\n"

@@ -19,5 +19,6 @@ def compressed_message(frame: Any) -> CompressedImage:
 def raw_message(frame: Any) -> Image:
     image = decode_image(frame)
     message = Image(header=frame.header, encoding="bgr8", data=array.array("B", image.tobytes()))
-    message.height, message.width, message.step = *image.shape[:2], 3 * image.shape[1]
+    message.height, message.width = image.shape[:2]
+    message.step = 3 * message.width
     return message

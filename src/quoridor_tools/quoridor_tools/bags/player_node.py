@@ -40,8 +40,8 @@ _PLAYED = {
 }
 _FRAMES = (topics.RAW, topics.COMPRESSED)
 _TICK_S = 0.02
-_WAIT_FOR_VISION_S = 15.0
-_LINGER_S = 1.0  # For the last messages to arrive.
+_WAIT_FOR_VISION_S = 60.0
+_LINGER_S = 2.0  # For the last messages to arrive.
 _LONGEST_PAUSE_NS = 5_000_000_000
 _SORTED_BYTES = 30_000_000
 

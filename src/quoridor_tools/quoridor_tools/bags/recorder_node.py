@@ -40,6 +40,7 @@ _AS_THEY_COME = (
 _CHOSEN = (topics.EVENTS, topics.MARKERS, topics.COMPRESSED, topics.CAMERA_INFO, topics.PARAMETERS)
 _EVENTS_SO_FAR = QoSProfile(depth=500, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 _MARKERS_PERIOD_S = 0.5
+_VISION_PATIENCE_CALLS = 30  # A vision node that dies leaves its call unanswered for ever.
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ class RecorderNode(RobotNode[RecorderSettings]):
         self._was_still = False
         self._vision_values: list[Parameter] = []
         self._vision = self.create_client(GetParameters, "vision/get_parameters")
-        self._vision_call: Any = None
+        self._vision_calls: list[Any] = []
         for topic in _AS_THEY_COME:
             profile = qos.LATCHED_QUEUE if topic.latched else qos.EVENTS
             self._listen(topic, partial(self._write, topic), profile)
@@ -118,12 +119,12 @@ class RecorderNode(RobotNode[RecorderSettings]):
         )
 
     def _each_second(self) -> None:
-        if self._vision_call:
-            self._vision.remove_pending_request(self._vision_call)
+        if len(self._vision_calls) > _VISION_PATIENCE_CALLS:
+            self._vision.remove_pending_request(self._vision_calls.pop(0))
         if self._vision.service_is_ready():
-            names = list(specs(VisionSettings))
-            self._vision_call = self._vision.call_async(GetParameters.Request(names=names))
-            self._vision_call.add_done_callback(self._on_vision_values)
+            call = self._vision.call_async(GetParameters.Request(names=list(specs(VisionSettings))))
+            call.add_done_callback(self._on_vision_values)
+            self._vision_calls.append(call)
         if self._bag:
             self.report(Health.OK, "Recording.", bag=self.folder)
             try:

@@ -78,9 +78,9 @@ class Replay:
     def _referee(self, stretches: list[Stretch]) -> tuple[list[Score], list[Difference | None]]:
         scores: list[Score] = []
         found: list[Difference | None] = []
-        next_starts = [*(stretch.inputs[0].time_s for stretch in stretches[1:]), math.inf]
-        for stretch, next_s in zip(stretches, next_starts, strict=True):
-            first_s, last_s = stretch.inputs[0].time_s, stretch.inputs[-1].time_s
+        for number, stretch in enumerate(stretches, start=1):
+            next_s = min((later.start_s for later in stretches[number:]), default=math.inf)
+            first_s, last_s = stretch.start_s, stretch.inputs[-1].time_s
             until_s = last_s if stretch.lost_after else next_s
             then = [s for s in self._recording.scores if first_s <= s.time_s < until_s]
             today, misfit = rerun(stretch, self._rereading)

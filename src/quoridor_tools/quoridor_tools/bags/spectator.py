@@ -54,7 +54,7 @@ def _explain(game: Game, board: Board) -> Game | None:
 
 
 def _moves_to(position: Position, board: Board, most: int) -> list[Move] | None:
-    if (position.red, position.blue, position.walls) == (board.red, board.blue, set(board.walls)):
+    if board.same_places(Board.of_game(Game(position))):
         return []
     side = position.to_move
     added = sorted(board.walls.keys() - position.walls)

@@ -15,6 +15,11 @@ class Stretch:
     joined: bool  # That was made up from game/state, because the bag lacks what came before.
     lost_after: bool  # Events after the last are missing.
 
+    @property
+    def start_s(self) -> float:
+        """A restarted referee stamps its first inputs zero, until simulated time reaches it."""
+        return next((item.time_s for item in self.inputs if item.time_s), math.inf)
+
 
 def stretches_of(recording: Recording) -> list[Stretch]:
     runs: list[list[Input]] = []

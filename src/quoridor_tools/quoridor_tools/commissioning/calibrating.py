@@ -17,6 +17,10 @@ _FARTHEST = [*_PLACES, parse_place("a9"), parse_place("red:0")]
 _MOST_MISFIT_MM = 0.6
 _MOST_NUDGE_MM = 50.0
 _NUDGE = re.compile(r"([xy])\s*([+-]?(?:\d+\.?\d*|\.\d+))\s*")
+_OUT_OF_REACH = (
+    "Move the board, or change the driver's parameters rest_steps, x_travel_steps or "
+    "y_travel_steps."
+)
 _HELP = (
     "Type how far to move it in mm, such as `x+2 y-0.5`: x grows towards file i, and y towards "
     "rank 9. `down` lowers it for a closer look. Press Enter once it is centred."
@@ -48,10 +52,7 @@ def calibrate(gantry: Gantry, dialogue: Dialogue) -> None:
         f"along X, and {fit.y_steps_per_mm:.3f} along Y."
     )
     if beyond := [str(p) for p in _FARTHEST if not _reaches(gantry, geometry.centre(p))]:
-        raise QuoridorError(
-            f"The gripper cannot reach {', '.join(beyond)}. Move the board, or change the "
-            "driver's parameters rest_steps, x_travel_steps or y_travel_steps."
-        )
+        raise QuoridorError(f"The gripper cannot reach {', '.join(beyond)}. {_OUT_OF_REACH}")
 
 
 def _reaches(gantry: Gantry, point: Point) -> bool:
@@ -65,6 +66,7 @@ def _centre_on(gantry: Gantry, dialogue: Dialogue, place: Place, at: Point) -> P
     in_rack = isinstance(place, RackSlot)
     name = "the middle of the red rack's slot by rank 9" if in_rack else f"the middle of {place}"
     _hover(gantry, at)
+    warned = False
     while text := dialogue.ask(Subject.CENTRE, f"Centre it over {name}:", str(place)).lower():
         nudge = parse_nudge(text)
         if text == "down" and in_rack:
@@ -75,11 +77,11 @@ def _centre_on(gantry: Gantry, dialogue: Dialogue, place: Place, at: Point) -> P
             say(f"{_HELP} One move is at most {_MOST_NUDGE_MM:g} mm.")
         elif _reaches(gantry, to := Point(at.x_mm + nudge.x_mm, at.y_mm + nudge.y_mm)):
             _hover(gantry, at := to)
+        elif not warned:
+            say("That is beyond the gripper's reach, so it has not moved.")
+            warned = True
         else:
-            raise QuoridorError(
-                f"That is beyond the gripper's reach. If {place} really lies there, move the "
-                "board, or change the parameters rest_steps, x_travel_steps or y_travel_steps.",
-            )
+            raise QuoridorError(f"The gripper cannot reach {place}. {_OUT_OF_REACH}")
     return at
 
 

@@ -105,6 +105,9 @@ class Gantry:
     def restart(self) -> None:
         """Free the motors, in a state in which the servos may move."""
         if self.status.state is not State.UNHOMED:
+            self.configure(legacy_host=False)  # Or it would home at once. This is not saved.
+            self.while_homing()
+            self.fresh_status()
             self.connect()
 
     def jog(self, x_mm: float, y_mm: float) -> None:

@@ -23,6 +23,7 @@ class RealBench:
     def __init__(self) -> None:
         self.driver: Driver | None = None
         self._camera = CameraSettings()
+        self._may_open = False
 
     @property
     def now_s(self) -> float:
@@ -30,8 +31,8 @@ class RealBench:
 
     def tick(self) -> None:
         if self.driver:
-            # Opening the port again could move the machine, with nobody warned.
-            self.driver.poll(self.now_s, may_open=not self.driver.has_connected)
+            self.driver.poll(self.now_s, self._may_open)
+            self._may_open = False  # A later try could move the machine with nobody warned.
         time.sleep(_TICK_S)
 
     def answer(self, question: Question) -> str:
@@ -72,6 +73,7 @@ class RealBench:
 
     def connect(self, settings: DriverSettings) -> Driver:
         self.close()
+        self._may_open = True
         self.driver = Driver(settings, find_port, lambda device: Port(device, lambda: None))
         return self.driver
 

@@ -7,7 +7,7 @@ import random
 from dataclasses import replace
 from typing import Any
 
-from quoridor_core import RACK_SLOTS, SQUARES, WALLS, Colour, geometry, parse_place
+from quoridor_core import RACK_SLOTS, SQUARES, WALLS, Colour, Place, geometry, parse_place
 from quoridor_driver import Calibration
 from quoridor_driver.driver import Driver
 from quoridor_driver.settings import DriverSettings
@@ -99,7 +99,8 @@ class SimulatedBench:
         """The simulator's truth: how far from its place the gripper would ever be."""
         gripper = Gripper(Table())
         mechanics, errors = Mechanics(gripper, self._build), []
-        for place in (*SQUARES, *WALLS, *(s for s in RACK_SLOTS if s.colour is Colour.RED)):
+        places: list[Place] = [*SQUARES, *WALLS, *(s for s in RACK_SLOTS if s.colour is Colour.RED)]
+        for place in places:
             wanted = geometry.centre(place)
             mechanics.follow(0.0, *calibration.to_steps(*wanted), [None] * len(SERVOS))
             errors.append(math.dist(wanted, (gripper.pose.x_mm, gripper.pose.y_mm)))
