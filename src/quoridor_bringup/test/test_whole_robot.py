@@ -82,7 +82,7 @@ class Player:
 
 def test_the_referee_resumes_after_being_killed_in_each_phase_and_serves_its_services():
     arguments = {"machine": "original", "first": "red", "level": "greedy", "web": "false"}
-    table = {"width": 960, "height": 540, "fast": True}
+    table = {"width": 960, "height": 540, "rate_hz": 8}
     with simulate(BRINGUP, arguments, {"table": table}) as sim:
         player = Player(sim)
 

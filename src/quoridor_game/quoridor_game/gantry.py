@@ -23,11 +23,14 @@ class Gantry:
         self._carry_sent_s: float | None = None
         self._home_sent_s = -math.inf
         self._go_ahead = False
+        self._halted = False  # A reset makes the firmware forget a stop, but it still stands.
 
     def take(self, report: MachineReported, now_s: float) -> None:
         if report.state != self.report.state:
             self._sight.ignore_until(now_s)
             self._carry_sent_s, self._go_ahead = None, False
+        if report.state in ("stopped", "homing", "holding", "idle"):
+            self._halted = report.state == "stopped" and not report.by_accident
         self.report = report
 
     def carry_sent(self, now_s: float) -> None:
@@ -78,7 +81,7 @@ class Gantry:
                 return Prompt(Needs.PRESS, words)
             waiting = Prompt(Needs.NOTHING, "The gantry is about to move. Keep your hands clear.")
             return sight.blindness() or sight.obstruction(now_s) or waiting
-        if state == "stopped":
+        if state in ("stopped", "unhomed"):
             words = f"The machine has stopped. {message} When all is clear, {_RESUME}"
         elif state == "disconnected" and self._parked_in_view:
             words = f"{message} If only the gantry is over the board, {_RESUME}"
@@ -90,8 +93,7 @@ class Gantry:
 
     @property
     def _wants_homing(self) -> bool:
-        state = self.report.state
-        return state == "unhomed" or (state == "stopped" and self.report.by_accident)
+        return self.report.state in ("unhomed", "stopped") and not self._halted
 
     @property
     def _parked_in_view(self) -> bool:

@@ -104,7 +104,8 @@ class RefereeNode(RobotNode[RefereeSettings]):
         if self._storage.problem:
             self._storage.flush()
         self._publish_state()
-        self._publish_markers()
+        if self._markers is None or self._markers_out.get_subscription_count():
+            self._publish_markers()
 
     def _handle(self, event: events.Event) -> commands.Reply | None:
         now_s, reply = self.now_s(), None

@@ -132,16 +132,20 @@ def test_a_crash_mid_motion_neither_repeats_nor_skips_the_move(arrived, carries,
     assert len(bench.take(commands.Plan)) == 1
 
 
-def test_homing_waits_for_a_clear_view_and_a_stop_waits_for_a_person():
+def test_a_stop_waits_for_a_person_even_across_a_reset():
     bench = Bench()
-    bench.machine("stopped", message="The stop button was pressed.")
-    bench.look(9.0)
-    bench.press = lambda: bench.give(events.Pressed(bench.now_s))
-    bench.press()
-    assert "machine/home" in bench.says
+    for state in ("stopped", "disconnected", "connecting", "unhomed"):
+        bench.machine(state)
+        bench.look(9.0)
+        bench.give(events.Pressed(bench.now_s))
+    assert (bench.take(commands.Home), "machine/home" in bench.says) == ([], True)
+
+
+def test_homing_waits_for_a_clear_view():
+    bench = Bench()
     bench.machine("unhomed")
     bench.look(2.0, "obstructed")
-    bench.press()
+    bench.give(events.Pressed(bench.now_s))
     bench.look(1.0, "obstructed")
     assert bench.take(commands.Home) == []
     bench.look()
