@@ -13,7 +13,9 @@ from quoridor_vision.layout import MARKER_CENTRES_MM, nearest_square
 from quoridor_vision.light import WHITE, Lit
 from quoridor_vision.reading import Doubt, Status, obstructed, unsure
 from quoridor_vision.top_view import (
+    CELLS,
     MM2_PER_PX,
+    SHAPE,
     board_zone,
     flat_index,
     halved,
@@ -31,9 +33,14 @@ _HAND_MM2 = 260  # a finger's last joint; a screw's head is a quarter of that
 _GANTRY_AT_REST = zone(-90, -60, -8, 50)
 _MARKERS = np.max([zone(x - 17, y - 17, x + 17, y + 17) for x, y in MARKER_CENTRES_MM], axis=0)
 _AROUND = zone(-62, -33, BOARD_MM + 62, BOARD_MM + 30) | zone(0, 0, BOARD_MM, BOARD_MM + 42)
-_MARGIN = halved(_AROUND & ~(board_zone(3) | _GANTRY_AT_REST | _MARKERS))
+_MARGIN = halved(_AROUND & ~(board_zone(3) | _GANTRY_AT_REST))
+_NO_MARKER = halved(~_MARKERS)
 _BARE_TABLE = np.flatnonzero(halved(zone(30, -15, 234, 279) & ~board_zone(6)))[::5]
 _HALF_BOARD = halved(board_zone(0))
+_NEAREST_ROWS, _NEAREST_COLUMNS = (
+    np.arange(side // 2).clip(part.start // 2 + 1, part.stop // 2 - 4)
+    for side, part in zip(SHAPE, CELLS, strict=True)
+)
 
 
 def _groove_points() -> Floats:
@@ -97,15 +104,21 @@ def find_hidden_grooves(lit: Lit, kinds: Image, cover: Cover) -> Iterator[Doubt]
 def find_reaching(lit: Lit, kinds: Image, cover: Cover) -> Iterator[Doubt]:
     """A hand over the racks or at the board's edge hides nothing, but is in the gantry's way.
 
-    Pale skin has the table's tint. It is brighter, though, than the light on the tiles nearby
+    Pale skin has nearly the table's tint. It is brighter, though, than the light on the tiles nearby
     could make the table.
     """
     light = cv2.dilate(lit.shading & _HALF_BOARD, square(45))
-    red = halved(cv2.extractChannel(lit.balanced, 2))
-    usual = np.sort(red.take(_BARE_TABLE) / (light.take(_BARE_TABLE) + 1.0))
-    brightest = max(0.93, 1.2 * float(usual[len(usual) * 7 // 10]))
-    odd = cv2.compare(red, cv2.convertScaleAbs(light, alpha=brightest), cv2.CMP_GT)
-    odd |= cv2.compare(halved(having(kinds, STAINED)), 128, cv2.CMP_GT)
+    _, green, red = cv2.split(halved(lit.balanced))
+    shares = np.sort(red.take(_BARE_TABLE) / (light.take(_BARE_TABLE) + 1.0))
+    usual = float(shares[len(shares) * 7 // 10])
+
+    def redder(than: Image, factor: float) -> Image:
+        return cv2.compare(red, cv2.convertScaleAbs(than, alpha=factor), cv2.CMP_GT)
+
+    warm = redder(green, 1.04 * lit.wood[2] / lit.wood[1])
+    at_the_edge = lit.shading[_NEAREST_ROWS][:, _NEAREST_COLUMNS]
+    odd = warm & redder(at_the_edge, 1.12 * usual) | redder(light, 1.14 * usual)
+    odd |= cv2.compare(halved(having(kinds, STAINED)), 128, cv2.CMP_GT) & (warm | _NO_MARKER)
     odd &= cv2.compare(halved(having(kinds, PIECE | UNSEEN) | cover.pieces), 128, cv2.CMP_LT)
     for outline, area_mm2 in blobs(opened(odd & _MARGIN, 4)):
         if 4 * area_mm2 > _HAND_MM2:
