@@ -104,7 +104,7 @@ def find_hidden_grooves(lit: Lit, kinds: Image, cover: Cover) -> Iterator[Doubt]
 def find_reaching(lit: Lit, kinds: Image, cover: Cover) -> Iterator[Doubt]:
     """A hand over the racks or at the board's edge hides nothing, but is in the gantry's way.
 
-    Pale skin has nearly the table's tint. It is brighter, though, than the light on the tiles nearby
+    Pale skin has nearly the table's tint, but is brighter than the light on the tiles nearby
     could make the table.
     """
     light = cv2.dilate(lit.shading & _HALF_BOARD, square(45))
