@@ -17,6 +17,8 @@ from quoridor_solver.engine import MAX_MEMORY_MB, MAX_THREADS, Engine, Limits, S
 from quoridor_solver.levels import LevelError, level_named
 
 MAX_TIME_S = 3600.0
+# Every kept goal is listed in each status message, and clients slow down reading them.
+_KEEP_RESULTS_S = 30
 Result = PlanMove.Result
 
 
@@ -50,7 +52,12 @@ class SolverNode(RobotNode[SolverSettings]):
         self._jobs: list[_Job] = []
         self._search_ended = self.create_guard_condition(self._wake_finished_jobs)
         self._server = ActionServer(
-            self, PlanMove, "plan_move", self._execute, cancel_callback=self._cancel
+            self,
+            PlanMove,
+            "plan_move",
+            self._execute,
+            cancel_callback=self._cancel,
+            result_timeout=_KEEP_RESULTS_S,
         )
 
     def destroy_node(self) -> None:
