@@ -10,7 +10,10 @@ endif()
 find_package(Python3 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(ament_cmake REQUIRED)
 find_package(ament_cmake_python REQUIRED)
-find_package(pybind11 CONFIG REQUIRED)
+# CMake does not look where pip puts pybind11.
+execute_process(COMMAND "${Python3_EXECUTABLE}" -m pybind11 --cmakedir
+  OUTPUT_VARIABLE pip_pybind11 OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+find_package(pybind11 CONFIG REQUIRED HINTS "${pip_pybind11}")
 find_package(Threads REQUIRED)
 
 pybind11_add_module(_native NO_EXTRAS
