@@ -82,10 +82,6 @@ def _colcon(ros: Ros, stale: dict[str, Path]) -> None:
     first = not (ros.workspace / "paths.json").exists()
     say(f"Building {', '.join(stale)}" + (" (a few minutes, once)." if first else "."))
     cmake_args = ["--no-warn-unused-cli", "-Wno-dev", f"-DPython3_EXECUTABLE={python}"]
-    ask = [python, "-m", "pybind11", "--cmakedir"]
-    pybind11 = subprocess.run(ask, env=ros.env, capture_output=True, text=True, check=False)
-    if pybind11.returncode == 0:
-        cmake_args.append(f"-Dpybind11_DIR={pybind11.stdout.strip()}")
     command = ["colcon", "--log-base", ros.workspace / "log", "--log-level", "error", "build"]
     command += ["--symlink-install", "--build-base", ros.workspace / "build"]
     command += ["--install-base", ros.workspace / "install", "--base-paths", "src", "firmware"]
