@@ -46,14 +46,14 @@ def test_every_package_has_a_rule():
     assert packages == {*MAY_USE, "interfaces"}
 
 
-@pytest.mark.parametrize("name", MAY_USE)
+@pytest.mark.parametrize("name", sorted(MAY_USE))
 def test_a_package_and_its_tests_use_only_the_packages_below_it(name):
     package = f"quoridor_{name}"
     used = {each for each in imports(SRC / package) | declared(package) if "quoridor_" in each}
     assert used <= {f"quoridor_{allowed}" for allowed in {name, *MAY_USE[name]}}
 
 
-@pytest.mark.parametrize("name", MAY_USE)
+@pytest.mark.parametrize("name", sorted(MAY_USE))
 def test_package_xml_names_everything_that_is_imported(name):
     package = f"quoridor_{name}"
     needed = imports(SRC / package / package) - OPTIONAL - {package}
