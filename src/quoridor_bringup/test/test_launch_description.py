@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from dataclasses import asdict
 
 import pytest
@@ -93,3 +95,12 @@ def test_bad_input_exits_2_with_one_line(capsys, line, words):
     out, error = capsys.readouterr()
     assert (out, error.count("\n")) == ("", 1)
     assert words in error
+
+
+def test_what_a_native_library_prints_stays_off_standard_output():
+    program = (
+        "import os; from quoridor_tools import cli; from quoridor_bringup.__main__ import main;"
+        "cli.main = lambda *_: (os.write(1, b'noise'), print('{}')); main()"
+    )
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == ("{}\n", "noise")

@@ -90,9 +90,8 @@ def run(args: argparse.Namespace) -> int:
                 results.append(result["sound"] or args.human == "web")
                 print(json.dumps(result) if args.json else _summary(result), flush=True)
                 if len(results) == games:
-                    time.sleep(
-                        1.0 if args.record else 0.0
-                    )  # The last frames are still on their way.
+                    # The recorder's last frames are still on their way.
+                    time.sleep(1.0 if args.record else 0.0)
                     break
     if len(results) < games:
         print(f"Stopped after {len(results)} of {games} games.", file=sys.stderr)
