@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from quoridor_core import RACK_SLOTS, WALLS, Square, geometry
+from quoridor_core import RACK_SLOTS, WALLS, Place, Square, geometry
 from quoridor_core.geometry import PITCH_MM, TILE_MM
 from quoridor_vision.arrays import Flags, Floats
 
@@ -10,7 +10,7 @@ MARKER_CENTRES_MM = np.array([geometry.MARKER_CENTRES[marker] for marker in rang
 MM_TO_SQUARE = np.array([[1, 0, -TILE_MM / 2], [0, 1, -TILE_MM / 2], [0, 0, PITCH_MM]]) / PITCH_MM
 
 # Everywhere that a wall can stand: the board's places, then the racks' slots.
-PLACES = (*WALLS, *RACK_SLOTS)
+PLACES: tuple[Place, ...] = (*WALLS, *RACK_SLOTS)
 BOARD_PLACES = len(WALLS)
 PLACE_CENTRES_MM = np.array([geometry.centre(place) for place in PLACES])
 PLACE_ALONG = np.array(

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from quoridor_core import RACK_SLOTS, SQUARES, WALLS, Board, Colour, Place, Square, Wall, geometry
+from quoridor_core.rules import clash
 from quoridor_sim.scene import Hand, Kind, Piece, Scene
 
 
@@ -16,8 +17,9 @@ def random_board(rng: random.Random, wall_count: int | None = None) -> Board:
     wall_count = rng.randint(0, 20) if wall_count is None else wall_count
     walls: dict[Wall, str] = {}
     for slot in slots[:wall_count]:
-        free = [wall for wall in WALLS if not any(_clash(wall, other) for other in walls)]
-        anchor = geometry.centre(rng.choice([red, blue, *walls]))
+        free = [wall for wall in WALLS if not any(clash(wall, other) for other in walls)]
+        pieces: list[Place] = [red, blue, *walls]
+        anchor = geometry.centre(rng.choice(pieces))
         near = [wall for wall in free if math.dist(geometry.centre(wall), anchor) < 61]
         place = rng.choice(near if near and rng.random() < 0.5 else free)
         walls[place] = "other" if rng.random() < 0.03 else slot.colour.value
@@ -42,12 +44,6 @@ def stand(board: Board, rng: random.Random) -> Scene:
         hemmed_in = any(0 < gap[along] < 61 and gap[across] < 1 for gap in gaps)
         pieces.append(_wall(wall, colour, 15, 1.5 if hemmed_in else 6, rng))
     return Scene(tuple(pieces))
-
-
-def _clash(wall: Wall, other: Wall) -> bool:
-    columns, rows = abs(wall.column - other.column), abs(wall.row - other.row)
-    along, across = (columns, rows) if wall.horizontal else (rows, columns)
-    return across == 0 and along <= (wall.orientation == other.orientation)
 
 
 def _wall(place: Place, colour: str, lean_deg: float, slide_mm: float, rng: random.Random) -> Piece:
