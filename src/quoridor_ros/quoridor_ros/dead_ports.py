@@ -8,21 +8,27 @@ noticed the death can go on writing to the old segment, and the new node then ne
 import contextlib
 import fcntl
 import os
+from collections.abc import Iterator
 from pathlib import Path
 
+_FIRST_PORT, _PORTS_PER_DOMAIN = 7400, 250
 
-def reserve_dead_ports(folder: Path = Path("/dev/shm")) -> list[int]:
-    """Returns the descriptors that hold the locks. Unless closed, they last as long as we do."""
-    dead = {}
-    for lock_file in folder.glob("fastrtps_port*_el"):
-        with contextlib.suppress(OSError), open(lock_file) as lock:
-            fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)  # Fails while its owner lives.
-            dead[str(lock_file).removesuffix("_el")] = os.dup(lock.fileno())
+
+@contextlib.contextmanager
+def dead_ports_reserved(folder: Path = Path("/dev/shm")) -> Iterator[None]:
+    """Create the node inside this. Only the ports of our own domain are touched."""
+    domain = os.environ.get("ROS_DOMAIN_ID", "")
+    first = _FIRST_PORT + _PORTS_PER_DOMAIN * (int(domain) if domain.isdecimal() else 0)
+    ports = [folder / f"fastrtps_port{n}" for n in range(first, first + _PORTS_PER_DOMAIN)]
+    ports = [port for port in ports if port.exists()]
     # Ports that nobody writes to are left for Fast DDS to recycle, or they would run out.
-    in_use = _mapped_files() if dead else set()
-    for port in dead.keys() - in_use:
-        os.close(dead.pop(port))
-    return list(dead.values())
+    in_use = _mapped_files() if ports else set()
+    with contextlib.ExitStack() as locks:
+        for port in in_use.intersection(map(str, ports)):
+            with contextlib.suppress(OSError):
+                lock = locks.enter_context(open(f"{port}_el"))
+                fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)  # Fails while its owner lives.
+        yield
 
 
 def _mapped_files() -> set[str]:

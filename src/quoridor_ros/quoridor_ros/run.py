@@ -10,7 +10,7 @@ from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
 from quoridor_core import QuoridorError
-from quoridor_ros.dead_ports import reserve_dead_ports
+from quoridor_ros.dead_ports import dead_ports_reserved
 
 # The launchers restart a node that dies, unless it exits with this status and says this.
 BAD_SETTINGS_STATUS = 2
@@ -28,14 +28,14 @@ def run_node(
         signal.signal(number, lambda number, _frame: received.append(number))
     # The launch files hold SIGINT back until now, because one during imports prints a traceback.
     signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)
-    reserve_dead_ports()
     try:
         rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     except RuntimeError as error:
         print(f"{REFUSAL}Bad ROS arguments or parameter file: {error}", file=sys.stderr)
         sys.exit(BAD_SETTINGS_STATUS)
     try:
-        node = make_node()
+        with dead_ports_reserved():
+            node = make_node()
     except QuoridorError as error:
         print(f"{REFUSAL}{error}", file=sys.stderr)
         rclpy.shutdown()

@@ -1,8 +1,8 @@
+import contextlib
 import fcntl
 import mmap
-import os
 
-from quoridor_ros.dead_ports import reserve_dead_ports
+from quoridor_ros.dead_ports import dead_ports_reserved
 
 
 def is_free(lock_file):
@@ -14,12 +14,15 @@ def is_free(lock_file):
     return True
 
 
-def test_only_a_dead_port_that_someone_still_writes_to_is_reserved(tmp_path):
-    for port in (7411, 7413):
-        (tmp_path / f"fastrtps_port{port}").write_bytes(b"segment")
-        (tmp_path / f"fastrtps_port{port}_el").touch()
-    with (tmp_path / "fastrtps_port7411").open("r+b") as file, mmap.mmap(file.fileno(), 0):
-        (held,) = reserve_dead_ports(tmp_path)
-    assert not is_free(tmp_path / "fastrtps_port7411_el")
-    assert is_free(tmp_path / "fastrtps_port7413_el")
-    os.close(held)
+def test_only_our_domains_dead_ports_that_are_still_written_to_are_reserved(tmp_path, monkeypatch):
+    monkeypatch.setenv("ROS_DOMAIN_ID", "1")
+    ports = [tmp_path / f"fastrtps_port{number}" for number in (7661, 7411, 7663)]
+    locks = [port.with_name(f"{port.name}_el") for port in ports]
+    for file in (*ports, *locks):
+        file.write_bytes(b"segment")
+    with contextlib.ExitStack() as stack:
+        for port in ports[:2]:
+            stack.enter_context(mmap.mmap(stack.enter_context(port.open("r+b")).fileno(), 0))
+        with dead_ports_reserved(tmp_path):
+            assert list(map(is_free, locks)) == [False, True, True]
+        assert is_free(locks[0])

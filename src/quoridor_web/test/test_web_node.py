@@ -118,7 +118,9 @@ def serving(folder, *parameters, namespace=NAMESPACE):
             assert process.wait(60) == 0
         finally:
             process.kill()
-    assert len(log.read_text().splitlines()) == 1, log.read_text()
+    # Fast DDS remarks on the shared-memory ports that other tests' killed nodes leave behind.
+    ours = [line for line in log.read_text().splitlines() if "RTPS_TRANSPORT_SHM" not in line]
+    assert len(ours) == 1, ours
 
 
 @pytest.fixture(scope="module")
