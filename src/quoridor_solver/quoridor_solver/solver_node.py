@@ -154,3 +154,7 @@ def _aborted(handle: Any, code: int, message: str) -> PlanMove.Result:
 
 def main() -> None:
     run_node(SolverNode)
+
+
+if __name__ == "__main__":
+    main()
