@@ -156,6 +156,26 @@ def test_a_covered_pawn_is_not_simply_absent(colour):
     assert read_board(image).status is not Status.OK
 
 
+@pytest.mark.parametrize("grey", [130, 175])
+@pytest.mark.parametrize("radius_mm", [10, 13])
+def test_a_grey_coin_among_the_shadows_of_walls_obstructs(grey, radius_mm):
+    image = picture(board("e3", "e9", c5h="red", b5v="blue", c4h="blue"))
+    reading = read_board(paint(image, geometry.centre(parse_square("c5")), radius_mm, (grey,) * 3))
+    assert (reading.status, reading.doubts) == (Status.OBSTRUCTED, ("c5",))
+
+
+def test_a_red_counter_on_the_blue_pawn_is_not_ok():
+    image = picture(board("e2", "f7"))
+    assert read_board(image).status is Status.OK
+    image = paint(image, geometry.centre(parse_square("f7")), 7, (55, 55, 200))
+    assert read_board(image).status is not Status.OK
+
+
+@pytest.mark.parametrize(("seed", "spoiler"), [(5142, "flat wall"), (5255, "toppled pawn")])
+def test_a_fallen_piece_along_a_groove_does_not_pass_for_a_wall(seed, spoiler):
+    assert read_board(trials.rendered(seed, spoiler).image).status is Status.UNSURE
+
+
 def test_the_gantry_over_the_board_obstructs():
     reading = read_board(picture(board("e1", "e9"), gantry=GantryPose(100, 150)))
     assert reading.status is Status.OBSTRUCTED

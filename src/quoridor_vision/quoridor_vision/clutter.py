@@ -73,6 +73,8 @@ def find_strays(lit: Lit, kinds: Image, cover: Cover) -> Iterator[Doubt]:
         found = kinds[box][stray[box] > 0]
         flat_wall = area_mm2 > _FLAT_WALL_MM2[0] and (found & PIECE > 0).mean() > 0.8
         is_piece = flat_wall or (found & (RED | BLUE) > 0).mean() > 0.6
+        if is_piece and (stray[box] <= cover.lengthened[box]).all():
+            continue
         place = nearest_square(to_mm(outline.mean(axis=0)))
         if is_piece and total_mm2 < _FLAT_WALL_MM2[1]:
             yield unsure("A piece is lying flat or out of place at", place)

@@ -32,6 +32,12 @@ class Cover:
         """The pieces, with room for blur and for error in their fit."""
         return cv2.dilate(self.pieces, square(5))
 
+    @cached_property
+    def lengthened(self) -> Image:
+        """The walls, with room to slide: one that meets its own colour fits loosely."""
+        along_x = np.ones((3, 15), np.uint8)
+        return cv2.dilate(self.walls_along_x, along_x) | cv2.dilate(self.walls_along_y, along_x.T)
+
 
 @cache
 def square(side_px: int) -> Image:

@@ -9,15 +9,13 @@ from quoridor_core import Square
 from quoridor_vision.arrays import Image
 from quoridor_vision.colours import BARE, UNSEEN, having
 from quoridor_vision.cover import Cover, blobs, opened, square
+from quoridor_vision.discs import find_discs
 from quoridor_vision.layout import nearest_square
 from quoridor_vision.light import WHITE, Lit
 from quoridor_vision.reading import Doubt, obstructed
 from quoridor_vision.top_view import (
     CELLS,
-    MM2_PER_PX,
     MM_PER_PX,
-    PITCH_PX,
-    TILE_PX,
     board_zone,
     halved,
     tiles_zone,
@@ -33,14 +31,12 @@ _SHADOW_REACH = square(15)
 # How dim a patch must be, in percent of what is expected there.
 _IN_THE_OPEN, _BY_A_WALL, _IN_ANY_SHADOW = 90, 86, 62
 _SMALLEST_MM2, _LONGEST_MM = 150, 45
-_DIP_DEPTH, _DIP_MM2 = 0.05 * WHITE, 90
 
 
 def find_pale_things(lit: Lit, kinds: Image, cover: Cover) -> Iterator[Doubt]:
     free = _TILES & ~(cover.pieces | having(kinds, UNSEEN))
     yield from map(obstructed, _patches(lit, kinds, cover, free))
-    clear = free[CELLS] & ~cv2.dilate(cover.pawns[CELLS], square(17))
-    yield from map(obstructed, _dips(cv2.blur(lit.weakest[CELLS], (2, 2)) & clear))
+    yield from map(obstructed, find_discs(lit, cover))
 
 
 def bright_spot(lit: Lit) -> Square | None:
@@ -91,29 +87,3 @@ def _patches(lit: Lit, kinds: Image, cover: Cover, free: Image) -> Iterator[Squa
             and 2 * np.ptp(outline, axis=0).max() * MM_PER_PX < _LONGEST_MM
         ):
             yield nearest_square(to_mm(2 * outline.mean(axis=0)))
-
-
-def _dips(cells: Image) -> Iterator[Square]:
-    """Dim patches with brighter tile on both sides; a shadow comes in from a tile's edge."""
-    cells = cv2.min(cells, WHITE)
-    both = _depth_down_columns(cv2.hconcat([cells, cv2.transpose(cells)]))
-    depth = cv2.max(both[:, : len(cells)], cv2.transpose(both[:, len(cells) :]))
-    noise = int(np.sort(depth[4::PITCH_PX, 3::PITCH_PX], axis=None)[40])
-    deep = cv2.compare(depth, _DIP_DEPTH + 2 * noise, cv2.CMP_GT) & having(cells, 255)
-    deep = opened(deep, 3)
-    if cv2.countNonZero(deep) * MM2_PER_PX > _DIP_MM2:
-        shares = cv2.resize(deep, (9, 9), interpolation=cv2.INTER_AREA) / 255
-        for row, column in np.argwhere(shares * PITCH_PX**2 * MM2_PER_PX > _DIP_MM2).tolist():
-            yield Square(column, row)
-
-
-def _depth_down_columns(cells: Image) -> Image:
-    """How far each pixel is below the lesser of the brightest before and after it on its tile."""
-    rows = cells.reshape(9, PITCH_PX, -1).transpose(1, 0, 2)[:TILE_PX]
-    brightest = np.stack([rows, rows[::-1]], axis=1)
-    for reach in (1, 2, 4, 8):  # a running maximum, by doubling
-        brightest[reach:] = np.maximum(brightest[reach:], brightest[:-reach])
-    depth = np.zeros_like(cells)
-    below = np.minimum(brightest[:, 0], brightest[::-1, 1]) - rows
-    depth.reshape(9, PITCH_PX, -1)[:, :TILE_PX] = below.transpose(1, 0, 2)
-    return depth

@@ -31,6 +31,7 @@ class PawnFit:
     outline: Ints  # in the top view
     filled: float  # the share of its outline that does not contradict it
     showing: float  # the share that is its colour, of what nothing hides
+    foreign: float  # the share that is the other side's colour, and no wall
     own_mm2: float  # its colour inside its outline that no wall accounts for
     bulk: float  # the same in and round its outline, as a share of the outline's area
     girth_mm: float  # how wide that is
@@ -46,9 +47,8 @@ class PawnFit:
 
     @property
     def misshapen(self) -> bool:
-        return (
-            self.bulk > 1.5 or self.girth_mm > 20.5 or self.overhang_mm > 7.5 or self.showing < 0.5
-        )
+        too_big = self.bulk > (1.2 if self.girth_mm > 20.5 else 1.4)
+        return too_big or self.overhang_mm > 7.5 or self.showing < 0.5
 
     @property
     def plausible(self) -> bool:
@@ -128,7 +128,7 @@ class PawnFinder:
         left, top = cv2.minMaxLoc(scores)[3]
         under = local[top : top + height, left : left + width]
         counts = np.bincount(under[shape.mask > 0], minlength=256)
-        area, against, own, open_to_view, loose = (tallies @ counts).tolist()
+        area, against, own, open_to_view, loose, foreign = (tallies @ counts).tolist()
         by_wall = cv2.dilate(having(under, _WALLED), square(5))
         bodies = blobs(opened(cv2.LUT(under, solid) & ~by_wall, 3))
         body, body_mm2 = max(bodies, key=lambda blob: blob[1], default=(shape.outline, 0.0))
@@ -138,6 +138,7 @@ class PawnFinder:
             outline=shape.outline + foot,
             filled=1 - against / area,
             showing=own / max(1, open_to_view),
+            foreign=foreign / area,
             own_mm2=loose * MM2_PER_PX,
             bulk=body_mm2 / (area * MM2_PER_PX),
             girth_mm=(min(cv2.minAreaRect(body)[1]) + 1) * MM_PER_PX,
@@ -187,6 +188,7 @@ def _tables(colour: int) -> tuple[Floats, Floats, Image]:
     hidden = ~own & (walled | (kinds & (RED | BLUE | UNSEEN) > 0))
     # A pawn is glossy, so a colour that is neither its own nor the table's says little.
     against = np.where(kinds & BARE, 1, 0.3) * ~(own | hidden)
+    foreign = (kinds & (RED | BLUE) & ~colour > 0) & ~walled
     votes = own * np.where(walled, 0.2, 1.2) - against
-    tallies = np.array([np.ones(256), against, own, ~hidden, own & ~walled])
+    tallies = np.array([np.ones(256), against, own, ~hidden, own & ~walled, foreign])
     return votes.astype(np.float32), tallies, ((kinds & colour > 0) & ~walled).astype(np.uint8)

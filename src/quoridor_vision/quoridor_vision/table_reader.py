@@ -1,5 +1,6 @@
 """Reads what stands on the table, in frames whose pose is known."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -8,6 +9,7 @@ import cv2
 import numpy as np
 
 from quoridor_core import Board, Colour, RackSlot, Wall
+from quoridor_core.geometry import PITCH_MM
 from quoridor_vision.arrays import Floats, Image
 from quoridor_vision.board_pose import BoardPose
 from quoridor_vision.clutter import find_hidden_grooves, find_reaching, find_strays
@@ -89,7 +91,7 @@ class TableReader:
             if pawn is None:
                 if square := self._pawns.hiding_place(kinds, cover.walls) or bright_spot(lit):
                     yield unsure(f"The {name} pawn is not in view; it may be hidden at", square)
-            elif pawn.misshapen:
+            elif pawn.misshapen or (pawn.foreign > 0.35 and not _side_by_side(pawns)):
                 yield unsure(f"The {name} pawn is lying down or partly covered at", pawn.square)
             elif pawn.off_centre_mm > _MAX_OFF_CENTRE_MM:
                 yield unsure(f"The {name} pawn is between squares, near", pawn.square)
@@ -110,6 +112,11 @@ class TableReader:
             tuple(dict.fromkeys(doubt.place for doubt in doubts if doubt.place)),
             _sketch=Sketch(self.pose, self._shrink, partial(_outlines_mm, walls, pawns)),
         )
+
+
+def _side_by_side(pawns: Pawns) -> bool:
+    """Whether one pawn is near enough to hide part of the other."""
+    return len(pawns) == 2 and math.dist(pawns[RED].foot_mm, pawns[BLUE].foot_mm) < 1.7 * PITCH_MM
 
 
 def _board(walls: list[WallFit], pawns: Pawns) -> Board:
@@ -155,7 +162,7 @@ def _wall_doubts(choice: WallChoice) -> Iterator[Doubt]:
     for fit in choice.chosen:
         if fit.on_board and fit.adrift:
             yield unsure("A wall is between two places, near", PLACES[fit.place])
-        elif fit.on_board and fit.top_seen < 0.85:
+        elif fit.on_board and fit.doubtful:
             yield unsure("A wall is askew or partly covered at", PLACES[fit.place])
     for fit in choice.possible:
         if fit.on_board and fit.top_seen > 0.99 and fit.score > 13:

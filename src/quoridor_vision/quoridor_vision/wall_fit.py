@@ -58,6 +58,12 @@ class WallFit:
     def on_board(self) -> bool:
         return self.place < BOARD_PLACES
 
+    @property
+    def doubtful(self) -> bool:
+        """A fallen piece along a groove fits a short wall, or one that leans as far as can be."""
+        stretched = self.top_seen < 0.9 or abs(self.lean_mm) >= _MAX_BOARD_LEAN_MM
+        return self.top_seen < 0.85 or (stretched and self.score < 11.5)
+
 
 class WallFitter:
     """Knows, for one pose, which pixels each possible wall would cover."""
