@@ -8,7 +8,7 @@ import numpy as np
 from quoridor_core.geometry import BOARD_MM, GROOVE_MM, PITCH_MM
 from quoridor_vision.arrays import Floats, Image
 from quoridor_vision.colours import BLUE, PIECE, RED, STAINED, UNSEEN, having
-from quoridor_vision.cover import Cover, blobs, opened, square
+from quoridor_vision.cover import Cover, above, below, blobs, opened, square
 from quoridor_vision.layout import MARKER_CENTRES_MM, nearest_square
 from quoridor_vision.light import WHITE, Lit
 from quoridor_vision.reading import Doubt, Status, obstructed, unsure
@@ -37,10 +37,12 @@ _MARGIN = halved(_AROUND & ~(board_zone(3) | _GANTRY_AT_REST))
 _NO_MARKER = halved(~_MARKERS)
 _BARE_TABLE = np.flatnonzero(halved(zone(30, -15, 234, 279) & ~board_zone(6)))[::5]
 _HALF_BOARD = halved(board_zone(0))
-_NEAREST_ROWS, _NEAREST_COLUMNS = (
-    np.arange(side // 2).clip(part.start // 2 + 1, part.stop // 2 - 4)
-    for side, part in zip(SHAPE, CELLS, strict=True)
-)
+_INSIDE = tuple(slice(part.start // 2 + 1, part.stop // 2 - 3) for part in CELLS)
+_OUTSIDE = [  # its margins: above, below, left and right
+    margin
+    for side, part in zip(SHAPE, _INSIDE, strict=True)
+    for margin in (part.start, side // 2 - part.stop)
+]
 
 
 def _groove_points() -> Floats:
@@ -60,10 +62,12 @@ _BLUES_AND_REDS = 3 * _GROOVES[:, :5] + np.array([0, 2])[:, None, None, None]
 
 def find_strays(lit: Lit, kinds: Image, cover: Cover) -> Iterator[Doubt]:
     """Colour or darkness that no standing piece accounts for."""
-    dark = cv2.compare(lit.whiteness, 0.42 * WHITE, cv2.CMP_LT)
-    dark |= cv2.compare(lit.weakest, 0.24 * WHITE, cv2.CMP_LT)
-    stray = having(kinds, _TELLING_BITS) | dark & _TILES & ~having(kinds, UNSEEN)
-    stray = opened(stray & ~cover.explained, 3)
+    dark = below(lit.whiteness, 0.42 * WHITE) | below(lit.weakest, 0.24 * WHITE)
+    stray = having(kinds, _TELLING_BITS) | dark & _TILES & lit.seen
+    stray &= ~cover.explained
+    if cv2.countNonZero(stray) * MM2_PER_PX < _SMALLEST_STRAY_MM2:
+        return
+    stray = opened(stray, 3)
     total_mm2 = cv2.countNonZero(stray) * MM2_PER_PX
     for outline, area_mm2 in sorted(blobs(stray), key=lambda blob: -blob[1]) if total_mm2 else ():
         if area_mm2 < _SMALLEST_STRAY_MM2:
@@ -89,7 +93,7 @@ def find_hidden_grooves(lit: Lit, kinds: Image, cover: Cover) -> Iterator[Doubt]
     weakest = lit.weakest.take(_GROOVES).sum(axis=0, dtype=np.float32)
     contrast = (1 - weakest[:5].min(axis=0) / (weakest[5:].max(axis=0) + 1)).reshape(16, 9)
     # Seen at a slant, a whole line of groove is faint: it shows only the tiles' white sides.
-    least = (0.35 * np.sort(contrast)[:, 4:5]).clip(0.035, 0.1)
+    least = np.minimum(np.maximum(0.35 * np.sort(contrast)[:, 4:5], 0.035), 0.1)
     gone = (contrast < least).ravel() & ~blocked.any(axis=0)
     # A grey wall, seen edge on, is as dark as its groove but has none of the wood's colour.
     blue, red = lit.balanced.take(_BLUES_AND_REDS).sum(axis=1, dtype=np.float32) + 1
@@ -118,10 +122,10 @@ def find_reaching(lit: Lit, kinds: Image, cover: Cover) -> Iterator[Doubt]:
         return cv2.compare(red, cv2.convertScaleAbs(than, alpha=factor), cv2.CMP_GT)
 
     warm = redder(green, 1.04 * lit.wood[2] / lit.wood[1])
-    at_the_edge = lit.shading[_NEAREST_ROWS][:, _NEAREST_COLUMNS]
+    at_the_edge = cv2.copyMakeBorder(lit.shading[_INSIDE], *_OUTSIDE, cv2.BORDER_REPLICATE)
     odd = warm & redder(at_the_edge, 1.12 * usual) | redder(light, 1.14 * usual)
-    odd |= cv2.compare(halved(having(kinds, STAINED)), 128, cv2.CMP_GT) & (warm | _NO_MARKER)
-    odd &= cv2.compare(halved(having(kinds, PIECE | UNSEEN) | cover.pieces), 128, cv2.CMP_LT)
+    odd |= above(halved(kinds & STAINED), STAINED / 2) & (warm | _NO_MARKER)
+    odd &= below(halved(having(kinds, PIECE | UNSEEN) | cover.pieces), 128)
     for outline, area_mm2 in blobs(opened(odd & _MARGIN, 4)):
         if 4 * area_mm2 > _HAND_MM2:
             near = nearest_square(to_mm(2 * outline.mean(axis=0)))

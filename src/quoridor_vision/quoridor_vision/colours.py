@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from quoridor_vision.arrays import Floats, Image
-from quoridor_vision.cover import opened
+from quoridor_vision.cover import above, below, opened
 from quoridor_vision.light import WHITE, Lit
 from quoridor_vision.top_view import CELLS, board_zone
 
@@ -22,7 +22,7 @@ FADED = {RED: 64, BLUE: 128}  # the hue is right but pale, as where a pawn refle
 MIN_HUE_GAP_DEG = 30.0
 _HUE_TOLERANCE_DEG = 32.0
 _SKIN_HUES_DEG = (16.0, 35.0)
-_BOARD = board_zone(0)
+_BOARD = board_zone(0)[CELLS].copy()
 _BESIDE_BOARD = (board_zone(2) == 0).astype(np.uint8)
 
 
@@ -47,24 +47,22 @@ def hue_gap(first_deg: Floats | float, second_deg: float) -> Floats:
     return gap
 
 
-def classify(lit: Lit, seen: Image, colours: PieceColours) -> Image:
+def classify(lit: Lit, colours: PieceColours) -> Image:
     """Each pixel's kind."""
-    tint = complex(_tint(lit.wood[None])[0])
-    wood = complex(round(tint.real * 40), round(tint.imag * 40)) / 40
-    kinds = _kinds(colours, wood)
+    kinds = _kinds(colours, _rounded_tint(lit.wood))
     codes = cv2.cvtColor(lit.balanced, cv2.COLOR_BGR2BGR565).view(np.uint16)[..., 0]
-    on_board, beside = cv2.split(kinds.take(codes, mode="wrap")[..., None].view(np.uint8))
+    on_board, beside = cv2.split(kinds.take(codes, mode="clip")[..., None].view(np.uint8))
     found = cv2.copyTo(beside, _BESIDE_BOARD, on_board)
     # A black wall is wider than the dark in a groove. Beside the board, markers are black too.
     cells = found[CELLS]
-    black = cv2.compare(lit.whiteness[CELLS], 0.25 * WHITE, cv2.CMP_LT) & _BOARD[CELLS]
-    cells |= opened(black & ~having(cells, PIECE | STAINED), 3) & OTHER
-    return found & seen | ~seen & UNSEEN
+    black = below(lit.whiteness[CELLS], 0.25 * WHITE) & _BOARD & below(cells & (PIECE | STAINED), 1)
+    cells |= opened(black, 3) & OTHER
+    return found & lit.seen | ~lit.seen & UNSEEN
 
 
 def having(kinds: Image, bits: int | Image) -> Image:
     """A mask of the pixels that have any of these bits."""
-    return cv2.compare(kinds & bits, 0, cv2.CMP_GT)
+    return above(kinds & bits, 0)
 
 
 def hues_deg(pixels: Image) -> Floats:
@@ -79,6 +77,12 @@ def _tint(pixels: Floats) -> Floats:
     saturation = (value - pixels.min(axis=1)) / (value + 0.05 * WHITE)
     tint: Floats = saturation * np.exp(1j * np.radians(hues_deg(pixels)))
     return tint
+
+
+@lru_cache(maxsize=1)
+def _rounded_tint(colour: tuple[float, ...]) -> complex:
+    tint = complex(_tint(np.array([colour]))[0])
+    return complex(round(tint.real * 40), round(tint.imag * 40)) / 40
 
 
 @cache

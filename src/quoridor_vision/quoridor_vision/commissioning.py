@@ -19,7 +19,7 @@ from quoridor_vision.colours import (
     hues_deg,
 )
 from quoridor_vision.layout import PLACE_CENTRES_MM
-from quoridor_vision.light import even_out
+from quoridor_vision.light import Balance
 from quoridor_vision.markers import MARKER_IDS, detect_markers, marker_image
 from quoridor_vision.reader import locate, unread, working_copy
 from quoridor_vision.table_reader import MIN_LEVEL
@@ -54,7 +54,7 @@ def survey(image: Image) -> Survey:
     likeness = marker_likeness(cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY), table.pose.mm_to_px)
     markers |= set(np.flatnonzero(likeness > 0.7).tolist())
     view, seen = table.top_view.of(frame), table.top_view.seen
-    light, scale = even_out(view, seen).level, table.pose.px_per_mm * shrink
+    light, scale = Balance(view, seen).level, table.pose.px_per_mm * shrink
     problems = [
         f"Marker {marker}, {_MARKER_PLACES[marker]}, is not in view: uncover or replace it."
         for marker in MARKER_IDS
@@ -79,8 +79,9 @@ def learn_colours(image: Image) -> PieceColours:
         table = locate(frame, shrink)
     except NoBoardError as error:
         raise QuoridorError(unread(frame, error).message) from None
-    lit = even_out(table.top_view.of(frame), table.top_view.seen)
-    vivid = classify(lit, table.top_view.seen, PieceColours()) & PIECE > 0
+    view = table.top_view.of(frame)
+    lit = Balance(view, table.top_view.seen).even_out(view)
+    vivid = classify(lit, PieceColours()) & PIECE > 0
     hues = []
     for side in Colour:
         rack = zone(RACK_X_MM[side] - 25, -10, RACK_X_MM[side] + 25, BOARD_MM + 15) > 0

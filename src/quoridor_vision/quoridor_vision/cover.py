@@ -1,5 +1,6 @@
 """What the standing pieces hide, and the blobs of a mask."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -43,6 +44,16 @@ class Cover:
 def square(side_px: int) -> Image:
     """A structuring element."""
     return np.ones((side_px, side_px), np.uint8)
+
+
+def above(image: Image, level: float) -> Image:
+    """A mask of the pixels over a level. This is several times quicker than cv2.compare."""
+    return cv2.threshold(image, level, 255, cv2.THRESH_BINARY)[1]
+
+
+def below(image: Image, level: float) -> Image:
+    """A mask of the pixels under a level."""
+    return cv2.threshold(image, math.ceil(level) - 1, 255, cv2.THRESH_BINARY_INV)[1]
 
 
 def opened(mask: Image, side_px: int) -> Image:

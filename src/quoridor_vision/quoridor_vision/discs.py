@@ -21,7 +21,7 @@ _A_DISC = 0.47
 
 _PADDED = tuple(slice(part.start - 1, part.stop - 1) for part in CELLS)
 _SIDE_PX = TILE_PX + 2
-_MIDDLE = np.s_[..., 6:12, 6:12]
+_MIDDLE_EDGES = (np.arange(9)[:, None] * PITCH_PX + [6, 12]).ravel()
 _NEIGHBOURS = np.array([[1, 1, 1], [1, 0, 1], [1, 1, 1]], np.uint8)
 _SAMPLE = np.arange(1, 8, 2)[:, None], np.arange(1, 8, 2)
 
@@ -44,28 +44,28 @@ _BEYOND_PX, _ON_RIM, _OUTWARDS = _circles()
 
 def find_discs(lit: Lit, cover: Cover) -> Iterator[Square]:
     """The squares on which something round lies, or something whiter than the tiles."""
-    hidden = cv2.dilate(cover.walls[_PADDED], square(3))
-    hidden |= cv2.dilate(cover.pawns[_PADDED], square(7))
-    tiles, free = _by_tile(lit.weakest[_PADDED]), _by_tile(~hidden & 1)
-    in_view = free[_MIDDLE].sum(axis=(2, 3), dtype=np.float32)
-    sums = (tiles[_MIDDLE] * free[_MIDDLE]).sum(axis=(2, 3), dtype=np.float32)
-    levels = np.log(sums / (in_view + 0.01) + 8)
+    hidden = cv2.dilate(cover.walls[_PADDED] | cv2.dilate(cover.pawns[_PADDED], square(5)), None)
+    tiles, free = lit.weakest[_PADDED], ~hidden & 1
+    in_view = _middle_sums(free)
+    levels = np.log(_middle_sums(tiles * free) / (in_view + 0.01) + 8)
     levels[in_view <= 8] = np.sort(levels, axis=None)[40]
     brightest = np.maximum(cv2.dilate(levels, _NEIGHBOURS), _LOG[WHITE])
-    white = levels - brightest > _BRIGHTER_THAN_TILES
-    yield from (Square(column, row) for row, column in np.argwhere(white).tolist())
+    rows, columns = np.nonzero(levels - brightest > _BRIGHTER_THAN_TILES)
+    yield from map(Square, columns.tolist(), rows.tolist())
 
     around = cv2.medianBlur(cv2.copyMakeBorder(levels, 1, 1, 1, 1, cv2.BORDER_REFLECT_101), 3)
     dim = np.nonzero((around[1:-1, 1:-1] - levels > _WORTH_A_LOOK) & (in_view > 8))
     if not len(dim[0]):
         return
+    tiles, free = _by_tile(tiles), _by_tile(free)
     # A tile's own blurred edge is the same on most of them, and is taken out.
     bare = _LOG.take(tiles[_SAMPLE]) - levels[_SAMPLE][..., None, None]
     bare = np.sort(bare.reshape(-1, _SIDE_PX, _SIDE_PX), axis=0)[8]
     # A shadow seldom stops at one tile.
-    alone = (cv2.erode(levels, _NEIGHBOURS) - levels)[dim].clip(0, 0.1)
+    alone = (cv2.erode(levels, _NEIGHBOURS) - levels)[dim]
     seen = _inner(free[dim]).astype(np.float32)
-    scores = _roundness(_LOG.take(tiles[dim]), bare, seen) + alone
+    scores = _roundness(_LOG.take(tiles[dim]), bare, seen)
+    scores += np.minimum(np.maximum(alone, 0), 0.1)
     for index in np.flatnonzero(scores > _A_DISC):
         yield Square(int(dim[1][index]), int(dim[0][index]))
 
@@ -90,6 +90,13 @@ def _roundness(patches: Floats, bare: Floats, seen: Floats) -> Floats:
         one_sided = np.hypot(*_ON_RIM[:, circle] @ directions[index]) / lengths[index, circle]
         scores[index] -= min(0.1, 0.9 * uneven) + 0.3 * one_sided
     return scores
+
+
+def _middle_sums(image: Image) -> Floats:
+    """By row and column of the board, the sum over the middle of each tile."""
+    corners = cv2.integral(image, sdepth=cv2.CV_32F)[_MIDDLE_EDGES[:, None], _MIDDLE_EDGES]
+    sums: Floats = corners[1::2, 1::2] + corners[::2, ::2] - corners[1::2, ::2] - corners[::2, 1::2]
+    return sums
 
 
 def _by_tile(image: Image) -> Image:

@@ -20,11 +20,12 @@ _BOARD, _OFF_BOARD = halved(board_zone(0)), ~halved(board_zone(3))
 _BARE_TABLE = zone(30, -12, BOARD_MM - 30, BOARD_MM + 12) & ~board_zone(4)
 _BARE_TABLE_INDEX = np.flatnonzero(_BARE_TABLE)[::13]
 _EDGE_X_MM = np.tile(np.arange(1, 8) * PITCH_MM, 2)[:, None] + [5, 12, 19]
-_ACROSS_THE_EDGE = [
-    flat_index(_EDGE_X_MM, np.repeat([inset, BOARD_MM - inset], 7)[:, None]) for inset in (-8, 5)
-]
+_EDGE_Y_MM = np.repeat([(-8, 5), (BOARD_MM + 8, BOARD_MM - 5)], 7, axis=0)
+_ACROSS_THE_EDGE = flat_index(_EDGE_X_MM[:, None], _EDGE_Y_MM[..., None])
 _SPOT_STEPS = (np.arange(9)[:, None] * PITCH_PX + [2, 6, 9, 13]).reshape(9, 1, 4, 1)
 _SPOTS = (_SPOT_STEPS * 9 * PITCH_PX + _SPOT_STEPS.transpose(1, 0, 3, 2)).reshape(81, 16)
+_CORNER_SPOTS = np.arange(SHAPE[0] * SHAPE[1]).reshape(SHAPE)[CELLS].take(_SPOTS[:, [0, 3, 12, 15]])
+_PROBES = 3 * _CORNER_SPOTS.T.ravel() + np.arange(3)[:, None]  # by channel, then spot and tile
 
 
 @dataclass(frozen=True)
@@ -35,43 +36,58 @@ class Lit:
     weakest: Image  # the least of those three channels
     shading: Image  # what that would be for a tile, given the broad shadows; at half size
     whiteness: Image  # the one over the other: any tile is WHITE
+    seen: Image  # a mask of the part that is in the frame
     level: float  # of the lit tiles in the frame, 0 to 255
-    wood: Floats  # the table's balanced colour
+    wood: tuple[float, ...]  # the table's balanced colour
 
 
-def even_out(view: Image, seen: Image) -> Lit:
-    """Balances a top view."""
-    index = _BARE_TABLE_INDEX[seen.ravel()[_BARE_TABLE_INDEX] > 0]
-    index = index if len(index) > 20 else _BARE_TABLE_INDEX
-    tiles = _tile_colours(view)
-    order = np.argsort(tiles.min(axis=1))
-    level = float(tiles[order[-12]].mean())
-    tints = tiles / tiles.mean(axis=1, keepdims=True)
-    usual = np.sort(tints[order[-31:]], axis=0)[15]
-    covered = (np.abs(tints - usual).max(axis=1) > 0.15) | (tiles[:, 1] < _DEEPEST_SHADE * level)
-    tiles[covered] = usual * level
-    excess = _excess(usual * level, _wood(view, index))
-    white = usual * excess * level
-    if excess.max() > 1:
-        tiles[(tiles > _CLIPPED).any(axis=1)] = white
-    tints = tiles / tiles.mean(axis=1, keepdims=True)
+class Balance:
+    """The light's colour and strength, as one view's tiles show them."""
 
-    balanced = cv2.divide(view, _spread(tints), scale=WHITE * _TINT_UNIT / white.mean())
-    if excess.max() > 1:
+    def __init__(self, view: Image, seen: Image) -> None:
+        index = _BARE_TABLE_INDEX[seen.ravel()[_BARE_TABLE_INDEX] > 0]
+        index = index if len(index) > 20 else _BARE_TABLE_INDEX
+        self._seen = seen
+        self._probed = view.take(_PROBES)
+        tiles = _tile_colours(view)
+        order = np.argsort(tiles.min(axis=1))
+        self.level = level = float(tiles[order[-12]].mean())
+        tints = tiles / tiles.mean(axis=1, keepdims=True)
+        usual = np.sort(tints[order[-31:]], axis=0)[15]
+        covered = np.abs(tints - usual).max(axis=1) > 0.15
+        tiles[covered | (tiles[:, 1] < _DEEPEST_SHADE * level)] = usual * level
+        excess = _excess(usual * level, _wood(view, index))
+        white = usual * excess * level
+        self._clipped = excess.max() > 1
+        if self._clipped:
+            tiles[(tiles > _CLIPPED).any(axis=1)] = white
+        self._tints = _spread(tiles / tiles.mean(axis=1, keepdims=True))
+        self._scale = float(WHITE * _TINT_UNIT / white.mean())
+        self._wood = tuple(_wood(self._balanced(view), index).tolist())
+
+    def holds(self, view: Image) -> bool:
+        """Whether the light is as it was: two thirds of the tiles have a spot within 2%.
+
+        Clipped tiles would hide a change.
+        """
+        change = cv2.absdiff(view.take(_PROBES), self._probed).reshape(3, -1, 81).max(0).min(0)
+        return self.level < _CLIPPED and np.count_nonzero(change > int(0.02 * self.level)) <= 27
+
+    def even_out(self, view: Image) -> Lit:
+        balanced = self._balanced(view)
+        weakest = _weakest(balanced)
+        shading = _shading(weakest)
+        whiteness = cv2.divide(weakest, cv2.resize(shading, SHAPE[::-1]), scale=WHITE)
+        return Lit(balanced, weakest, shading, whiteness, self._seen, self.level, self._wood)
+
+    def _balanced(self, view: Image) -> Image:
+        balanced = cv2.divide(view, self._tints, scale=self._scale)
+        if not self._clipped:
+            return balanced
         # A clipped channel is worth at least the pixel's others, up to a tile's level.
         clipped = cv2.threshold(view, _CLIPPED, WHITE, cv2.THRESH_BINARY)[1]
         others = cv2.cvtColor(_weakest(cv2.max(balanced, clipped)), cv2.COLOR_GRAY2BGR)
-        balanced = cv2.max(balanced, cv2.min(others, clipped))
-    wood, weakest = _wood(balanced, index), _weakest(balanced)
-    shading = _shading(weakest)
-    return Lit(
-        balanced,
-        weakest,
-        shading,
-        cv2.divide(weakest, cv2.resize(shading, SHAPE[::-1]), scale=WHITE),
-        level,
-        wood,
-    )
+        return cv2.max(balanced, cv2.min(others, clipped))
 
 
 def _tile_colours(view: Image) -> Floats:
@@ -100,10 +116,10 @@ def _excess(white: Floats, wood: Floats) -> Floats:
 def _spread(tints: Floats) -> Image:
     """The tiles' tints as a smooth field over the whole view."""
     cells = np.clip(tints * _TINT_UNIT + 0.5, 1, 255).astype(np.uint8).reshape(9, 9, 3)
-    rows, columns = CELLS[0].start // PITCH_PX, CELLS[1].start // PITCH_PX
-    margins = rows, SHAPE[0] // PITCH_PX - 9 - rows, columns, SHAPE[1] // PITCH_PX - 9 - columns
-    padded = cv2.copyMakeBorder(cv2.medianBlur(cells, 5), *margins, cv2.BORDER_REPLICATE)
-    return cv2.resize(padded, SHAPE[::-1])
+    padded = np.pad(cv2.medianBlur(cells, 5), [(3, 3), (3, 3), (0, 0)], "edge")
+    field = cv2.resize(padded, None, fx=PITCH_PX, fy=PITCH_PX)
+    top, left = (3 * PITCH_PX - part.start for part in CELLS)
+    return field[top : top + SHAPE[0], left : left + SHAPE[1]].copy()
 
 
 def _weakest(image: Image) -> Image:
@@ -118,8 +134,10 @@ def _shading(weakest: Image) -> Image:
     broad shadow exactly. The table round the board is scaled up to stand in for more tiles.
     """
     smooth = halved(weakest)
-    outside, inside = (weakest.take(index) + 1.0 for index in _ACROSS_THE_EDGE)
-    ratios = np.sort(inside.max(axis=1) / outside.mean(axis=1))
+    ratios = sorted(
+        (max(inside) + 1) / (sum(outside) / 3 + 1)
+        for outside, inside in weakest.take(_ACROSS_THE_EDGE).tolist()
+    )
     around = cv2.min(cv2.convertScaleAbs(smooth, alpha=0.95 * ratios[len(ratios) // 2]), WHITE)
     # Screws, the markers' white and the tiles' own fringe are not table.
     around = cv2.morphologyEx(around & _OFF_BOARD, cv2.MORPH_OPEN, _WIDER_THAN_A_SCREW)

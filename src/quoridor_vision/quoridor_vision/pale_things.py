@@ -7,11 +7,12 @@ import numpy as np
 
 from quoridor_core import Square
 from quoridor_vision.arrays import Image
-from quoridor_vision.colours import BARE, UNSEEN, having
-from quoridor_vision.cover import Cover, blobs, opened, square
+from quoridor_vision.colours import BARE, having
+from quoridor_vision.cover import Cover, above, below, blobs, opened, square
 from quoridor_vision.discs import find_discs
 from quoridor_vision.layout import nearest_square
 from quoridor_vision.light import WHITE, Lit
+from quoridor_vision.pictures import shrunk
 from quoridor_vision.reading import Doubt, obstructed
 from quoridor_vision.top_view import (
     CELLS,
@@ -34,14 +35,14 @@ _SMALLEST_MM2, _LONGEST_MM = 150, 45
 
 
 def find_pale_things(lit: Lit, kinds: Image, cover: Cover) -> Iterator[Doubt]:
-    free = _TILES & ~(cover.pieces | having(kinds, UNSEEN))
+    free = _TILES & lit.seen & ~cover.pieces
     yield from map(obstructed, _patches(lit, kinds, cover, free))
     yield from map(obstructed, find_discs(lit, cover))
 
 
 def bright_spot(lit: Lit) -> Square | None:
     """A square whose middle is brighter than any tile near it, as under something white."""
-    middles = halved(halved(lit.weakest[CELLS])).reshape(9, 5, 9, 5)[:, 1:3, :, 1:3]
+    middles = shrunk(lit.weakest[CELLS], 4).reshape(9, 5, 9, 5)[:, 1:3, :, 1:3]
     levels = middles.max(axis=(1, 3)).astype(np.float32)
     around = square(5).copy()
     around[2, 2] = 0
@@ -51,26 +52,28 @@ def bright_spot(lit: Lit) -> Square | None:
     return Square(int(column), int(row)) if lead.max() > 1.04 else None
 
 
+def _near(walls: Image) -> Image:
+    """Where the shadows of the walls on the board could fall, at half size."""
+    return cv2.dilate(walls[::2, ::2] & _BOARD, _SHADOW_REACH)
+
+
 def _patches(lit: Lit, kinds: Image, cover: Cover, free: Image) -> Iterator[Square]:
     """A wall's shadow is as long as the wall, so a dim patch too short to hold a line along the
     nearby walls is something else. Long ones far from any wall are shadows of things overhead."""
-    free = cv2.compare(halved(free), 160, cv2.CMP_GT)
+    free = above(halved(free), 160)
     whiteness = halved(lit.whiteness)
-    tinted = cv2.compare(halved(having(kinds, BARE) | cover.explained), 64, cv2.CMP_LT)
-    near_x, near_y = (
-        cv2.dilate(walls[::2, ::2] & _BOARD, _SHADOW_REACH)
-        for walls in (cover.walls_along_x, cover.walls_along_y)
-    )
-    by_wall = near_x | near_y
-    dim = cv2.compare(whiteness, _IN_THE_OPEN / 100 * WHITE, cv2.CMP_LT) & ~by_wall
-    dim |= cv2.compare(whiteness, _BY_A_WALL / 100 * WHITE, cv2.CMP_LT)
+    tinted = below(halved(having(kinds, BARE) | cover.explained), 64)
+    by_wall = _near(cover.walls)
+    dim = below(whiteness, _IN_THE_OPEN * WHITE / 100) & ~by_wall
+    dim |= below(whiteness, _BY_A_WALL * WHITE / 100)
     if not cv2.countNonZero(cv2.erode((dim | tinted) & free, square(3))):
         return
     expected = np.full_like(whiteness, WHITE)
     # The markers and the table are dark, and would make anything at the board's edge look long.
     whiteness = cv2.max(whiteness, ~_BOARD & round(0.86 * WHITE))
-    for near, line in ((near_x, _ALONG_X), (near_y, _ALONG_X.T)):
-        expected = cv2.min(expected, cv2.morphologyEx(whiteness, cv2.MORPH_CLOSE, line) | ~near)
+    for walls, line in ((cover.walls_along_x, _ALONG_X), (cover.walls_along_y, _ALONG_X.T)):
+        closed = cv2.morphologyEx(whiteness, cv2.MORPH_CLOSE, line)
+        expected = cv2.min(expected, closed | ~_near(walls))
     # Where the walls' shadows are deep, so are the scraps of them that other pieces cut short.
     shades = expected[by_wall & free > 0]
     deep = np.partition(shades, len(shades) // 7)[len(shades) // 7] if len(shades) else WHITE

@@ -14,7 +14,7 @@ from quoridor_vision.colours import BARE, BLUE, FADED, PIECE, RED, STAINED, UNSE
 from quoridor_vision.cover import blobs, opened, square
 from quoridor_vision.layout import nearest_square
 from quoridor_vision.pictures import shrunk
-from quoridor_vision.top_view import MM2_PER_PX, MM_PER_PX, SHAPE, board_zone, to_mm, to_view
+from quoridor_vision.top_view import CELLS, MM2_PER_PX, MM_PER_PX, SHAPE, board_zone, to_mm, to_view
 
 _SMALLEST_MM2 = 30  # half a knob
 _MARGIN_PX = 4
@@ -22,7 +22,8 @@ _WALLED = STAINED
 _TURN = np.linspace(0, 2 * np.pi, 12, endpoint=False)
 _CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
 _UNDER_A_PAWN = board_zone(0)
-_SEARCHED = board_zone(30)
+_SEARCHED = tuple(slice(part.start - 20, part.stop + 16) for part in CELLS)  # 30 mm round the board
+_SEARCHED_CORNER = np.array([_SEARCHED[1].start + 1, _SEARCHED[0].start + 1])
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +44,7 @@ class PawnFit:
 
     @property
     def off_centre_mm(self) -> float:
-        return float(np.abs(self.foot_mm - geometry.centre(self.square)).max())
+        return _apart_mm(self.foot_mm, geometry.centre(self.square))
 
     @property
     def misshapen(self) -> bool:
@@ -52,8 +53,9 @@ class PawnFit:
 
     @property
     def plausible(self) -> bool:
-        on_board = np.abs(self.foot_mm - geometry.BOARD_MM / 2).max() < geometry.BOARD_MM / 2 + 4
-        return bool(on_board) and self.filled > 0.65 and self.own_mm2 > _SMALLEST_MM2
+        half_mm = geometry.BOARD_MM / 2
+        on_board = _apart_mm(self.foot_mm, (half_mm, half_mm)) < half_mm + 4
+        return on_board and self.filled > 0.65 and self.own_mm2 > _SMALLEST_MM2
 
 
 @dataclass(frozen=True)
@@ -75,17 +77,19 @@ class PawnFinder:
 
     def find(self, kinds: Image, walls: Image) -> dict[int, PawnFit]:
         """The best place on the board for each colour's pawn; `walls` masks what they cover."""
-        loose = kinds & _SEARCHED & ~walls
+        loose = (kinds & ~walls)[_SEARCHED]
+        loose = loose[1:, 1:] & loose[:-1, 1:] & loose[1:, :-1] & loose[:-1, :-1]  # no specks
         found = {colour: self._best(kinds, colour, walls, loose & colour) for colour in (RED, BLUE)}
         return {colour: pawn for colour, pawn in found.items() if pawn}
 
     def _best(self, kinds: Image, colour: int, walls: Image, loose: Image) -> PawnFit | None:
-        loose = cv2.erode(loose, square(2))
         best = None
         for outline, area_mm2 in sorted(blobs(loose), key=lambda blob: -blob[1])[:3]:
             if area_mm2 < (best.own_mm2 / 2 if best else _SMALLEST_MM2 / 2):
                 break
-            fit = self._fit(kinds, colour, walls, outline.mean(axis=0))
+            fit = self._fit(
+                kinds, colour, walls, outline.sum(axis=0) / len(outline) + _SEARCHED_CORNER
+            )
             if fit.plausible and not (
                 best and best.own_mm2 * best.filled > fit.own_mm2 * fit.filled
             ):
@@ -127,10 +131,10 @@ class PawnFinder:
         scores = cv2.matchTemplate(cv2.LUT(local, votes), shape.weights, cv2.TM_CCORR)
         left, top = cv2.minMaxLoc(scores)[3]
         under = local[top : top + height, left : left + width]
-        counts = np.bincount(under[shape.mask > 0], minlength=256)
+        counts = cv2.calcHist([under], [0], shape.mask, [256], [0, 256]).ravel()
         area, against, own, open_to_view, loose, foreign = (tallies @ counts).tolist()
-        by_wall = cv2.dilate(having(under, _WALLED), square(5))
-        bodies = blobs(opened(cv2.LUT(under, solid) & ~by_wall, 3))
+        by_wall = cv2.dilate(under & _WALLED, square(5))
+        bodies = blobs(opened(cv2.LUT(under | by_wall, solid), 3))
         body, body_mm2 = max(bodies, key=lambda blob: blob[1], default=(shape.outline, 0.0))
         foot = (middle + shape.foot + (left - span[0] // 2, top - span[1] // 2)).astype(np.int32)
         return PawnFit(
@@ -170,6 +174,11 @@ def footprints(pawns: Iterable[PawnFit]) -> Image:
     return image
 
 
+def _apart_mm(point_mm: Floats, other_mm: tuple[float, float]) -> float:
+    x_mm, y_mm = point_mm.tolist()
+    return float(max(abs(x_mm - other_mm[0]), abs(y_mm - other_mm[1])))
+
+
 def _length_mm(points: Ints) -> float:
     return 2 * float(cv2.minEnclosingCircle(points)[1]) * MM_PER_PX
 
@@ -191,4 +200,5 @@ def _tables(colour: int) -> tuple[Floats, Floats, Image]:
     foreign = (kinds & (RED | BLUE) & ~colour > 0) & ~walled
     votes = own * np.where(walled, 0.2, 1.2) - against
     tallies = np.array([np.ones(256), against, own, ~hidden, own & ~walled, foreign])
-    return votes.astype(np.float32), tallies, ((kinds & colour > 0) & ~walled).astype(np.uint8)
+    solid = (kinds & colour > 0) & ~walled
+    return votes.astype(np.float32), tallies.astype(np.float32), solid.astype(np.uint8)

@@ -26,8 +26,11 @@ def find_slabs(lit: Lit, kinds: Image) -> list[tuple[Floats, bool]]:
     """
     pieces = having(kinds[_AREA], PIECE)
     # Rectangles that fit in the disc are far quicker to try, and seldom fit.
-    if not cv2.countNonZero(np.bitwise_and.reduce([cv2.erode(pieces, box) for box in _IN_DISC])):
-        return []
+    middles = pieces
+    for box in _IN_DISC:
+        middles = middles & cv2.erode(pieces, box)
+        if not cv2.countNonZero(middles):
+            return []
     smooth = cv2.blur(lit.balanced[_AREA], (3, 3))
     steps = cv2.split(cv2.morphologyEx(smooth, cv2.MORPH_GRADIENT, None))
     even = cv2.compare(cv2.max(cv2.max(steps[0], steps[1]), steps[2]), 0.05 * WHITE, cv2.CMP_LT)

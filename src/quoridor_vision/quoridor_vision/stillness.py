@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from quoridor_vision.arrays import Image
+from quoridor_vision.cover import above
 
 _THUMBNAIL_WIDTH = 160
 _CHANGE = 0.09  # of the picture's bright level
@@ -26,10 +27,10 @@ def differs(before: Image | None, after: Image, watched: Image | None) -> bool:
     blue, green, red = cv2.split(cv2.absdiff(before, after))
     change = cv2.max(cv2.max(blue, green), red)
     # Noise raises every cell, and a moving hand or piece only some.
-    sample = np.sort(change[::6, ::6], axis=None)
+    sample = np.sort(change[::6, ::6], axis=None, kind="stable")
     noise = float(sample[len(sample) // 4])
-    limit = max(_MIN_CHANGE, _CHANGE * float(after[::8, ::8].max()), min(6 * noise, 30))
-    moved = cv2.compare(change, limit, cv2.CMP_GT)
+    limit = max(_MIN_CHANGE, _CHANGE * float(after[::8].max()), min(6 * noise, 30))
+    moved = above(change, limit)
     return bool(cv2.countNonZero(moved if watched is None else moved & watched) >= _MIN_CELLS)
 
 

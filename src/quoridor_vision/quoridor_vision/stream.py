@@ -1,6 +1,9 @@
 """Reads a camera's frames one after another, remembering where the board is."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice
 from typing import Any
 
 import cv2
@@ -56,7 +59,7 @@ class VisionSettings:
         except ValueError as error:
             raise SettingError(f"Parameters {error}.") from None
 
-    @property
+    @cached_property
     def colours(self) -> PieceColours:
         return PieceColours(self.red_hue_deg, self.blue_hue_deg)
 
@@ -71,7 +74,8 @@ class _Lock:
     def holds(self, view: Image) -> bool:
         """Whether two markers are just where they were. A millimetre's shift fails this."""
         pairs = zip(_marker_patches(view), self.markers, strict=True)
-        return sum(float(np.vdot(now, then)) > 0.92 for now, then in pairs) >= 2
+        matches = (True for now, then in pairs if np.vdot(now, then) > 0.92)
+        return len(list(islice(matches, 2))) == 2
 
 
 class StreamReader:
@@ -103,9 +107,11 @@ class StreamReader:
             self._shape, self._stillness = image.shape, Stillness()
             self._lock = self._watched = self._read_thumbnail = None
         small = thumbnail(frame)
-        still = self._stillness.still_for_s(small, stamp_s, self._watched) >= self.settings.settle_s
+        still_for_s = self._stillness.still_for_s(small, stamp_s, self._watched)
+        still = still_for_s >= self.settings.settle_s
         if (
-            differs(self._read_thumbnail, small, self._watched)
+            not still_for_s
+            or differs(self._read_thumbnail, small, self._watched)
             or not 0 <= stamp_s - self._read_s < _REREAD_S
             or (still and not self._reading.still)
             or self.settings != self._read_with
@@ -127,21 +133,19 @@ class StreamReader:
         view = table.top_view.of(frame)
         reading = table.read(view, colours, margin)
         if reading.status is not Status.OBSTRUCTED:
-            self._lock = _Lock(table, _marker_patches(view))
+            self._lock = _Lock(table, list(_marker_patches(view)))
             corners = table.pose.to_px(_WATCHED_MM) * small_shape[1] / frame.shape[1]
             self._watched = np.zeros(small_shape[:2], np.uint8)
             cv2.fillConvexPoly(self._watched, np.rint(corners).astype(np.int32), 255)
         return reading
 
 
-def _marker_patches(view: Image) -> list[Image]:
+def _marker_patches(view: Image) -> Iterator[Image]:
     """Each marker's place, scaled so that the product of two patches is their correlation.
 
     A patch with little contrast is something covering the marker, and matches nothing.
     """
-    patches = []
     for place in _MARKER_PATCHES:
         green = view[place].astype(np.float32)
-        mean, spread = (float(value[0, 0]) for value in cv2.meanStdDev(green))
-        patches.append((green - mean) / (max(spread, 0.2 * mean, 1) * len(green)))
-    return patches
+        mean, spread = (value.item() for value in cv2.meanStdDev(green))
+        yield (green - mean) / (max(spread, 0.2 * mean, 1) * len(green))

@@ -6,9 +6,8 @@ from dataclasses import replace
 from functools import partial
 
 import cv2
-import numpy as np
 
-from quoridor_core import Board, Colour, RackSlot, Wall
+from quoridor_core import RACK_SLOTS, WALLS, Board, Colour
 from quoridor_core.geometry import PITCH_MM
 from quoridor_vision.arrays import Floats, Image
 from quoridor_vision.board_pose import BoardPose
@@ -16,7 +15,7 @@ from quoridor_vision.clutter import find_hidden_grooves, find_reaching, find_str
 from quoridor_vision.colours import BLUE, OTHER, RED, PieceColours, classify
 from quoridor_vision.cover import Cover
 from quoridor_vision.layout import PLACES, nearest_square
-from quoridor_vision.light import Lit, even_out
+from quoridor_vision.light import Balance, Lit
 from quoridor_vision.pale_things import bright_spot, find_pale_things
 from quoridor_vision.pawns import PawnFinder, PawnFit, footprints
 from quoridor_vision.reading import Doubt, Reading, Sketch, Status, obstructed, unsure
@@ -41,13 +40,16 @@ class TableReader:
         self._shrink = shrink
         self._walls = WallFitter(pose)
         self._pawns = PawnFinder(pose)
+        self._balance: Balance | None = None
 
     def read(self, view: Image, colours: PieceColours, watch_margin: bool = False) -> Reading:
         """Reads a frame's top view."""
-        lit = even_out(view, self.top_view.seen)
-        kinds = classify(lit, self.top_view.seen, colours)
+        kept = self._balance
+        balance = kept if kept and kept.holds(view) else Balance(view, self.top_view.seen)
+        lit = balance.even_out(view)
+        kinds = classify(lit, colours)
         choice, pawns, cover = self._find_pieces(kinds)
-        doubts = list(_light_doubts(lit, view)) or [
+        doubts = list(_light_doubts(lit, view, pawns)) or [
             *_slab_doubts(find_slabs(lit, kinds), choice),
             *self._pawn_doubts(pawns, lit, kinds, cover),
             *find_strays(lit, kinds, cover),
@@ -57,6 +59,8 @@ class TableReader:
         ]
         # A fallen piece has a shadow too, which is no reason to call the view obstructed.
         doubts = doubts or list(find_pale_things(lit, kinds, cover))
+        # A hand may have swayed the balance, or a stale balance may have caused the doubt.
+        self._balance = None if doubts else balance
         return self._reading(choice.chosen, pawns, doubts)
 
     def _find_pieces(self, kinds: Image) -> tuple[WallChoice, Pawns, Cover]:
@@ -120,12 +124,11 @@ def _side_by_side(pawns: Pawns) -> bool:
 
 
 def _board(walls: list[WallFit], pawns: Pawns) -> Board:
-    placed = {PLACES[fit.place]: _NAMES[fit.colour] for fit in walls}
-    slots = [place for place in placed if isinstance(place, RackSlot)]
+    slots = [RACK_SLOTS[fit.place - len(WALLS)] for fit in walls if not fit.on_board]
     return Board(
         pawns[RED].square if RED in pawns else None,
         pawns[BLUE].square if BLUE in pawns else None,
-        {place: colour for place, colour in placed.items() if isinstance(place, Wall)},
+        {WALLS[fit.place]: _NAMES[fit.colour] for fit in walls if fit.on_board},
         frozenset(slot.index for slot in slots if slot.colour is Colour.RED),
         frozenset(slot.index for slot in slots if slot.colour is Colour.BLUE),
     )
@@ -135,15 +138,13 @@ def _outlines_mm(walls: list[WallFit], pawns: Pawns) -> Iterator[tuple[str, str,
     for colour, pawn in pawns.items():
         yield str(pawn.square), _NAMES[colour], to_mm(pawn.outline)
     for fit in walls:
-        yield str(PLACES[fit.place]), _NAMES[fit.colour], to_mm(fit.outline / 16)
+        yield str(PLACES[fit.place]), _NAMES[fit.colour], to_mm(fit.outline[:, 0] / 16)
 
 
-def _light_doubts(lit: Lit, view: Image) -> Iterator[Doubt]:
-    sample = view[::5, ::5]
-    colourful = cv2.absdiff(sample[..., 0], sample[..., 2]) > 0.05 * lit.level
+def _light_doubts(lit: Lit, view: Image, pawns: Pawns) -> Iterator[Doubt]:
     if lit.level < MIN_LEVEL:
         yield Doubt(Status.UNSURE, "There is too little light: add a lamp or raise the exposure.")
-    elif np.count_nonzero(colourful) < 0.003 * colourful.size:
+    elif not pawns and (cv2.absdiff(view[..., 0], view[..., 2]) > 0.05 * lit.level).mean() < 0.003:
         yield Doubt(Status.UNSURE, "The picture is greyscale, and pieces are told by their colour.")
 
 
@@ -159,10 +160,10 @@ def _slab_doubts(slabs: list[tuple[Floats, bool]], choice: WallChoice) -> Iterat
 
 
 def _wall_doubts(choice: WallChoice) -> Iterator[Doubt]:
-    for fit in choice.chosen:
-        if fit.on_board and fit.adrift:
+    for fit in (fit for fit in choice.chosen if fit.on_board):
+        if fit.adrift:
             yield unsure("A wall is between two places, near", PLACES[fit.place])
-        elif fit.on_board and fit.doubtful:
+        elif fit.doubtful:
             yield unsure("A wall is askew or partly covered at", PLACES[fit.place])
     for fit in choice.possible:
         if fit.on_board and fit.top_seen > 0.99 and fit.score > 13:

@@ -10,8 +10,9 @@ from quoridor_vision.pictures import shrunk
 
 MM_PER_PX = 1.5
 MM2_PER_PX = MM_PER_PX**2
-ORIGIN_MM = np.array([-90.0, -60.0])
-SHAPE = (260, 300)
+ORIGIN_MM = np.array([-81.0, -48.0])
+SHAPE = (240, 284)
+_HALF_SIZE = SHAPE[1] // 2, SHAPE[0] // 2
 PITCH_PX = round(PITCH_MM / MM_PER_PX)
 TILE_PX = round(TILE_MM / MM_PER_PX)
 _LEFT, _BOTTOM = (round(-mm / MM_PER_PX) for mm in ORIGIN_MM)
@@ -41,7 +42,7 @@ def flat_index(x_mm: Floats, y_mm: Floats) -> Ints:
 
 def halved(image: Image) -> Image:
     """A view at half the size, for work that needs no detail."""
-    return shrunk(image, 2)
+    return cv2.resize(image, _HALF_SIZE, interpolation=cv2.INTER_AREA)
 
 
 def zone(left: float, bottom: float, right: float, top: float) -> Image:
@@ -76,14 +77,16 @@ class TopView:
         # Clamping here is far quicker than a border mode on every frame.
         x, y = (np.clip(points[..., axis], 0, float(last[axis]) - 0.05) for axis in (0, 1))
         left, top, right, bottom = int(x.min()), int(y.min()), int(x.max()) + 2, int(y.max()) + 2
-        self._maps = cv2.convertMaps(x - left, y - top, cv2.CV_16SC2)
+        self._maps = x - left, y - top
         k = self._shrink
         self._part = np.s_[k * top : k * bottom, k * left : k * right]
 
     def of(self, frame: Image) -> Image:
         """The frame from above; the part outside it repeats the frame's edge."""
         small = shrunk(frame[self._part], self._shrink)
-        return cv2.remap(small, *self._maps, cv2.INTER_LINEAR)
+        # Four channels are resampled more quickly than three.
+        view = cv2.remap(cv2.cvtColor(small, cv2.COLOR_BGR2BGRA), *self._maps, cv2.INTER_LINEAR)
+        return cv2.cvtColor(view, cv2.COLOR_BGRA2BGR)
 
 
 _GRID_MM = to_mm(np.stack(np.meshgrid(np.arange(SHAPE[1]), np.arange(SHAPE[0])), axis=-1))

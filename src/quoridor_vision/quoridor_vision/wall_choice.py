@@ -20,6 +20,7 @@ _ENOUGH_PX = 22  # a fifth of a wall's top
 _GOOD_SCORE = 12.5  # a perfect fit scores 15
 _ONE_PIXEL_ROUND = np.array([(16, 0), (0, 16), (-16, 0), (0, -16)], np.int32)
 _PLANE = SHAPE[0] * SHAPE[1]
+_ALONG_Y = PLACE_ALONG[:, 1].astype(int).tolist()
 _RIVALS = [set(np.flatnonzero(row).tolist()) for row in CLASHING]
 
 
@@ -78,7 +79,7 @@ class WallChooser:
 
 
 def _grown(outline: Ints) -> Ints:
-    return cv2.convexHull((outline[:, None] + _ONE_PIXEL_ROUND).reshape(-1, 2))
+    return cv2.convexHull((outline + _ONE_PIXEL_ROUND).reshape(-1, 2))
 
 
 def _outclassed(fit: WallFit, others: list[WallFit]) -> bool:
@@ -90,21 +91,25 @@ def _outclassed(fit: WallFit, others: list[WallFit]) -> bool:
 
 def _split_off_plain(fits: list[WallFit]) -> tuple[list[WallFit], list[WallFit]]:
     """Most walls fit well, with no rival and nothing of their colour near: no need to choose."""
-    boxes = np.array([cv2.boundingRect(fit.outline) for fit in fits]).reshape(-1, 4)
-    low, high = boxes[:, :2], boxes[:, :2] + boxes[:, 2:]
-    shared = (np.minimum(high[:, None], high) - np.maximum(low[:, None], low)).clip(0).prod(axis=2)
-    colours, places = np.array([(fit.colour, fit.place) for fit in fits], int).reshape(-1, 2).T
-    shared *= colours[:, None] == colours
-    alone = shared.sum(axis=1) < 1.15 * shared.diagonal()
-    alone &= ~shared[:, [fit.on_board and fit.score < _GOOD_SCORE for fit in fits]].any(axis=1)
-    alone &= CLASHING[places][:, places].sum(axis=1) == 1
-    plain = [bool(lone) and fit.top_seen > 0.95 for fit, lone in zip(fits, alone, strict=True)]
+    facts = [(*cv2.boundingRect(fit.outline), fit.colour, fit.place) for fit in fits]
+    left, top, width, height, colours, places = np.array(facts, int).reshape(-1, 6).T
+    shared = _overlaps(left, width) * _overlaps(top, height) * (colours[:, None] == colours)
+    poor = np.array([fit.score < _GOOD_SCORE and fit.on_board for fit in fits], bool)
+    alone = (shared.sum(axis=1) < 1.15 * width * height) & (shared @ poor == 0)
+    alone &= CLASHING[places[:, None], places].sum(axis=1) == 1
+    plain = [lone and fit.top_seen > 0.95 for fit, lone in zip(fits, alone.tolist(), strict=True)]
     return list(compress(fits, plain)), [f for f, easy in zip(fits, plain, strict=True) if not easy]
+
+
+def _overlaps(starts: Ints, lengths: Ints) -> Ints:
+    ends = starts + lengths
+    shared: Ints = np.minimum(ends[:, None], ends) - np.maximum(starts[:, None], starts)
+    return np.maximum(shared, 0)
 
 
 def silhouettes(fits: list[WallFit]) -> tuple[Image, Image]:
     """Masks of what the walls along x cover, and of what those along y do."""
     masks = np.zeros(SHAPE, np.uint8), np.zeros(SHAPE, np.uint8)
     for fit in fits:
-        cv2.fillConvexPoly(masks[int(PLACE_ALONG[fit.place, 1])], fit.outline, 255, cv2.LINE_8, 4)
+        cv2.fillConvexPoly(masks[_ALONG_Y[fit.place]], fit.outline, 255, cv2.LINE_8, 4)
     return masks

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from quoridor_core.geometry import WALL_END_MM, WALL_PEAK_MM, WALL_THICKNESS_MM
-from quoridor_vision.arrays import Floats, Image, Ints
+from quoridor_vision.arrays import Flags, Floats, Image, Ints
 from quoridor_vision.board_pose import BoardPose
 from quoridor_vision.colours import BARE, BLUE, OTHER, PIECE, RED, UNSEEN
 from quoridor_vision.layout import BOARD_PLACES, CLASHING, PLACE_ALONG, PLACE_CENTRES_MM
@@ -30,6 +30,7 @@ _SURE = ((_FROM_MIDDLE_MM <= 21) / 15).astype(np.float32)  # inside even the sho
 _CENTRING = np.interp(_FROM_MIDDLE_MM, [21, 24, 27, 30, 33], [1, 0.8, 0, -0.3, 0]) / 16.6
 _CENTRING = _CENTRING.astype(np.float32)
 _OVER_THREE_LEANS = (np.abs(_LEANS_MM[:, None] - _LEANS_MM) < 2).astype(np.float32) / 3
+_NEXT_LEANS = (np.arange(len(_LEANS_MM))[:, None] + [-1, 0, 1]).clip(0, len(_LEANS_MM) - 1)
 _FACE_MEAN = np.full(len(_FACE_MM), 1 / len(_FACE_MM), np.float32)
 # How much of a top must be its colour, any piece's colour, and that over its whole width; and
 # the least score. The picture's edge or the gantry may cut a rack's walls short.
@@ -41,7 +42,7 @@ _ACROSS = PLACE_ALONG[:, ::-1]
 _COLOURS = np.array([RED, BLUE, OTHER], np.uint8)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class WallFit:
     """A wall that would fit the picture at one place."""
 
@@ -70,6 +71,9 @@ class WallFitter:
 
     def __init__(self, pose: BoardPose) -> None:
         self._pose = pose
+        # Corners move in proportion to lean and to slide.
+        upright, leant, slid = (self._project_corners(*move) for move in ((0, 0), (1, 0), (0, 1)))
+        self._corners = np.stack([upright, leant - upright, slid - upright], 1).reshape(-1, 3, 20)
         self._tops = self._sample(_TOP_MM, _height_mm(_TOP_MM))
         self._faces = self._sample(_FACE_MM, _height_mm(_FACE_MM) * _FACE_HEIGHTS)
         self._glance = np.ascontiguousarray(self._tops[_GLANCE].transpose(2, 1, 0))
@@ -85,10 +89,10 @@ class WallFitter:
         bits = colours[:, None, None]
         tops, faces = kinds.take(self._tops[places]), kinds.take(self._faces[places])
         own, hidden = tops & bits > 0, tops & (PIECE | UNSEEN) > 0  # maybe behind another piece
-        credit = own * np.float32(0.6) + hidden * np.float32(0.4)
+        credit = 3 * own.view(np.uint8) + 2 * hidden.view(np.uint8)
         # The top is three leans wide, so a mean over three peaks at its middle.
-        top = _OVER_THREE_LEANS @ (credit @ _CENTRING)
-        bare, coloured = (faces & BARE > 0) @ _FACE_MEAN, (faces & bits > 0) @ _FACE_MEAN
+        top = _OVER_THREE_LEANS @ _sums(credit, _CENTRING / 5)
+        bare, coloured = (_sums(faces & bit > 0, _FACE_MEAN) for bit in (BARE, bits))
         widths = self._widths[places]
         doubt = widths * bare + self._lean_cost[places]
         scores = 15 * top - doubt[:, :, None] - 0.006 * _SLIDES_MM**2
@@ -99,28 +103,27 @@ class WallFitter:
         each = np.arange(len(places))
         scores = scores[each, leans, slides]
 
-        near = each[:, None], np.clip(leans[:, None] + [-1, 0, 1], 0, len(_LEANS_MM) - 1)
-        own_shares, seen_shares = own[near].any(axis=1) @ _SURE, hidden[near].any(axis=1) @ _SURE
+        near = each[:, None], _NEXT_LEANS[leans]
+        own_shares, seen_shares = (_sums(top[near].any(axis=1), _SURE) for top in (own, hidden))
         seen = seen_shares[each, slides]
-        measures = np.column_stack(
-            [own_shares[each, slides], seen, top[each, leans, slides], scores]
-        )
-        fits = (measures > _LEAST[places]).all(axis=1)
+        measures = np.array([own_shares[each, slides], seen, top[each, leans, slides], scores])
+        fits = (_LEAST[places] < measures.T).all(axis=1)
         fits &= (bare[each, leans] < 0.45) | (widths[each, leans] < 9)
         # Dark or mirroring parts of a red or blue wall can pass for a third colour.
-        named = np.full(len(PLACE_ALONG), -np.inf)
-        np.maximum.at(named, places, np.where(fits & (colours != OTHER), scores, -np.inf))
-        fits &= (colours != OTHER) | (scores > named[places] + 3)
+        for index in np.flatnonzero(fits & (colours == OTHER)):
+            named = fits & (places == places[index]) & (colours != OTHER)
+            fits[index] = (scores[index] > scores[named] + 3).all()
 
         adrift = (np.abs(_SLIDES_MM[slides]) > 11) & (seen_shares[:, len(_SLIDES_MM) // 2] < 0.9)
         scores -= 3 * adrift
         # Most poor fits are a good one seen from the next place, and not worth weighing.
         good = places[fits & (scores > 13.5)]
         fits &= (scores > 10.5) | ~CLASHING[good].any(axis=0)[places]
-        engulfed = own[:, 4:-4, 9:20].mean(axis=(1, 2)) > 0.95
+        engulfed = own[:, 4:-4, 9:20].sum(axis=(1, 2), dtype=np.uint8) > 0.95 * 17 * 11
         columns = places, colours, _LEANS_MM[leans], adrift, seen, scores, engulfed
-        corners = self._corners(places[fits], _LEANS_MM[leans[fits]], _SLIDES_MM[slides[fits]])
-        outlines = [cv2.convexHull(points)[:, 0] for points in corners]
+        moved = np.array([np.ones(len(places)), _LEANS_MM[leans], _SLIDES_MM[slides]]).T[fits, None]
+        corners = np.rint(moved @ self._corners[places[fits]]).astype(np.int32)
+        outlines = [cv2.convexHull(points) for points in corners.reshape(-1, 10, 2)]
         return [
             WallFit(*fit)
             for fit in zip(*(c[fits].tolist() for c in columns), outlines, strict=True)
@@ -147,12 +150,19 @@ class WallFitter:
             seen_at.append(upright + across * aside)
         return flat_index(*seen_at)
 
-    def _corners(self, places: Ints, leans_mm: Floats, slides_mm: Floats) -> Ints:
-        along = _CORNERS_MM[0] + slides_mm[:, None]
-        across = _CORNERS_MM[1] + leans_mm[:, None] * _CORNERS_MM[2] / WALL_PEAK_MM
-        points = PLACE_CENTRES_MM[places, None] + along[..., None] * PLACE_ALONG[places, None]
-        points += across[..., None] * _ACROSS[places, None]
-        return np.rint(to_view(self._pose.flatten(points, _CORNERS_MM[2])) * 16).astype(np.int32)
+    def _project_corners(self, lean_mm: float, slide_mm: float) -> Floats:
+        """A wall's corners at each place, in sixteenths of a pixel."""
+        along = _CORNERS_MM[0] + slide_mm
+        across = _CORNERS_MM[1] + lean_mm * _CORNERS_MM[2] / WALL_PEAK_MM
+        points = PLACE_CENTRES_MM[:, None] + along[..., None] * PLACE_ALONG[:, None]
+        points += across[..., None] * _ACROSS[:, None]
+        return to_view(self._pose.flatten(points, _CORNERS_MM[2])) * 16
+
+
+def _sums(points: Flags | Image, weights: Floats) -> Floats:
+    """`points @ weights`, as one product of floats, which is far quicker than a stack of them."""
+    flat = points.reshape(-1, len(weights)).astype(np.float32, copy=False) @ weights
+    return flat.reshape(points.shape[:-1] + weights.shape[1:])
 
 
 def _height_mm(along_mm: Floats) -> Floats:
