@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 import cv2
+import numpy as np
 
 from quoridor_core import RACK_SLOTS, WALLS, Board, Colour
 from quoridor_core.geometry import PITCH_MM
@@ -13,7 +14,7 @@ from quoridor_vision.arrays import Floats, Image
 from quoridor_vision.board_pose import BoardPose
 from quoridor_vision.clutter import find_hidden_grooves, find_reaching, find_strays
 from quoridor_vision.colours import BLUE, OTHER, RED, PieceColours, classify
-from quoridor_vision.cover import Cover
+from quoridor_vision.cover import Cover, square
 from quoridor_vision.layout import PLACES, nearest_square
 from quoridor_vision.light import Balance, Lit
 from quoridor_vision.pale_things import bright_spot, find_pale_things
@@ -54,7 +55,7 @@ class TableReader:
             *self._pawn_doubts(pawns, lit, kinds, cover),
             *find_strays(lit, kinds, cover),
             *find_hidden_grooves(lit, kinds, cover),
-            *_wall_doubts(choice),
+            *_wall_doubts(choice, kinds, cover),
             *(find_reaching(lit, kinds, cover) if watch_margin else ()),
         ]
         # A fallen piece has a shadow too, which is no reason to call the view obstructed.
@@ -159,11 +160,19 @@ def _slab_doubts(slabs: list[tuple[Floats, bool]], choice: WallChoice) -> Iterat
             yield unsure("A wall is lying flat at", nearest_square(slab_mm))
 
 
-def _wall_doubts(choice: WallChoice) -> Iterator[Doubt]:
+def _overflows(fit: WallFit, kinds: Image, cover: Cover) -> bool:
+    """Whether the wall's colour goes on just outside it, where no other piece stands."""
+    beside = cv2.dilate(np.bitwise_or(*silhouettes([fit])), square(5))
+    return bool(
+        cv2.countNonZero(kinds & fit.colour & beside & ~cv2.dilate(cover.pieces, None)) > 45
+    )
+
+
+def _wall_doubts(choice: WallChoice, kinds: Image, cover: Cover) -> Iterator[Doubt]:
     for fit in (fit for fit in choice.chosen if fit.on_board):
         if fit.adrift:
             yield unsure("A wall is between two places, near", PLACES[fit.place])
-        elif fit.doubtful:
+        elif fit.doubtful or (fit.leans_fully and _overflows(fit, kinds, cover)):
             yield unsure("A wall is askew or partly covered at", PLACES[fit.place])
     for fit in choice.possible:
         if fit.on_board and fit.top_seen > 0.99 and fit.score > 13:

@@ -60,9 +60,13 @@ class WallFit:
         return self.place < BOARD_PLACES
 
     @property
+    def leans_fully(self) -> bool:
+        return abs(self.lean_mm) >= _MAX_BOARD_LEAN_MM
+
+    @property
     def doubtful(self) -> bool:
         """A fallen piece along a groove fits a short wall, or one that leans as far as can be."""
-        stretched = self.top_seen < 0.9 or abs(self.lean_mm) >= _MAX_BOARD_LEAN_MM
+        stretched = self.top_seen < 0.9 or self.leans_fully
         return self.top_seen < 0.85 or (stretched and self.score < 11.5)
 
 
