@@ -172,7 +172,8 @@ def test_a_red_counter_on_the_blue_pawn_is_not_ok():
 
 
 @pytest.mark.parametrize(
-    ("seed", "spoiler"), [(5142, "flat wall"), (5152, "flat wall"), (5255, "toppled pawn")]
+    ("seed", "spoiler"),
+    [(5142, "flat wall"), (5152, "flat wall"), (6596, "flat wall"), (5255, "toppled pawn")],
 )
 def test_a_fallen_piece_along_a_groove_does_not_pass_for_a_wall(seed, spoiler):
     assert read_board(trials.rendered(seed, spoiler).image).status is Status.UNSURE

@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import partial
 
 import cv2
-import numpy as np
 
 from quoridor_core import RACK_SLOTS, WALLS, Board, Colour
 from quoridor_core.geometry import PITCH_MM
@@ -14,15 +13,16 @@ from quoridor_vision.arrays import Floats, Image
 from quoridor_vision.board_pose import BoardPose
 from quoridor_vision.clutter import find_hidden_grooves, find_reaching, find_strays
 from quoridor_vision.colours import BLUE, OTHER, RED, PieceColours, classify
-from quoridor_vision.cover import Cover, square
-from quoridor_vision.layout import PLACES, nearest_square
+from quoridor_vision.cover import Cover
+from quoridor_vision.layout import PLACES
 from quoridor_vision.light import Balance, Lit
 from quoridor_vision.pale_things import bright_spot, find_pale_things
 from quoridor_vision.pawns import PawnFinder, PawnFit, footprints
-from quoridor_vision.reading import Doubt, Reading, Sketch, Status, obstructed, unsure
+from quoridor_vision.reading import Doubt, Reading, Sketch, Status, unsure
 from quoridor_vision.slabs import find_slabs
-from quoridor_vision.top_view import TopView, to_mm, to_view
+from quoridor_vision.top_view import TopView, to_mm
 from quoridor_vision.wall_choice import WallChoice, WallChooser, silhouettes
+from quoridor_vision.wall_doubts import slab_doubts, wall_doubts
 from quoridor_vision.wall_fit import WallFit, WallFitter
 
 MIN_LEVEL = 40  # of the tiles, out of 255
@@ -51,11 +51,11 @@ class TableReader:
         kinds = classify(lit, colours)
         choice, pawns, cover = self._find_pieces(kinds)
         doubts = list(_light_doubts(lit, view, pawns)) or [
-            *_slab_doubts(find_slabs(lit, kinds), choice),
+            *slab_doubts(find_slabs(lit, kinds), choice),
             *self._pawn_doubts(pawns, lit, kinds, cover),
             *find_strays(lit, kinds, cover),
             *find_hidden_grooves(lit, kinds, cover),
-            *_wall_doubts(choice, kinds, cover),
+            *wall_doubts(choice, kinds, cover),
             *(find_reaching(lit, kinds, cover) if watch_margin else ()),
         ]
         # A fallen piece has a shadow too, which is no reason to call the view obstructed.
@@ -147,33 +147,3 @@ def _light_doubts(lit: Lit, view: Image, pawns: Pawns) -> Iterator[Doubt]:
         yield Doubt(Status.UNSURE, "There is too little light: add a lamp or raise the exposure.")
     elif not pawns and (cv2.absdiff(view[..., 0], view[..., 2]) > 0.05 * lit.level).mean() < 0.003:
         yield Doubt(Status.UNSURE, "The picture is greyscale, and pieces are told by their colour.")
-
-
-def _slab_doubts(slabs: list[tuple[Floats, bool]], choice: WallChoice) -> Iterator[Doubt]:
-    """Only the face of one upright wall, seen from far to the side, may be broad and even."""
-    for slab_mm, is_large in slabs:
-        point = (to_view(slab_mm) * 16).tolist()
-        depths = {f: cv2.pointPolygonTest(f.outline, point, True) / 16 for f in choice.chosen}
-        if is_large:
-            yield obstructed(nearest_square(slab_mm))
-        elif not any(depth > 6 and abs(fit.lean_mm) < 5 for fit, depth in depths.items()):
-            yield unsure("A wall is lying flat at", nearest_square(slab_mm))
-
-
-def _overflows(fit: WallFit, kinds: Image, cover: Cover) -> bool:
-    """Whether the wall's colour goes on just outside it, where no other piece stands."""
-    beside = cv2.dilate(np.bitwise_or(*silhouettes([fit])), square(5))
-    return bool(
-        cv2.countNonZero(kinds & fit.colour & beside & ~cv2.dilate(cover.pieces, None)) > 45
-    )
-
-
-def _wall_doubts(choice: WallChoice, kinds: Image, cover: Cover) -> Iterator[Doubt]:
-    for fit in (fit for fit in choice.chosen if fit.on_board):
-        if fit.adrift:
-            yield unsure("A wall is between two places, near", PLACES[fit.place])
-        elif fit.doubtful or (fit.leans_fully and _overflows(fit, kinds, cover)):
-            yield unsure("A wall is askew or partly covered at", PLACES[fit.place])
-    for fit in choice.possible:
-        if fit.on_board and fit.top_seen > 0.99 and fit.score > 13:
-            yield unsure("Other pieces may be hiding a wall at", PLACES[fit.place])
