@@ -117,6 +117,9 @@ class Launch:
         }
         if node.get("images"):
             usual["FASTRTPS_DEFAULT_PROFILES_FILE"] = str(self._config / "fastdds.xml")
+            # glibc would give each frame's memory back, and fault it in again for the next.
+            usual["MALLOC_MMAP_THRESHOLD_"] = str(32 << 20)
+            usual["MALLOC_TRIM_THRESHOLD_"] = str(64 << 20)
         unset = {name: value for name, value in usual.items() if name not in os.environ}
         return unset | self._launch.get("env", {})
 
