@@ -61,11 +61,11 @@ def find_discs(lit: Lit, cover: Cover) -> Iterator[Square]:
     # A tile's own blurred edge is the same on most of them, and is taken out.
     bare = _LOG.take(tiles[_SAMPLE]) - levels[_SAMPLE][..., None, None]
     bare = np.sort(bare.reshape(-1, _SIDE_PX, _SIDE_PX), axis=0)[8]
-    # A shadow seldom stops at one tile.
+    # A shadow seldom stops at one tile, least of all with no piece beside it.
     alone = (cv2.erode(levels, _NEIGHBOURS) - levels)[dim]
     seen = _inner(free[dim]).astype(np.float32)
     scores = _roundness(_LOG.take(tiles[dim]), bare, seen)
-    scores += np.minimum(np.maximum(alone, 0), 0.1)
+    scores += np.minimum(np.maximum(alone, 0), np.where(seen.all(axis=1), 0.18, 0.1))
     for index in np.flatnonzero(scores > _A_DISC):
         yield Square(int(dim[1][index]), int(dim[0][index]))
 
