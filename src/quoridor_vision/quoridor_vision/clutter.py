@@ -63,8 +63,7 @@ _BLUES_AND_REDS = 3 * _GROOVES[:, :5] + np.array([0, 2])[:, None, None, None]
 def find_strays(lit: Lit, kinds: Image, cover: Cover) -> Iterator[Doubt]:
     """Colour or darkness that no standing piece accounts for."""
     dark = below(lit.whiteness, 0.42 * WHITE) | below(lit.weakest, 0.24 * WHITE)
-    stray = having(kinds, _TELLING_BITS) | dark & _TILES & lit.seen
-    stray &= ~cover.explained
+    stray = above((kinds & _TELLING_BITS | dark & _TILES & lit.seen) & ~cover.explained, 0)
     if cv2.countNonZero(stray) * MM2_PER_PX < _SMALLEST_STRAY_MM2:
         return
     stray = opened(stray, 3)

@@ -56,7 +56,8 @@ def classify(lit: Lit, colours: PieceColours) -> Image:
     # A black wall is wider than the dark in a groove. Beside the board, markers are black too.
     cells = found[CELLS]
     black = below(lit.whiteness[CELLS], 0.25 * WHITE) & _BOARD & below(cells & (PIECE | STAINED), 1)
-    cells |= opened(black, 3) & OTHER
+    if cv2.countNonZero(black) >= 9:
+        cells |= opened(black, 3) & OTHER
     return found & lit.seen | ~lit.seen & UNSEEN
 
 

@@ -21,9 +21,9 @@ _A_DISC = 0.47
 
 _PADDED = tuple(slice(part.start - 1, part.stop - 1) for part in CELLS)
 _SIDE_PX = TILE_PX + 2
-_MIDDLE_EDGES = (np.arange(9)[:, None] * PITCH_PX + [6, 12]).ravel()
+_PIXELS = np.arange(81 * PITCH_PX**2).reshape(9, PITCH_PX, 9, PITCH_PX)
+_MIDDLES = _PIXELS[:, 6:12, :, 6:12].transpose(1, 3, 0, 2).reshape(-1, 9, 9)
 _NEIGHBOURS = np.array([[1, 1, 1], [1, 0, 1], [1, 1, 1]], np.uint8)
-_SAMPLE = np.arange(1, 8, 2)[:, None], np.arange(1, 8, 2)
 
 
 def _circles() -> tuple[Floats, Floats, Floats]:
@@ -45,9 +45,10 @@ _BEYOND_PX, _ON_RIM, _OUTWARDS = _circles()
 def find_discs(lit: Lit, cover: Cover) -> Iterator[Square]:
     """The squares on which something round lies, or something whiter than the tiles."""
     hidden = cv2.dilate(cover.walls[_PADDED] | cv2.dilate(cover.pawns[_PADDED], square(5)), None)
-    tiles, free = lit.weakest[_PADDED], ~hidden & 1
-    in_view = _middle_sums(free)
-    levels = np.log(_middle_sums(tiles * free) / (in_view + 0.01) + 8)
+    tiles, free = lit.weakest[_PADDED].copy(), ~hidden & 1
+    weights = free.take(_MIDDLES).astype(np.float32)
+    in_view = weights.sum(axis=0)
+    levels = np.log((tiles.take(_MIDDLES) * weights).sum(axis=0) / (in_view + 0.01) + 8)
     levels[in_view <= 8] = np.sort(levels, axis=None)[40]
     brightest = np.maximum(cv2.dilate(levels, _NEIGHBOURS), _LOG[WHITE])
     rows, columns = np.nonzero(levels - brightest > _BRIGHTER_THAN_TILES)
@@ -59,7 +60,7 @@ def find_discs(lit: Lit, cover: Cover) -> Iterator[Square]:
         return
     tiles, free = _by_tile(tiles), _by_tile(free)
     # A tile's own blurred edge is the same on most of them, and is taken out.
-    bare = _LOG.take(tiles[_SAMPLE]) - levels[_SAMPLE][..., None, None]
+    bare = _LOG.take(tiles[1::2, 1::2]) - levels[1::2, 1::2, None, None]
     bare = np.sort(bare.reshape(-1, _SIDE_PX, _SIDE_PX), axis=0)[8]
     # A shadow seldom stops at one tile, least of all with no piece beside it.
     alone = (cv2.erode(levels, _NEIGHBOURS) - levels)[dim]
@@ -90,13 +91,6 @@ def _roundness(patches: Floats, bare: Floats, seen: Floats) -> Floats:
         one_sided = np.hypot(*_ON_RIM[:, circle] @ directions[index]) / lengths[index, circle]
         scores[index] -= min(0.1, 0.9 * uneven) + 0.3 * one_sided
     return scores
-
-
-def _middle_sums(image: Image) -> Floats:
-    """By row and column of the board, the sum over the middle of each tile."""
-    corners = cv2.integral(image, sdepth=cv2.CV_32F)[_MIDDLE_EDGES[:, None], _MIDDLE_EDGES]
-    sums: Floats = corners[1::2, 1::2] + corners[::2, ::2] - corners[1::2, ::2] - corners[::2, 1::2]
-    return sums
 
 
 def _by_tile(image: Image) -> Image:

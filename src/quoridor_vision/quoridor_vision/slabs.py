@@ -14,7 +14,7 @@ _AREA = tuple(slice(part.start - _RIM_PX, part.stop + _RIM_PX - 4) for part in C
 _AREA_CORNER = np.array([_AREA[1].start, _AREA[0].start])
 _DISC = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (17, 17))  # 25 mm across
 _DISC_CORE = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (13, 13))
-_IN_DISC = [np.ones(shape, np.uint8) for shape in ((11, 11), (7, 15), (15, 7))]
+_IN_DISC = [np.ones(shape, np.uint8) for shape in ((15, 7), (7, 15), (11, 11))]
 _FLAT_WALL_CORE_MM2 = 450  # the most that is left of a wall once the disc has been run round it
 
 

@@ -28,8 +28,7 @@ _CORNERS_MM = (  # of the longest wall: along, across and up
 _FROM_MIDDLE_MM = np.abs(_TOP_MM[:, None] - _SLIDES_MM)
 _SURE = ((_FROM_MIDDLE_MM <= 21) / 15).astype(np.float32)  # inside even the shortest wall
 _CENTRING = np.interp(_FROM_MIDDLE_MM, [21, 24, 27, 30, 33], [1, 0.8, 0, -0.3, 0]) / 16.6
-_CENTRING = _CENTRING.astype(np.float32)
-_OVER_THREE_LEANS = (np.abs(_LEANS_MM[:, None] - _LEANS_MM) < 2).astype(np.float32) / 3
+_CENTRING = _CENTRING.astype(np.float32) / 15  # for credit in fifths, summed over three leans
 _NEXT_LEANS = (np.arange(len(_LEANS_MM))[:, None] + [-1, 0, 1]).clip(0, len(_LEANS_MM) - 1)
 _FACE_MEAN = np.full(len(_FACE_MM), 1 / len(_FACE_MM), np.float32)
 # How much of a top must be its colour, any piece's colour, and that over its whole width; and
@@ -94,8 +93,11 @@ class WallFitter:
         tops, faces = kinds.take(self._tops[places]), kinds.take(self._faces[places])
         own, hidden = tops & bits > 0, tops & (PIECE | UNSEEN) > 0  # maybe behind another piece
         credit = 3 * own.view(np.uint8) + 2 * hidden.view(np.uint8)
-        # The top is three leans wide, so a mean over three peaks at its middle.
-        top = _OVER_THREE_LEANS @ _sums(credit, _CENTRING / 5)
+        # The top is three leans wide, so a sum over three peaks at its middle.
+        each_lean = _sums(credit, _CENTRING)
+        top = each_lean.copy()
+        top[:, 1:] += each_lean[:, :-1]
+        top[:, :-1] += each_lean[:, 1:]
         bare, coloured = (_sums(faces & bit > 0, _FACE_MEAN) for bit in (BARE, bits))
         widths = self._widths[places]
         doubt = widths * bare + self._lean_cost[places]
@@ -107,8 +109,8 @@ class WallFitter:
         each = np.arange(len(places))
         scores = scores[each, leans, slides]
 
-        near = each[:, None], _NEXT_LEANS[leans]
-        own_shares, seen_shares = (_sums(top[near].any(axis=1), _SURE) for top in (own, hidden))
+        nearby = credit[each, _NEXT_LEANS[leans].T].max(axis=0)
+        own_shares, seen_shares = _sums(nearby > 2, _SURE), _sums(nearby > 0, _SURE)
         seen = seen_shares[each, slides]
         measures = np.array([own_shares[each, slides], seen, top[each, leans, slides], scores])
         fits = (_LEAST[places] < measures.T).all(axis=1)
