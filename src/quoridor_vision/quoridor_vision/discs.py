@@ -65,32 +65,29 @@ def find_discs(lit: Lit, cover: Cover) -> Iterator[Square]:
     # A shadow seldom stops at one tile, least of all with no piece beside it.
     alone = (cv2.erode(levels, _NEIGHBOURS) - levels)[dim]
     seen = _inner(free[dim]).astype(np.float32)
-    scores = _roundness(_LOG.take(tiles[dim]), bare, seen)
-    scores += np.minimum(np.maximum(alone, 0), np.where(seen.all(axis=1), 0.18, 0.1))
-    for index in np.flatnonzero(scores > _A_DISC):
+    needed = _A_DISC - np.minimum(np.maximum(alone, 0), np.where(seen.all(axis=1), 0.18, 0.1))
+    for index in _round_ones(_LOG.take(tiles[dim]), bare, seen, needed):
         yield Square(int(dim[1][index]), int(dim[0][index]))
 
 
-def _roundness(patches: Floats, bare: Floats, seen: Floats) -> Floats:
-    """For each tile, the share of its best circle that is a sharp rim; less so if the rim faces
-    mostly one way, as a shadow's edge does, or what it encloses is uneven."""
+def _round_ones(patches: Floats, bare: Floats, seen: Floats, needed: Floats) -> Iterator[int]:
+    """The tiles on which the needed share of some circle is a sharp rim. More is needed if the rim
+    faces mostly one way, as a shadow's edge does, or what it encloses is uneven."""
     flattened = patches - bare
     directions = _rim_directions(flattened, seen)
     lengths = seen @ _ON_RIM + _LENGTH_PRIOR_PX
     shares = directions.reshape(len(seen), -1) @ _OUTWARDS / lengths
-    scores: Floats = shares.max(axis=1)
-    for index in np.flatnonzero(scores > _A_DISC - 0.1):
+    for index in np.flatnonzero(shares.max(axis=1) > needed).tolist():
         circle = shares[index].argmax()
         beyond = np.where(seen[index], _BEYOND_PX[circle], np.inf)
         inside = _inner(patches)[index, beyond < -1]
         outside = _inner(flattened)[index, (beyond > 0.7) & (beyond < 3)]
         if len(inside) <= 20 or not len(outside):
-            scores[index] = 0
             continue
         uneven = inside.std() / max(0.01, outside.mean() - inside.mean())
         one_sided = np.hypot(*_ON_RIM[:, circle] @ directions[index]) / lengths[index, circle]
-        scores[index] -= min(0.1, 0.9 * uneven) + 0.3 * one_sided
-    return scores
+        if shares[index, circle] > needed[index] + min(0.1, 0.9 * uneven) + 0.3 * one_sided:
+            yield index
 
 
 def _by_tile(image: Image) -> Image:
