@@ -17,6 +17,7 @@ from quoridor_tools.vision_bench import trials
 from quoridor_tools.vision_bench.scenes import stand
 from quoridor_vision import Status, draw_overlay, learn_colours, marker_sheet, read_board, survey
 from quoridor_vision.markers import detect_markers
+from quoridor_vision.reader import locate, working_copy
 
 START = Table()
 CAMERA = Renderer()
@@ -154,6 +155,18 @@ def test_a_hand_obstructs_and_is_no_piece(skin):
 def test_a_covered_pawn_is_not_simply_absent(colour):
     image = paint(picture(board("e3", "e9")), geometry.centre(parse_square("e3")), 13, colour)
     assert read_board(image).status is not Status.OK
+
+
+@pytest.mark.parametrize("radius_mm", [14, 16])
+def test_a_pawn_under_a_white_disc_in_a_real_photo_is_not_simply_absent(photos, radius_mm):
+    for photo in trials.labelled_photos(photos):
+        if photo.truth.red:
+            frame, shrink = working_copy(photo.image)
+            pose = locate(frame, shrink).pose
+            at = pose.to_px(pose.flatten(np.array(geometry.centre(photo.truth.red)), 12))
+            radius_px = round(radius_mm * pose.px_per_mm)
+            cv2.circle(frame, at.round().astype(int).tolist(), radius_px, (250, 250, 250), -1)
+            assert read_board(frame).status is not Status.OK, photo.name
 
 
 @pytest.mark.parametrize("grey", [130, 175])

@@ -12,11 +12,11 @@ from quoridor_vision.cover import Cover, above, below, blobs, opened, square
 from quoridor_vision.discs import find_discs
 from quoridor_vision.layout import nearest_square
 from quoridor_vision.light import WHITE, Lit
-from quoridor_vision.pictures import shrunk
 from quoridor_vision.reading import Doubt, obstructed
 from quoridor_vision.top_view import (
     CELLS,
     MM_PER_PX,
+    PITCH_PX,
     board_zone,
     halved,
     tiles_zone,
@@ -32,6 +32,8 @@ _SHADOW_REACH = square(15)
 # How dim a patch must be, in percent of what is expected there.
 _IN_THE_OPEN, _BY_A_WALL, _IN_ANY_SHADOW = 90, 86, 62
 _SMALLEST_MM2, _LONGEST_MM = 150, 45
+_ODD = 0.062  # bare tiles in the photos differ by up to 0.057
+_ROUND_A_SQUARE = [(i, j) for i in range(3) for j in range(3) if (i, j) != (1, 1)]
 
 
 def find_pale_things(lit: Lit, kinds: Image, cover: Cover) -> Iterator[Doubt]:
@@ -40,16 +42,28 @@ def find_pale_things(lit: Lit, kinds: Image, cover: Cover) -> Iterator[Doubt]:
     yield from map(obstructed, find_discs(lit, cover))
 
 
-def bright_spot(lit: Lit) -> Square | None:
-    """A square whose middle is brighter than any tile near it, as under something white."""
-    middles = shrunk(lit.weakest[CELLS], 4).reshape(9, 5, 9, 5)[:, 1:3, :, 1:3]
-    levels = middles.max(axis=(1, 3)).astype(np.float32)
-    around = square(5).copy()
-    around[2, 2] = 0
-    row, column = np.unravel_index(
-        np.argmax(lead := levels / (cv2.dilate(levels, around) + 1)), (9, 9)
-    )
-    return Square(int(column), int(row)) if lead.max() > 1.04 else None
+def odd_square(lit: Lit, cover: Cover) -> Square | None:
+    """A square whose middle is even, and a little unlike every tile round it in shade or tint.
+
+    That is too slight to stop play for, but where a pawn is missing it may be what covers it.
+    """
+    free = _middles(cover.explained) == 0
+    levels = np.ma.array(np.log(_middles(cv2.blur(lit.balanced, (3, 3))) + 8.0))
+    levels[~free[..., 0]] = np.ma.masked
+    spread = levels[..., 1].std(axis=2).filled(0)
+    colours = np.where(free.sum(axis=2) > 24, levels.mean(axis=2).filled(0), np.nan)
+    padded = np.pad(colours, [(1, 1), (1, 1), (0, 0)], constant_values=np.nan)
+    steps = np.array([colours - padded[i : i + 9, j : j + 9] for i, j in _ROUND_A_SQUARE])
+    unlike = np.fmin.reduce(np.abs(steps.mean(axis=3)) + np.ptp(steps, axis=3))
+    oddness = np.nan_to_num(unlike) - 6 * np.maximum(0, spread - np.median(spread))
+    row, column = divmod(int(oddness.argmax()), 9)
+    return Square(column, row) if oddness.max() > _ODD else None
+
+
+def _middles(image: Image) -> Image:
+    """By row and column of the board, the pixels in the middle of each tile."""
+    middles = image[CELLS].reshape(9, PITCH_PX, 9, PITCH_PX, -1)[:, 4:12, :, 4:12]
+    return middles.transpose(0, 2, 1, 3, 4).reshape(9, 9, 64, -1)
 
 
 def _near(walls: Image) -> Image:

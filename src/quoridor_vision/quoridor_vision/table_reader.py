@@ -16,7 +16,7 @@ from quoridor_vision.colours import BLUE, OTHER, RED, PieceColours, classify
 from quoridor_vision.cover import Cover
 from quoridor_vision.layout import PLACES
 from quoridor_vision.light import Balance, Lit
-from quoridor_vision.pale_things import bright_spot, find_pale_things
+from quoridor_vision.pale_things import find_pale_things, odd_square
 from quoridor_vision.pawns import PawnFinder, PawnFit, footprints
 from quoridor_vision.reading import Doubt, Reading, Sketch, Status, unsure
 from quoridor_vision.slabs import find_slabs
@@ -94,7 +94,7 @@ class TableReader:
         for colour in (RED, BLUE):
             name, pawn = _NAMES[colour], pawns.get(colour)
             if pawn is None:
-                if square := self._pawns.hiding_place(kinds, cover.walls) or bright_spot(lit):
+                if square := self._pawns.hiding_place(kinds, cover.walls) or odd_square(lit, cover):
                     yield unsure(f"The {name} pawn is not in view; it may be hidden at", square)
             elif pawn.misshapen or (pawn.foreign > 0.35 and not _side_by_side(pawns)):
                 yield unsure(f"The {name} pawn is lying down or partly covered at", pawn.square)
