@@ -38,7 +38,10 @@ void FramedLink::tick() {
           frame("ALARM").field(static_cast<uint8_t>(told_alarm_)).word(nameOf(told_alarm_)));
     }
   }
-  if (machine_.turnJustEnded()) output_.sendFrame(frame("BUTTON").field(++presses_));
+  // The hand that took a piece may still be there, so homing goes on only when the host says so.
+  if (machine_.turnJustEnded() || machine_.pieceJustTaken()) {
+    output_.sendFrame(frame("BUTTON").field(++presses_));
+  }
 }
 
 void FramedLink::onFrame() {

@@ -185,11 +185,7 @@ void Machine::sampleInputs() {
 
 void Machine::onButton() {
   turn_press_ = !busy();
-  if (awaiting_taken_) {
-    resumeHoming();
-  } else if (busy() && motion_ms_ >= kDoublePressMs) {
-    raise(Error::StopButton);
-  }
+  if (busy() && !awaiting_taken_ && motion_ms_ >= kDoublePressMs) raise(Error::StopButton);
 }
 
 void Machine::releaseWhenIdle() {

@@ -51,8 +51,9 @@ class Machine {
   bool powered() const { return gantry_.powered(); }
   bool mayHoldPiece() const { return gripping_ && !widerThanHalf(); }
 
-  // True for one tick. A press that stopped or resumed the machine does not end a turn.
+  // True for one tick. A press during a job does not end a turn.
   bool jobJustFinished() const { return job_finished_; }
+  bool pieceJustTaken() const { return awaiting_taken_ && contact(Input::Button).justPressed(); }
   bool turnJustEnded() const { return turn_press_ && contact(Input::Button).justPressed(); }
   bool turnButtonJustReleased() const {
     return turn_press_ && contact(Input::Button).justReleased();

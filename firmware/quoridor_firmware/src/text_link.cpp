@@ -22,6 +22,7 @@ void TextLink::tick() {
     ++quiet_ms_;
     if (quiet_ms_ == kWholeQuietMs || quiet_ms_ == kBrokenQuietMs) onBurst();
   }
+  if (machine_.pieceJustTaken()) machine_.home();  // This host cannot be asked.
   if (machine_.turnButtonJustReleased() && !armed_ && !machine_.busy()) {
     armed_ = true;
     if (quiet_ms_ >= kWholeQuietMs) size_ = 0;

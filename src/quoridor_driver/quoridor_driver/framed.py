@@ -26,7 +26,7 @@ _STATES = {
 }
 _ADVICE = {
     State.UNHOMED: "Call machine/home once nothing is in the gantry's way.",
-    State.HOLDING: "Take the piece from the gripper, if there is one, then press the button.",
+    State.HOLDING: "Take the piece from the gripper, if there is one, then call machine/home.",
 }
 _NO_REPORT = Report("unknown", "idle", 0, 0, 0, 0, 0, -1, -1, -1, "")
 

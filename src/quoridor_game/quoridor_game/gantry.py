@@ -22,13 +22,14 @@ class Gantry:
         self._sight = sight
         self._carry_sent_s: float | None = None
         self._home_sent_s = -math.inf
-        self._go_ahead = False
+        self._go_ahead = self._piece_taken = False
         self._halted = False  # A reset makes the firmware forget a stop, but it still stands.
 
     def take(self, report: MachineReported, now_s: float) -> None:
         if report.state != self.report.state:
             self._sight.ignore_until(now_s)
-            self._carry_sent_s, self._go_ahead = None, False
+            self._carry_sent_s = None
+            self._go_ahead = self._piece_taken = False
         if report.state in ("stopped", "homing", "holding", "idle"):
             self._halted = report.state == "stopped" and not report.by_accident
         self.report = report
@@ -40,8 +41,11 @@ class Gantry:
         self._carry_sent_s = None
         self._sight.ignore_until(now_s)
 
-    def pressed(self) -> None:
+    def pressed(self, stamp_s: float) -> None:
         self._go_ahead = self._wants_homing and self._parked_in_view
+        if self.report.state == "holding":
+            self._piece_taken = True
+            self._sight.ignore_until(stamp_s)
 
     @property
     def carrying(self) -> bool:
@@ -58,7 +62,7 @@ class Gantry:
     def step(self, now_s: float) -> list[Command]:
         if self._carry_sent_s is not None and abs(now_s - self._carry_sent_s) > _LOST_REQUEST_S:
             self.carry_ended(now_s)
-        self._go_ahead = self._go_ahead and self._parked_in_view
+        self._go_ahead = (self._go_ahead or self._piece_taken) and self._parked_in_view
         may_home = self._sight.still and (self._sight.clear or self._go_ahead)
         if self._wants_homing and may_home and abs(now_s - self._home_sent_s) > _LOST_REQUEST_S:
             self._home_sent_s = now_s
@@ -72,11 +76,11 @@ class Gantry:
             return None
         if state in ("connecting", "homing"):
             return Prompt(Needs.NOTHING, "The gantry is getting ready. Keep your hands clear.")
-        if state == "holding":
-            words = "Take the piece from the gripper, if it holds one. Then press the button."
+        if state == "holding" and not self._piece_taken:
+            words = "Take any piece from the gripper. Then keep clear and press the button."
             return Prompt(Needs.TAKE_PIECE, words)
         if self._wants_homing:
-            if self._parked_in_view:
+            if self._parked_in_view and not self._go_ahead:
                 words = "If only the gantry is over the board, keep clear and press the button."
                 return Prompt(Needs.PRESS, words)
             waiting = Prompt(Needs.NOTHING, "The gantry is about to move. Keep your hands clear.")
@@ -93,7 +97,8 @@ class Gantry:
 
     @property
     def _wants_homing(self) -> bool:
-        return self.report.state in ("unhomed", "stopped") and not self._halted
+        at_a_standstill = self.report.state in ("unhomed", "stopped") and not self._halted
+        return at_a_standstill or self._piece_taken
 
     @property
     def _parked_in_view(self) -> bool:

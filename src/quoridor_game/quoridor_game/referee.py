@@ -79,7 +79,7 @@ class Referee:
         elif isinstance(event, events.MachineReported):
             context.gantry.take(event, context.now_s)
         elif isinstance(event, events.Pressed):
-            context.gantry.pressed()
+            context.gantry.pressed(event.stamp_s)
             if context.gantry.ready and isinstance(stage, PersonTurn | RobotTurn):
                 context.sight.ignore_until(event.stamp_s)
                 stage.pressed()

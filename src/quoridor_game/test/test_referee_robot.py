@@ -161,6 +161,28 @@ def test_a_gantry_parked_over_the_board_is_homed_on_a_press():
     assert len(bench.take(commands.Home)) == 1
 
 
+def test_homing_goes_on_only_when_the_piece_is_taken_and_the_hand_has_gone():
+    bench = Bench()
+    bench.machine("holding")
+    bench.look(9.0)
+    assert bench.view.prompt.needs == "take_piece"
+    bench.give(events.Pressed(bench.now_s))
+    bench.look(9.0, "obstructed", still=False)
+    bench.look(3.0, "obstructed")
+    assert (bench.take(commands.Home), bench.view.prompt.needs) == ([], "clear_view")
+    bench.look()
+    assert (len(bench.take(commands.Home)), bench.moves) == (1, [])
+
+
+def test_one_press_is_enough_for_a_gantry_that_holds_a_piece_over_the_board():
+    bench = Bench()
+    bench.machine("holding")
+    bench.look(1.0, "obstructed", still=False)
+    bench.give(events.Pressed(bench.now_s))
+    bench.look(4.5, "obstructed")
+    assert (len(bench.take(commands.Home)), bench.view.prompt.needs == "press") == (1, False)
+
+
 def test_a_clock_that_steps_back_does_not_stall_the_game():
     bench = about_to_play("e2")
     bench.machine("moving")

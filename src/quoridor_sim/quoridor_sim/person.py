@@ -62,7 +62,8 @@ class Person:
             yield from self.press()
         elif heard.needs == "take_piece":
             yield from self.reach(_MIDDLE, self._take_held)
-            yield from self.press()
+            careless = self._give_in_to("hand")
+            yield from self._press_with_a_hand_over(_MIDDLE) if careless else self.press()
         elif heard.needs == "see_to_machine" and "Resume" in heard.instruction:
             self._equipment.call("machine/home")
         elif heard.needs == "fix_board" and self._is_wrong():
@@ -100,6 +101,12 @@ class Person:
         yield pause_s
         if not self._equipment.moving:
             yield from self._click()
+
+    def _press_with_a_hand_over(self, point: geometry.Point) -> Script:
+        self.hand = Hand(*point, skin=self._skin())
+        yield from self.press(0.0)
+        yield _LINGER_S
+        self.hand = None
 
     def _click(self) -> Script:
         for down in (True, False):
@@ -153,12 +160,8 @@ class Person:
         piece = handling.piece_for(self._table, move)
         assert piece
         if self._give_in_to("hand"):
-            # One hand presses while the other is still over the board.
             yield from self.carry(piece, move, _LINGER_S)
-            self.hand = Hand(*geometry.centre(move), skin=self._skin())
-            yield from self.press(0.0)
-            yield _LINGER_S
-            self.hand = None
+            yield from self._press_with_a_hand_over(geometry.centre(move))
             return
         yield from self.carry(piece, move)
         if self.heard.press_ends_turn or "double_press" in self.urges:

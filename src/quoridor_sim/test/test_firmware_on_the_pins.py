@@ -390,6 +390,23 @@ def test_original_host_gets_one_move_a_press_and_no_chatter(host, parts):
     assert host.stays_still() and host.rig.read() == b"Get next move\r\n"
 
 
+def test_under_the_original_host_a_press_says_that_the_held_piece_is_taken(host):
+    host.legacy()
+    host.press()
+    host.rig.write(b"<4><14><PLAYER>")
+    while host.position != (-1765, 330):
+        host.rig.advance(0.1)
+    while host.position == (-1765, 330):
+        host.rig.advance(0.1)
+    host.reset()
+    host.rig.advance(5)
+    host.rig.read()
+    assert host.position != REST and host.stays_still()
+    host.press()
+    host.rig.advance(10)
+    assert (host.position, host.rig.read()) == (REST, b"")
+
+
 def test_text_commands_are_off_once_a_framed_host_has_spoken(host):
     host.legacy()
     host.press()

@@ -297,10 +297,11 @@ def test_homing_recovers_from_any_moment_of_a_move_and_loses_no_piece(make, caus
         taken = None
         if robot.status.state is State.HOLDING:
             steps = robot.machine.rig.readings.steps
-            robot.run(3)
-            assert robot.machine.rig.readings.steps == steps
             held += (taken := robot.gripper.take_held()) is not None
             robot.press()
+            robot.run(3)
+            assert (robot.machine.rig.readings.steps, robot.driver.take_presses()) == (steps, 1)
+            robot.wait(robot.driver.session.home())
             robot.reach(State.IDLE)
         assert len(robot.table.pieces) + (taken is not None) == 23, tenths
         assert (robot.gripper.collisions, robot.table.strays()) == ([], []), tenths

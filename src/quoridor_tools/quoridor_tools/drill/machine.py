@@ -81,9 +81,7 @@ class DrillMachine:
             self._enter(*(("holding", math.inf) if must_wait else ("homing", _HOMING_S)))
 
     def press(self) -> None:
-        if self._state == "holding":
-            self._enter("homing", _HOMING_S)
-        elif not (self.moving or self._state == "connecting" or self._armed):
+        if not (self.moving or self._state == "connecting" or self._armed):
             self._armed = self._original
             if self._connected:
                 self.events.append(Pressed(self._now_s))
