@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- For the nodes that publish images. Fast DDS's default shared-memory segment is smaller than
-     one raw frame, so most would be lost. UDP stays beside it for nodes on other computers. -->
+<!-- For nodes that publish images where net.core.rmem_max is too small to send them over UDP.
+     Fast DDS's default shared-memory segment is smaller than one raw frame, so most would be lost.
+     UDP stays beside it for nodes on other computers. -->
 <profiles xmlns="http://www.eprosima.com/XMLSchemas/fastRTPS_Profiles">
   <transport_descriptors>
     <transport_descriptor>

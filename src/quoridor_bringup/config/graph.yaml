@@ -1,6 +1,6 @@
 # The nodes and arguments of each launch. The launch files and ./quoridor both read this.
 # A node is restarted when it dies, unless `on_exit` says to stop everything or to ignore it.
-# One that publishes `images` runs with fastdds.xml.
+# One that publishes `images` gets a shared-memory segment that can hold them.
 nodes:
   camera: {package: quoridor_vision, executable: camera_node, images: true, when: start_camera}
   vision: {package: quoridor_vision, executable: vision_node, images: true}

@@ -2,6 +2,7 @@
 
 import signal
 import sys
+import time
 from collections.abc import Callable
 
 import rclpy
@@ -10,11 +11,12 @@ from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
 from quoridor_core import QuoridorError
-from quoridor_ros.dead_ports import dead_ports_reserved
+from quoridor_ros.shm_ports import PortWatch, dead_ports_reserved
 
 # The launchers restart a node that dies, unless it exits with this status and says this.
 BAD_SETTINGS_STATUS = 2
 REFUSAL = "Cannot start. "
+_DEAF = "Fast DDS has lost this node's shared-memory port, so it ends to be started again."
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
@@ -42,9 +44,13 @@ def run_node(
         sys.exit(BAD_SETTINGS_STATUS)
     executor = make_executor()
     executor.add_node(node)
+    watch = PortWatch()
     try:
         while not received:
             executor.spin_once()  # The diagnostics timer ends each wait within a second.
+            if watch.deaf(time.monotonic()):
+                node.get_logger().error(_DEAF)
+                sys.exit(1)
     finally:
         for number in _STOP_SIGNALS:
             signal.signal(number, signal.SIG_IGN)

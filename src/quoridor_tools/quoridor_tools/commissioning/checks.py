@@ -16,6 +16,7 @@ from quoridor_driver.port import Port, find_port
 from quoridor_driver.status import Code, DriverError, Firmware
 from quoridor_tools.commissioning.devices import take_picture
 from quoridor_tools.commissioning.dialogue import in_own_terms
+from quoridor_tools.launching import transport
 from quoridor_vision import CameraError, CameraSettings, PieceColours, Status, read_board, survey
 
 UDEV_RULE = "99-quoridor.rules"
@@ -61,7 +62,7 @@ def check_ros() -> Finding:
         return Finding("ros", Verdict.WARN, f"This is ROS 2 {distro}: source Jazzy instead.")
     start = "`ros2 launch` or " if importlib.util.find_spec("launch") else ""
     message = f"Messages arrive over {probe.stdout.strip()}. Start with {start}`./quoridor robot`."
-    return Finding("ros", Verdict.OK, message)
+    return Finding("ros", Verdict.OK, f"{message} {transport.advice()}".strip())
 
 
 def check_sight(settings: CameraSettings, colours: PieceColours) -> Iterator[Finding]:

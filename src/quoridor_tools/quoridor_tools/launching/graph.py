@@ -16,6 +16,7 @@ from ament_index_python import PackageNotFoundError, get_package_prefix
 
 from quoridor_core import QuoridorError
 from quoridor_core.user_files import default_params_file
+from quoridor_tools.launching import transport
 from quoridor_tools.launching.parameter_files import read_parameter_file
 
 _FLAGS = {"true": True, "false": False, "1": True, "0": False}
@@ -106,17 +107,19 @@ class Launch:
         command = [_executable(name, node)]
         command += ["-d", str(self._config / node["layout"])] if "layout" in node else []
         command += ["--ros-args", "-r", f"__ns:={namespace}", "--params-file", str(file)]
-        return Process(name, tuple(command), self._env(node), node.get("on_exit", "restart"))
+        env = self._env(node, scratch)
+        return Process(name, tuple(command), env, node.get("on_exit", "restart"))
 
-    def _env(self, node: Mapping[str, Any]) -> dict[str, str]:
+    def _env(self, node: Mapping[str, Any], scratch: Path) -> dict[str, str]:
         """The user's own settings stand, except that a simulation stays on this computer."""
         usual = {
             "OMP_NUM_THREADS": "1",
             "OPENBLAS_NUM_THREADS": "1",
             "RCUTILS_CONSOLE_OUTPUT_FORMAT": "[{severity}] [{name}]: {message}",
         }
+        if profile := transport.profile(node.get("images", False), self._config, scratch):
+            usual[transport.PROFILE_VARIABLE] = str(profile)
         if node.get("images"):
-            usual["FASTRTPS_DEFAULT_PROFILES_FILE"] = str(self._config / "fastdds.xml")
             # glibc would give each frame's memory back, and fault it in again for the next.
             usual["MALLOC_MMAP_THRESHOLD_"] = str(32 << 20)
             usual["MALLOC_TRIM_THRESHOLD_"] = str(64 << 20)

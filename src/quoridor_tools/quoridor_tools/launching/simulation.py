@@ -20,6 +20,7 @@ from std_msgs.msg import String
 
 from quoridor_core import QuoridorError
 from quoridor_ros import qos
+from quoridor_tools.launching import transport
 from quoridor_tools.launching.graph import Launch
 from quoridor_tools.launching.supervisor import Supervisor, show_all
 
@@ -77,6 +78,10 @@ def simulate(
         stack.enter_context(_own_domain())
         os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
         supervisor = stack.enter_context(Supervisor(processes, show))
+        profile = transport.profile(False, bringup / "config", scratch)
+        if profile and transport.PROFILE_VARIABLE not in os.environ:
+            os.environ[transport.PROFILE_VARIABLE] = str(profile)
+            stack.callback(os.environ.pop, transport.PROFILE_VARIABLE)
         context = rclpy.Context()
         rclpy.init(args=[], context=context, signal_handler_options=SignalHandlerOptions.NO)
         stack.callback(context.try_shutdown)
