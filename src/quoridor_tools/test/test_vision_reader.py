@@ -16,7 +16,7 @@ from quoridor_sim.table import Table
 from quoridor_tools.vision_bench import trials
 from quoridor_tools.vision_bench.scenes import stand
 from quoridor_vision import Status, draw_overlay, learn_colours, marker_sheet, read_board, survey
-from quoridor_vision.markers import detect_markers
+from quoridor_vision.pose.markers import detect_markers
 from quoridor_vision.reader import locate, working_copy
 
 START = Table()

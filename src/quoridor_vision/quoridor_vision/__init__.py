@@ -1,12 +1,12 @@
 """Reads a Quoridor board from pictures. Nothing exported here needs ROS."""
 
-from quoridor_vision.colours import PieceColours
+from quoridor_vision.camera.pictures import PictureError, decode_image, load_picture
+from quoridor_vision.camera.sources import CameraError, CameraSettings, open_camera
 from quoridor_vision.commissioning import Survey, learn_colours, marker_sheet, survey
 from quoridor_vision.overlay import draw_overlay
-from quoridor_vision.pictures import PictureError, decode_image, load_picture
+from quoridor_vision.pieces.colours import PieceColours
 from quoridor_vision.reader import read_board
 from quoridor_vision.reading import Reading, Status
-from quoridor_vision.sources import CameraError, CameraSettings, open_camera
 from quoridor_vision.stream import StreamReader, VisionSettings
 
 __all__ = [

@@ -17,7 +17,7 @@ from quoridor_ros.node import Health, RobotNode
 from quoridor_ros.qos import IMAGE_PUBLISHER
 from quoridor_ros.run import run_node
 from quoridor_vision import arrays
-from quoridor_vision.sources import CameraError, CameraSettings, Source, open_camera
+from quoridor_vision.camera.sources import CameraError, CameraSettings, Source, open_camera
 
 _RETRY_S = 1.0
 

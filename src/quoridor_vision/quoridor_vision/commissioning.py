@@ -7,10 +7,9 @@ import numpy as np
 
 from quoridor_core import Colour, QuoridorError
 from quoridor_core.geometry import BOARD_MM, RACK_X_MM
-from quoridor_vision.anchor import marker_likeness
 from quoridor_vision.arrays import Image
-from quoridor_vision.board_pose import NoBoardError
-from quoridor_vision.colours import (
+from quoridor_vision.layout import PLACE_CENTRES_MM
+from quoridor_vision.pieces.colours import (
     MIN_HUE_GAP_DEG,
     PIECE,
     PieceColours,
@@ -18,12 +17,13 @@ from quoridor_vision.colours import (
     hue_gap,
     hues_deg,
 )
-from quoridor_vision.layout import PLACE_CENTRES_MM
-from quoridor_vision.light import Balance
-from quoridor_vision.markers import MARKER_IDS, detect_markers, marker_image
+from quoridor_vision.pieces.light import Balance
+from quoridor_vision.pose.board_pose import NoBoardError
+from quoridor_vision.pose.markers import MARKER_IDS, detect_markers, marker_image
+from quoridor_vision.pose.orientation import marker_likeness
+from quoridor_vision.pose.top_view import MM2_PER_PX, board_zone, flat_index, tiles_zone, zone
 from quoridor_vision.reader import locate, unread, working_copy
 from quoridor_vision.table_reader import MIN_LEVEL
-from quoridor_vision.top_view import MM2_PER_PX, board_zone, flat_index, tiles_zone, zone
 
 _MARKER_SIDE_MM = 21
 _MARKER_PLACES = ("beyond a9", "beyond i9", "beyond i1", "beyond a1")

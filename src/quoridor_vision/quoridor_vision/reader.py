@@ -3,9 +3,9 @@
 import numpy as np
 
 from quoridor_vision.arrays import Image
-from quoridor_vision.board_pose import BoardPose, Intrinsics, NoBoardError, find_pose
-from quoridor_vision.colours import PieceColours
-from quoridor_vision.pictures import shrunk
+from quoridor_vision.camera.pictures import shrunk
+from quoridor_vision.pieces.colours import PieceColours
+from quoridor_vision.pose.board_pose import BoardPose, Intrinsics, NoBoardError, find_pose
 from quoridor_vision.reading import Reading, Status
 from quoridor_vision.table_reader import MIN_LEVEL, TableReader
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from quoridor_core import Board, Place, Square
 from quoridor_vision.arrays import Floats
-from quoridor_vision.board_pose import BoardPose
+from quoridor_vision.pose.board_pose import BoardPose
 
 
 class Status(StrEnum):

@@ -12,14 +12,14 @@ import numpy as np
 from quoridor_core.errors import SettingError
 from quoridor_core.settings import setting
 from quoridor_vision.arrays import Image
-from quoridor_vision.board_pose import Intrinsics, NoBoardError
-from quoridor_vision.colours import PieceColours
 from quoridor_vision.layout import MARKER_CENTRES_MM
+from quoridor_vision.obstacles.stillness import Stillness, differs, thumbnail
+from quoridor_vision.pieces.colours import PieceColours
+from quoridor_vision.pose.board_pose import Intrinsics, NoBoardError
+from quoridor_vision.pose.top_view import to_view
 from quoridor_vision.reader import locate, unread, working_copy
 from quoridor_vision.reading import Reading, Status
-from quoridor_vision.stillness import Stillness, differs, thumbnail
 from quoridor_vision.table_reader import TableReader
-from quoridor_vision.top_view import to_view
 
 _REREAD_S = 1.0  # so that noise in one frame cannot decide a whole still scene
 _MARKER_PATCHES = [

@@ -10,20 +10,20 @@ import cv2
 from quoridor_core import RACK_SLOTS, WALLS, Board, Colour
 from quoridor_core.geometry import PITCH_MM
 from quoridor_vision.arrays import Floats, Image
-from quoridor_vision.board_pose import BoardPose
-from quoridor_vision.clutter import find_hidden_grooves, find_reaching, find_strays
-from quoridor_vision.colours import BLUE, OTHER, RED, PieceColours, classify
-from quoridor_vision.cover import Cover
 from quoridor_vision.layout import PLACES
-from quoridor_vision.light import Balance, Lit
-from quoridor_vision.pale_things import find_pale_things, odd_square
-from quoridor_vision.pawns import PawnFinder, PawnFit, footprints
+from quoridor_vision.obstacles.clutter import find_hidden_grooves, find_reaching, find_strays
+from quoridor_vision.obstacles.pale_things import find_pale_things, odd_square
+from quoridor_vision.pieces.colours import BLUE, OTHER, RED, PieceColours, classify
+from quoridor_vision.pieces.cover import Cover
+from quoridor_vision.pieces.flat_walls import find_flat_walls
+from quoridor_vision.pieces.light import Balance, Lit
+from quoridor_vision.pieces.pawns import PawnFinder, PawnFit, footprints
+from quoridor_vision.pieces.wall_choice import WallChoice, WallChooser, silhouettes
+from quoridor_vision.pieces.wall_doubts import flat_wall_doubts, wall_doubts
+from quoridor_vision.pieces.wall_fit import WallFit, WallFitter
+from quoridor_vision.pose.board_pose import BoardPose
+from quoridor_vision.pose.top_view import TopView, to_mm
 from quoridor_vision.reading import Doubt, Reading, Sketch, Status, unsure
-from quoridor_vision.slabs import find_slabs
-from quoridor_vision.top_view import TopView, to_mm
-from quoridor_vision.wall_choice import WallChoice, WallChooser, silhouettes
-from quoridor_vision.wall_doubts import slab_doubts, wall_doubts
-from quoridor_vision.wall_fit import WallFit, WallFitter
 
 MIN_LEVEL = 40  # of the tiles, out of 255
 _NAMES = {RED: "red", BLUE: "blue", OTHER: "other"}
@@ -51,7 +51,7 @@ class TableReader:
         kinds = classify(lit, colours)
         choice, pawns, cover = self._find_pieces(kinds)
         doubts = list(_light_doubts(lit, view, pawns)) or [
-            *slab_doubts(find_slabs(lit, kinds), choice),
+            *flat_wall_doubts(find_flat_walls(lit, kinds), choice),
             *self._pawn_doubts(pawns, lit, kinds, cover),
             *find_strays(lit, kinds, cover),
             *find_hidden_grooves(lit, kinds, cover),

@@ -13,8 +13,8 @@ from quoridor_ros.node import Health, RobotNode
 from quoridor_ros.qos import EVENTS, IMAGE_PUBLISHER, IMAGE_SUBSCRIBER
 from quoridor_ros.run import run_node
 from quoridor_vision import arrays
+from quoridor_vision.camera.pictures import PictureError, decode_image
 from quoridor_vision.overlay import draw_overlay
-from quoridor_vision.pictures import PictureError, decode_image
 from quoridor_vision.reading import Reading, Status
 from quoridor_vision.stream import StreamReader, VisionSettings
 

@@ -11,7 +11,7 @@ import cv2
 from quoridor_sim.render import Light, Renderer, View
 from quoridor_tools.vision_bench.scenes import random_board, stand
 from quoridor_vision import Status, StreamReader, read_board
-from quoridor_vision.markers import detect_markers
+from quoridor_vision.pose.markers import detect_markers
 
 
 def time_reader(seed: int, frames: int) -> dict[str, float]:

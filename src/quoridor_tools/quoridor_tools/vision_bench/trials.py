@@ -15,7 +15,7 @@ from quoridor_tools.vision_bench.retouch import CHANGES, COVERS, covered
 from quoridor_tools.vision_bench.scenes import MISHAPS, random_board, stand
 from quoridor_vision import PictureError, Status, load_picture, read_board
 from quoridor_vision.arrays import Image
-from quoridor_vision.board_pose import NoBoardError
+from quoridor_vision.pose.board_pose import NoBoardError
 from quoridor_vision.reader import locate, working_copy
 
 SPOILERS = (*MISHAPS, "sleeve", "coin")

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from quoridor_vision.arrays import Image
-from quoridor_vision.cover import above
+from quoridor_vision.pieces.cover import above
 
 _THUMBNAIL_WIDTH = 160
 _CHANGE = 0.09  # of the picture's bright level

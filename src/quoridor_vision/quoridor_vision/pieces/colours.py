@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 
 from quoridor_vision.arrays import Floats, Image
-from quoridor_vision.cover import above, below, opened
-from quoridor_vision.light import WHITE, Lit
-from quoridor_vision.top_view import CELLS, board_zone
+from quoridor_vision.pieces.cover import above, below, opened
+from quoridor_vision.pieces.light import WHITE, Lit
+from quoridor_vision.pose.top_view import CELLS, board_zone
 
 # A pixel's kind is a set of these bits.
 RED, BLUE, OTHER = 1, 2, 4

@@ -8,15 +8,15 @@ import cv2
 import numpy as np
 
 from quoridor_vision.arrays import Floats, Image
-from quoridor_vision.cover import Cover, square
 from quoridor_vision.layout import PLACE_CENTRES_MM, PLACES, nearest_square
+from quoridor_vision.pieces.cover import Cover, square
+from quoridor_vision.pieces.wall_choice import WallChoice, silhouettes
+from quoridor_vision.pieces.wall_fit import WallFit
+from quoridor_vision.pose.top_view import to_view
 from quoridor_vision.reading import Doubt, obstructed, unsure
-from quoridor_vision.top_view import to_view
-from quoridor_vision.wall_choice import WallChoice, silhouettes
-from quoridor_vision.wall_fit import WallFit
 
 
-def slab_doubts(slabs: list[tuple[Floats, bool]], choice: WallChoice) -> Iterator[Doubt]:
+def flat_wall_doubts(slabs: list[tuple[Floats, bool]], choice: WallChoice) -> Iterator[Doubt]:
     """Only the face of one upright wall, seen from far to the side, may be broad and even."""
     for slab_mm, is_large in slabs:
         point = (to_view(slab_mm) * 16).tolist()

@@ -4,10 +4,10 @@ import cv2
 import numpy as np
 
 from quoridor_vision.arrays import Floats, Image
-from quoridor_vision.colours import BLUE, OTHER, PIECE, RED, having
-from quoridor_vision.cover import blobs
-from quoridor_vision.light import WHITE, Lit
-from quoridor_vision.top_view import CELLS, to_mm
+from quoridor_vision.pieces.colours import BLUE, OTHER, PIECE, RED, having
+from quoridor_vision.pieces.cover import blobs
+from quoridor_vision.pieces.light import WHITE, Lit
+from quoridor_vision.pose.top_view import CELLS, to_mm
 
 _RIM_PX = 6
 _AREA = tuple(slice(part.start - _RIM_PX, part.stop + _RIM_PX - 4) for part in CELLS)
@@ -18,7 +18,7 @@ _IN_DISC = [np.ones(shape, np.uint8) for shape in ((15, 7), (7, 15), (11, 11))]
 _FLAT_WALL_CORE_MM2 = 450  # the most that is left of a wall once the disc has been run round it
 
 
-def find_slabs(lit: Lit, kinds: Image) -> list[tuple[Floats, bool]]:
+def find_flat_walls(lit: Lit, kinds: Image) -> list[tuple[Floats, bool]]:
     """The middles, in mm, of even patches of colour too broad to be a wall's top or a pawn,
     and whether each is larger than a wall.
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from quoridor_core import Square
 from quoridor_vision.arrays import Floats, Image
-from quoridor_vision.cover import Cover, square
-from quoridor_vision.light import WHITE, Lit
-from quoridor_vision.top_view import CELLS, PITCH_PX, TILE_PX
+from quoridor_vision.pieces.cover import Cover, square
+from quoridor_vision.pieces.light import WHITE, Lit
+from quoridor_vision.pose.top_view import CELLS, PITCH_PX, TILE_PX
 
 # Levels are logarithms, so that a difference is a ratio and is the same in light and in shade.
 _LOG = np.log(np.arange(256, dtype=np.float32) + 8)
@@ -42,7 +42,7 @@ def _circles() -> tuple[Floats, Floats, Floats]:
 _BEYOND_PX, _ON_RIM, _OUTWARDS = _circles()
 
 
-def find_discs(lit: Lit, cover: Cover) -> Iterator[Square]:
+def find_coins(lit: Lit, cover: Cover) -> Iterator[Square]:
     """The squares on which something round lies, or something whiter than the tiles."""
     hidden = cv2.dilate(cover.walls[_PADDED] | cv2.dilate(cover.pawns[_PADDED], square(5)), None)
     tiles, free = lit.weakest[_PADDED].copy(), ~hidden & 1

@@ -9,12 +9,20 @@ import numpy as np
 
 from quoridor_core import SQUARES, Square, geometry
 from quoridor_vision.arrays import Floats, Image, Ints
-from quoridor_vision.board_pose import BoardPose
-from quoridor_vision.colours import BARE, BLUE, FADED, PIECE, RED, STAINED, UNSEEN, having
-from quoridor_vision.cover import blobs, opened, square
+from quoridor_vision.camera.pictures import shrunk
 from quoridor_vision.layout import nearest_square
-from quoridor_vision.pictures import shrunk
-from quoridor_vision.top_view import CELLS, MM2_PER_PX, MM_PER_PX, SHAPE, board_zone, to_mm, to_view
+from quoridor_vision.pieces.colours import BARE, BLUE, FADED, PIECE, RED, STAINED, UNSEEN, having
+from quoridor_vision.pieces.cover import blobs, opened, square
+from quoridor_vision.pose.board_pose import BoardPose
+from quoridor_vision.pose.top_view import (
+    CELLS,
+    MM2_PER_PX,
+    MM_PER_PX,
+    SHAPE,
+    board_zone,
+    to_mm,
+    to_view,
+)
 
 _SMALLEST_MM2 = 30  # half a knob
 _MARGIN_PX = 4

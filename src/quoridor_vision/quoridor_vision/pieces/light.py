@@ -7,7 +7,15 @@ import numpy as np
 
 from quoridor_core.geometry import BOARD_MM, PITCH_MM
 from quoridor_vision.arrays import Floats, Image, Ints
-from quoridor_vision.top_view import CELLS, PITCH_PX, SHAPE, board_zone, flat_index, halved, zone
+from quoridor_vision.pose.top_view import (
+    CELLS,
+    PITCH_PX,
+    SHAPE,
+    board_zone,
+    flat_index,
+    halved,
+    zone,
+)
 
 WHITE = 200  # the level of a lit tile once balanced, leaving room for brighter things
 _DEEPEST_SHADE = 0.35

@@ -7,12 +7,11 @@ import numpy as np
 
 from quoridor_core.geometry import BOARD_MM, GROOVE_MM, PITCH_MM
 from quoridor_vision.arrays import Floats, Image
-from quoridor_vision.colours import BLUE, PIECE, RED, STAINED, UNSEEN, having
-from quoridor_vision.cover import Cover, above, below, blobs, opened, square
 from quoridor_vision.layout import MARKER_CENTRES_MM, nearest_square
-from quoridor_vision.light import WHITE, Lit
-from quoridor_vision.reading import Doubt, Status, obstructed, unsure
-from quoridor_vision.top_view import (
+from quoridor_vision.pieces.colours import BLUE, PIECE, RED, STAINED, UNSEEN, having
+from quoridor_vision.pieces.cover import Cover, above, below, blobs, opened, square
+from quoridor_vision.pieces.light import WHITE, Lit
+from quoridor_vision.pose.top_view import (
     CELLS,
     MM2_PER_PX,
     SHAPE,
@@ -23,6 +22,7 @@ from quoridor_vision.top_view import (
     to_mm,
     zone,
 )
+from quoridor_vision.reading import Doubt, Status, obstructed, unsure
 
 _TILES = tiles_zone(1.5)
 _TELLING_BITS = board_zone(1.5) & PIECE | _TILES & STAINED

@@ -7,10 +7,10 @@ import numpy as np
 
 from quoridor_core.geometry import WALL_END_MM, WALL_PEAK_MM, WALL_THICKNESS_MM
 from quoridor_vision.arrays import Flags, Floats, Image, Ints
-from quoridor_vision.board_pose import BoardPose
-from quoridor_vision.colours import BARE, BLUE, OTHER, PIECE, RED, UNSEEN
 from quoridor_vision.layout import BOARD_PLACES, CLASHING, PLACE_ALONG, PLACE_CENTRES_MM
-from quoridor_vision.top_view import flat_index, to_view
+from quoridor_vision.pieces.colours import BARE, BLUE, OTHER, PIECE, RED, UNSEEN
+from quoridor_vision.pose.board_pose import BoardPose
+from quoridor_vision.pose.top_view import flat_index, to_view
 
 # Lean is how far the peak stands to one side. It also takes up error in the camera's place.
 _LEANS_MM = np.arange(-18, 18.1, 1.5, dtype=np.float32)

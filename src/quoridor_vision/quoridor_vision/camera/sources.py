@@ -12,7 +12,7 @@ import cv2
 from quoridor_core import QuoridorError
 from quoridor_core.settings import setting
 from quoridor_vision.arrays import Image
-from quoridor_vision.pictures import PictureError, load_picture
+from quoridor_vision.camera.pictures import PictureError, load_picture
 
 _PICTURE_SUFFIXES = {".jpg", ".jpeg", ".png", ".bmp", ".webp", ".tif", ".tiff"}
 _ADAPTING_FRAMES = 45  # for automatic exposure and white balance to settle before a lock

@@ -13,8 +13,8 @@ import numpy as np
 
 from quoridor_vision.arrays import Image, Ints
 from quoridor_vision.layout import CLASHING, PLACE_ALONG
-from quoridor_vision.top_view import SHAPE
-from quoridor_vision.wall_fit import WallFit
+from quoridor_vision.pieces.wall_fit import WallFit
+from quoridor_vision.pose.top_view import SHAPE
 
 _ENOUGH_PX = 22  # a fifth of a wall's top
 _GOOD_SCORE = 12.5  # a perfect fit scores 15

@@ -9,9 +9,9 @@ import cv2
 import numpy as np
 
 from quoridor_vision.arrays import Flags, Floats, Image
-from quoridor_vision.lattice import Lattice, transform
 from quoridor_vision.layout import MARKER_CENTRES_MM, MM_TO_SQUARE
-from quoridor_vision.markers import MARKER_IDS, marker_image
+from quoridor_vision.pose.markers import MARKER_IDS, marker_image
+from quoridor_vision.pose.tile_grid import Lattice, transform
 
 _TURNS = [np.linalg.matrix_power(np.array([[0, -1], [1, 0]]), turn) for turn in range(4)]
 _MIRRORED_TURNS = [turn @ np.diag([-1, 1]) for turn in _TURNS]

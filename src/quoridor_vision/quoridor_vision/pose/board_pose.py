@@ -6,16 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from quoridor_core.geometry import BOARD_MM
-from quoridor_vision.anchor import (
+from quoridor_vision.arrays import Floats, Image
+from quoridor_vision.layout import MM_TO_SQUARE
+from quoridor_vision.pose.markers import detect_markers
+from quoridor_vision.pose.orientation import (
     anchor_by_corners,
     anchor_by_likeness,
     anchor_by_memory,
     on_board,
 )
-from quoridor_vision.arrays import Floats, Image
-from quoridor_vision.lattice import MIN_TILES, Lattice, find_lattice, transform
-from quoridor_vision.layout import MM_TO_SQUARE
-from quoridor_vision.markers import detect_markers
+from quoridor_vision.pose.tile_grid import MIN_TILES, Lattice, find_lattice, transform
 
 _USUAL_HEIGHT_MM = 460.0
 _MIDDLE_MM = np.full(2, BOARD_MM / 2)

@@ -5,8 +5,8 @@ import numpy as np
 
 from quoridor_core.geometry import BOARD_MM, PITCH_MM, TILE_MM
 from quoridor_vision.arrays import Floats, Image, Ints
-from quoridor_vision.board_pose import BoardPose
-from quoridor_vision.pictures import shrunk
+from quoridor_vision.camera.pictures import shrunk
+from quoridor_vision.pose.board_pose import BoardPose
 
 MM_PER_PX = 1.5
 MM2_PER_PX = MM_PER_PX**2

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from quoridor_vision.arrays import Image, Ints
-from quoridor_vision.top_view import MM2_PER_PX
+from quoridor_vision.pose.top_view import MM2_PER_PX
 
 
 @dataclass(frozen=True)

@@ -7,13 +7,12 @@ import numpy as np
 
 from quoridor_core import Square
 from quoridor_vision.arrays import Image
-from quoridor_vision.colours import BARE, having
-from quoridor_vision.cover import Cover, above, below, blobs, opened, square
-from quoridor_vision.discs import find_discs
 from quoridor_vision.layout import nearest_square
-from quoridor_vision.light import WHITE, Lit
-from quoridor_vision.reading import Doubt, obstructed
-from quoridor_vision.top_view import (
+from quoridor_vision.obstacles.coins import find_coins
+from quoridor_vision.pieces.colours import BARE, having
+from quoridor_vision.pieces.cover import Cover, above, below, blobs, opened, square
+from quoridor_vision.pieces.light import WHITE, Lit
+from quoridor_vision.pose.top_view import (
     CELLS,
     MM_PER_PX,
     PITCH_PX,
@@ -22,6 +21,7 @@ from quoridor_vision.top_view import (
     tiles_zone,
     to_mm,
 )
+from quoridor_vision.reading import Doubt, obstructed
 
 _TILES = tiles_zone(0)
 # These are for the view at half size.
@@ -39,7 +39,7 @@ _ROUND_A_SQUARE = [(i, j) for i in range(3) for j in range(3) if (i, j) != (1, 1
 def find_pale_things(lit: Lit, kinds: Image, cover: Cover) -> Iterator[Doubt]:
     free = _TILES & lit.seen & ~cover.pieces
     yield from map(obstructed, _patches(lit, kinds, cover, free))
-    yield from map(obstructed, find_discs(lit, cover))
+    yield from map(obstructed, find_coins(lit, cover))
 
 
 def odd_square(lit: Lit, cover: Cover) -> Square | None:

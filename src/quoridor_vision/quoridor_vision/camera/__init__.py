@@ -1,0 +1,1 @@
+"""Frames from a device, a file or a message."""

@@ -1,0 +1,1 @@
+"""Whether anything is moving, or is in the way."""
