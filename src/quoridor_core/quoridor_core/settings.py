@@ -69,7 +69,9 @@ def _checked(name: str, spec: Spec, like: Any, value: Any) -> Any:
             raise refuse("true or false")
         return value
     if isinstance(like, str):
-        # YAML reads a camera index such as 0 as a number.
+        # YAML reads a bare `off` as false, and a camera index such as 0 as a number.
+        if value is False and "off" in spec.choices:
+            return "off"
         if isinstance(value, bool) or not isinstance(value, str | int):
             raise refuse(f"one of {', '.join(spec.choices)}" if spec.choices else "text")
         if spec.choices and value not in spec.choices:

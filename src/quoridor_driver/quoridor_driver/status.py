@@ -30,6 +30,8 @@ class Code(IntEnum):
     SWITCH_HIT = 22
     LINK_SILENT = 23
     NOT_CONFIGURED = 24
+    NOT_CLEAR = 25
+    EXPIRED = 26
 
 
 class State(StrEnum):

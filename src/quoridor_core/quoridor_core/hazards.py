@@ -1,0 +1,36 @@
+"""Why the gantry may not move. The guard says it, and the driver and the referee act on it."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+
+# usb_cam 0.8.1 stamps its frames up to a second early, and reading one takes a little more.
+VERDICT_LIFE_S = 1.5
+
+
+class Hazard(StrEnum):
+    """Each value is the sentence with which a `reason` on workspace/clear begins."""
+
+    INTRUDER = "A hand, or something else, is in the gantry's way."
+    BLOCKED = "Something is over the table: a hand, or the gantry itself."
+    UNSETTLED = "The table has not come to rest."
+    NO_BOARD = "The camera does not show the board."
+    DARK = "There is too little light to see a hand."
+    GLARE = "Glare hides part of the table."
+    LATE = "The camera's frames are late."
+    FROZEN = "The picture is frozen: the gantry moved, and the camera did not show it."
+    NO_LOOKS = "The gantry's looks cannot be loaded."
+
+    @staticmethod
+    def of(reason: str) -> Hazard | None:
+        """None for a sentence that is not one of ours, as another guard may give."""
+        return next((hazard for hazard in Hazard if reason.startswith(hazard)), None)
+
+
+def may_be_the_gantry(reason: str) -> bool:
+    """Whether a gantry left over the board could be all that is wrong."""
+    return Hazard.of(reason) in (Hazard.BLOCKED, Hazard.NO_BOARD, None)
+
+
+# The `reason` of a clear verdict during motion, from a guard that cannot tell gantry from hand.
+UNWATCHED = "Hands are not watched for during motion: run `./quoridor setup` to sweep the gantry."
