@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from quoridor_driver import frames
+from quoridor_driver.framed import frames
 from quoridor_driver.status import Code, DriverError, Firmware
 
 # The bootloader takes a second, and the original firmware 2.5 s more.

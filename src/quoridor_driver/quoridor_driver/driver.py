@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import Protocol
 
 from quoridor_driver.banner import BANNER_TIMEOUT_S, Banner, read_banner
-from quoridor_driver.framed import FramedSession
-from quoridor_driver.original import PRESS, OriginalSession
+from quoridor_driver.framed.session import FramedSession
+from quoridor_driver.original.session import PRESS, OriginalSession
 from quoridor_driver.session import Session, WasResetError
 from quoridor_driver.settings import DriverSettings
 from quoridor_driver.status import Code, DriverError, Firmware, Request, State, Status

@@ -12,8 +12,10 @@ import pytest
 
 from quoridor_core import SQUARES, Colour, RackSlot, Square, geometry, parse_place
 from quoridor_core.settings import specs
-from quoridor_driver import fit_calibration, frames, original_move
+from quoridor_driver import fit_calibration
+from quoridor_driver.framed import frames
 from quoridor_driver.goal import Goal
+from quoridor_driver.original import move as original_move
 from quoridor_driver.settings import DriverSettings
 from quoridor_driver.status import Code, DriverError, State
 from quoridor_sim.gripper import Gripper

@@ -5,10 +5,10 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from quoridor_driver import original_move
 from quoridor_driver.calibration import Calibration
 from quoridor_driver.goal import Goal
-from quoridor_driver.original_move import Waypoint
+from quoridor_driver.original import move as original_move
+from quoridor_driver.original.move import Waypoint
 from quoridor_driver.session import Session
 from quoridor_driver.settings import DriverSettings
 from quoridor_driver.status import Code, DriverError, Firmware, Request, State, Status

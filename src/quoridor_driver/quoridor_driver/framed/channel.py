@@ -5,8 +5,8 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from quoridor_driver import frames
-from quoridor_driver.frames import Frame
+from quoridor_driver.framed import frames
+from quoridor_driver.framed.frames import Frame
 from quoridor_driver.session import WasResetError
 from quoridor_driver.status import Code, DriverError
 

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from quoridor_core import geometry
-from quoridor_driver import frames
-from quoridor_driver.channel import RESEND_S, Channel, Command
-from quoridor_driver.firmware_errors import STOP_COMMAND, firmware_error
-from quoridor_driver.frames import Frame, Report
+from quoridor_driver.framed import frames
+from quoridor_driver.framed.channel import RESEND_S, Channel, Command
+from quoridor_driver.framed.firmware_errors import STOP_COMMAND, firmware_error
+from quoridor_driver.framed.frames import Frame, Report
 from quoridor_driver.goal import Goal
 from quoridor_driver.session import Session
 from quoridor_driver.settings import DriverSettings

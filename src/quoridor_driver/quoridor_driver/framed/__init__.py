@@ -1,0 +1,1 @@
+"""Our own firmware: frames with a CRC, each acknowledged."""

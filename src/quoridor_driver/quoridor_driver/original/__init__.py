@@ -1,0 +1,1 @@
+"""The original firmware: one move per press, and no word of how it goes."""
