@@ -12,7 +12,7 @@ from rclpy.serialization import deserialize_message, serialize_message
 from robot_harness import BRINGUP
 from sensor_msgs.msg import CompressedImage
 
-from quoridor_game.person_turn import PersonTurn
+from quoridor_game.referee.person_turn import PersonTurn
 from quoridor_tools import cli
 from quoridor_tools.bags.bag import Bag
 from quoridor_tools.bags.frames import raw_message

@@ -7,7 +7,7 @@ from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile
 
 from quoridor_game import events
-from quoridor_game.sight import looks_the_same
+from quoridor_game.referee.sight import looks_the_same
 from quoridor_ros.convert import stamp_from_s
 
 # A recorder that starts a moment after the referee must still get the `started` event.

@@ -9,7 +9,7 @@ from std_msgs.msg import ColorRGBA
 from visualization_msgs.msg import Marker, MarkerArray
 
 from quoridor_core import RACK_SLOTS, SQUARES, Colour, Place, RackSlot, Square, geometry
-from quoridor_game.view import View
+from quoridor_game.referee.view import View
 
 _Rgba = tuple[float, float, float, float]
 _COLOURS: dict[str, _Rgba] = {

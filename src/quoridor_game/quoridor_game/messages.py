@@ -8,7 +8,7 @@ from quoridor_interfaces.action import MovePiece
 from quoridor_interfaces.msg import GameState, MachineStatus
 
 from quoridor_game.events import MachineReported, Observed
-from quoridor_game.view import View
+from quoridor_game.referee.view import View
 from quoridor_ros.convert import board_from_message, board_to_message, stamp_to_s
 
 _ACCIDENTS = (MovePiece.Result.LINK_SILENT, MovePiece.Result.WAS_RESET)

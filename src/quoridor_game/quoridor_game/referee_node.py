@@ -15,12 +15,12 @@ from quoridor_core.user_files import default_data_dir
 from quoridor_game import commands, events, markers, messages
 from quoridor_game.clients import Clients
 from quoridor_game.event_log import EventLog
-from quoridor_game.prompt import Needs
+from quoridor_game.journal.storage import Storage
 from quoridor_game.referee import Referee
+from quoridor_game.referee.view import View
 from quoridor_game.services import Services
 from quoridor_game.settings import RefereeSettings
-from quoridor_game.storage import Storage
-from quoridor_game.view import View
+from quoridor_game.wording.prompt import Needs
 from quoridor_ros import qos
 from quoridor_ros.convert import stamp_to_s
 from quoridor_ros.node import Health, RobotNode

@@ -15,8 +15,8 @@ from std_srvs.srv import Trigger
 
 from quoridor_game.commands import Reply
 from quoridor_game.events import Requested
-from quoridor_game.prompt import Phase
-from quoridor_game.view import View
+from quoridor_game.referee.view import View
+from quoridor_game.wording.prompt import Phase
 
 _HINT_PATIENCE_S = 10.0
 

@@ -6,7 +6,7 @@ from referee_bench import FULL, START, Bench
 
 from quoridor_core import Board, Position, Record
 from quoridor_game import commands, events
-from quoridor_game.explain import persons_move
+from quoridor_game.wording.explain import persons_move
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,8 @@ from referee_bench import Bench
 
 from quoridor_core import QuoridorError, Record
 from quoridor_game import commands, events
+from quoridor_game.journal.storage import Storage
 from quoridor_game.referee import Referee
-from quoridor_game.storage import Storage
 
 FORMAT_1 = Path(__file__).parent / "data" / "journal-format-1.jsonl"
 MOVES = ["e8", "e2", "d4h"]

@@ -1,6 +1,6 @@
 import pytest
 
-from quoridor_game.sight import Sight
+from quoridor_game.referee.sight import Sight
 from quoridor_sim.faults import FAULTS
 from quoridor_tools.drill.game import Drill
 

@@ -12,7 +12,7 @@ from quoridor_core.settings import with_values
 from quoridor_core.user_files import write_whole
 from quoridor_driver import Calibration
 from quoridor_driver.status import DriverError
-from quoridor_game.explain import guidance
+from quoridor_game.wording.explain import guidance
 from quoridor_tools.commissioning import calibrating, wiring
 from quoridor_tools.commissioning.bench import Bench, Subject
 from quoridor_tools.commissioning.dialogue import Dialogue, in_own_terms, say

@@ -6,8 +6,8 @@ from dataclasses import asdict
 
 from quoridor_core import LEVELS, Board, Colour, InvalidPositionError, Position, QuoridorError
 from quoridor_core.notation import WALLS_EACH, parse_colour, quoted
-from quoridor_game.context import Context
-from quoridor_game.match import PERSON
+from quoridor_game.journal.match import PERSON
+from quoridor_game.referee.context import Context
 
 
 def start_game(context: Context, name: str, start: Position) -> None:

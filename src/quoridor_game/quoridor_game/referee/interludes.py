@@ -7,9 +7,9 @@ from dataclasses import replace
 from quoridor_core import Colour, Ending, Outcome, Position
 from quoridor_core.game import DRAW_PLIES, DRAW_REPETITIONS
 from quoridor_core.notation import WALLS_EACH
-from quoridor_game.context import Context
-from quoridor_game.explain import guidance
-from quoridor_game.prompt import Needs, Prompt, fix
+from quoridor_game.referee.context import Context
+from quoridor_game.wording.explain import guidance
+from quoridor_game.wording.prompt import Needs, Prompt, fix
 
 # With walls missing, someone may still be putting them back.
 _SHORT_RACKS_WAIT_S = 5.0

@@ -10,11 +10,11 @@ from dataclasses import replace
 
 from quoridor_core import Board, Move, Place, QuoridorError, RackSlot, Square, geometry
 from quoridor_game.commands import Carry
-from quoridor_game.context import Context
 from quoridor_game.events import Planned
-from quoridor_game.explain import guidance, in_words
-from quoridor_game.match import ROBOT
-from quoridor_game.prompt import Needs, Phase, Prompt
+from quoridor_game.journal.match import ROBOT
+from quoridor_game.referee.context import Context
+from quoridor_game.wording.explain import guidance, in_words
+from quoridor_game.wording.prompt import Needs, Phase, Prompt
 
 
 class RobotTurn:

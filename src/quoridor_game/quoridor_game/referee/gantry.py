@@ -6,8 +6,8 @@ import math
 
 from quoridor_game.commands import Command, Home
 from quoridor_game.events import MachineReported
-from quoridor_game.prompt import Needs, Prompt
-from quoridor_game.sight import Sight
+from quoridor_game.referee.sight import Sight
+from quoridor_game.wording.prompt import Needs, Prompt
 
 # A driver that still says idle this long after a goal or a home request never got it.
 _LOST_REQUEST_S = 3.0

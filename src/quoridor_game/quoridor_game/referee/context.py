@@ -8,10 +8,10 @@ from typing import Any
 
 from quoridor_core import Board
 from quoridor_game.commands import Command, Note, Plan, Save
-from quoridor_game.gantry import Gantry
-from quoridor_game.match import Match
+from quoridor_game.journal.match import Match
+from quoridor_game.referee.gantry import Gantry
+from quoridor_game.referee.sight import Sight
 from quoridor_game.settings import RefereeSettings
-from quoridor_game.sight import Sight
 
 
 class Context:

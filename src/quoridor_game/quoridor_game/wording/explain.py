@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from quoridor_core import Board, Colour, IllegalMoveError, Move, Position, Wall
-from quoridor_game.prompt import Prompt, fix
+from quoridor_game.wording.prompt import Prompt, fix
 
 _STEPS_SHOWN = 3
 

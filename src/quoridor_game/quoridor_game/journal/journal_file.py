@@ -11,7 +11,7 @@ from typing import Any
 
 from quoridor_core import QuoridorError
 from quoridor_core.user_files import write_whole
-from quoridor_game.match import Match
+from quoridor_game.journal.match import Match
 
 FORMAT = 1
 _HEADER = {"type": "journal", "format": FORMAT}

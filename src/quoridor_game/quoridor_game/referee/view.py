@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from quoridor_core import Board, Move, Outcome, Position
-from quoridor_game.prompt import Phase, Prompt
+from quoridor_game.wording.prompt import Phase, Prompt
 
 
 @dataclass(frozen=True)

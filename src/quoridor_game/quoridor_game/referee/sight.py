@@ -6,7 +6,7 @@ import math
 
 from quoridor_core import Board
 from quoridor_game.events import Observed
-from quoridor_game.prompt import Needs, Prompt, fix
+from quoridor_game.wording.prompt import Needs, Prompt, fix
 
 # A hand that is only passing gets no remark, and nor does a short gap in the frames.
 _HAND_PATIENCE_S = 1.5

@@ -6,16 +6,17 @@ from dataclasses import replace
 
 from quoridor_core import Board, Game, Move, Position, QuoridorError, parse_colour
 from quoridor_core.settings import specs, with_values
-from quoridor_game import events, requests
+from quoridor_game import events
 from quoridor_game.commands import Command, Reply
-from quoridor_game.context import Context
-from quoridor_game.explain import differences
-from quoridor_game.interludes import Arranging, announcement, missing_walls
-from quoridor_game.match import ROBOT
-from quoridor_game.person_turn import PersonTurn
-from quoridor_game.prompt import Needs, Phase, Prompt
-from quoridor_game.robot_turn import RobotTurn
-from quoridor_game.view import View
+from quoridor_game.journal.match import ROBOT
+from quoridor_game.referee import requests
+from quoridor_game.referee.context import Context
+from quoridor_game.referee.interludes import Arranging, announcement, missing_walls
+from quoridor_game.referee.person_turn import PersonTurn
+from quoridor_game.referee.robot_turn import RobotTurn
+from quoridor_game.referee.view import View
+from quoridor_game.wording.explain import differences
+from quoridor_game.wording.prompt import Needs, Phase, Prompt
 
 _START = Board.of_game(Game())
 # How long the starting position must stand before it ends a game that is under way.

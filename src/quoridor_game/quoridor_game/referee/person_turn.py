@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from quoridor_core import Move, QuoridorError, parse_move
-from quoridor_game.context import Context
 from quoridor_game.events import Planned
-from quoridor_game.explain import in_words, persons_move
-from quoridor_game.prompt import Needs, Prompt
+from quoridor_game.referee.context import Context
+from quoridor_game.wording.explain import in_words, persons_move
+from quoridor_game.wording.prompt import Needs, Prompt
 
 _HINT_LEVEL = "hard"
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from quoridor_core import QuoridorError, Record
 from quoridor_core.user_files import write_whole
 from quoridor_game.commands import Note, Save
-from quoridor_game.journal import Journal
+from quoridor_game.journal.journal_file import Journal
 
 
 class Storage:

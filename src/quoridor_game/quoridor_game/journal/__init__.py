@@ -1,0 +1,1 @@
+"""What survives a crash: the match, its journal on disk, and the finished games."""

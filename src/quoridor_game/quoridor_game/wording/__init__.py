@@ -1,0 +1,1 @@
+"""What the referee tells the players."""
