@@ -41,3 +41,12 @@ def photos():
     if not folder.is_dir():
         pytest.skip("the real photos have no licence, and ../shared/data/photos is absent")
     return folder
+
+
+@pytest.fixture(scope="session")
+def hands():
+    """The folder of real hands, for quoridor_sim.render.load_hands."""
+    folder = SHARED / "data" / "hands"
+    if not folder.is_dir():
+        pytest.skip("the real hands have no open licence, and ../shared/data/hands is absent")
+    return folder

@@ -53,3 +53,4 @@ class Scene:
     pieces: tuple[Piece, ...] = ()
     hand: Hand | None = None
     gantry: GantryPose | None = None
+    swing_mm: tuple[float, float] = (0.0, 0.0)  # How far the gantry's cables have swung out.

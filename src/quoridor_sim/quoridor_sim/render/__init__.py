@@ -1,7 +1,25 @@
 """Draws the simulated table as its camera would see it."""
 
+from quoridor_sim.render.gantry import Gantry, random_gantry
 from quoridor_sim.render.light import Light, random_light, relit
+from quoridor_sim.render.real_hands import RealHand, load_hands
 from quoridor_sim.render.renderer import Renderer
+from quoridor_sim.render.room import ROOMS, Room, RoomCamera
 from quoridor_sim.render.view import View, bumped, random_view
 
-__all__ = ["Light", "Renderer", "View", "bumped", "random_light", "random_view", "relit"]
+__all__ = [
+    "ROOMS",
+    "Gantry",
+    "Light",
+    "RealHand",
+    "Renderer",
+    "Room",
+    "RoomCamera",
+    "View",
+    "bumped",
+    "load_hands",
+    "random_gantry",
+    "random_light",
+    "random_view",
+    "relit",
+]

@@ -12,6 +12,9 @@ from quoridor_sim.render.view import Array
 
 Bgr = tuple[float, float, float]
 
+UNIT_GAIN = 128  # In a picture of gains, this value leaves the light as it is.
+_LEAST_BLUR_PX = 0.25  # A narrower kernel changes no pixel.
+
 
 @dataclass(frozen=True)
 class Light:
@@ -64,29 +67,38 @@ def random_light(rng: random.Random) -> Light:
 
 
 def gain_field(light: Light, table_mm: Array) -> Array:
-    """The light at each of a grid of points that spans the picture; 128 stands for 1."""
+    """The light at each of a grid of points that spans the picture."""
     rows, columns = table_mm.shape[:2]
     across, down = np.meshgrid(np.linspace(-1, 1, columns), np.linspace(-1, 1, rows))
     gain = light.exposure * (1 - light.vignette * (across**2 + down**2) / 2)
     angle = math.radians(light.shadow_deg)
     beyond_mm = (table_mm - 132) @ [math.cos(angle), math.sin(angle)]
     gain *= 1 - light.shadow * np.clip(beyond_mm / light.shadow_edge_mm + 0.5, 0, 1)
-    return np.clip(gain[..., None] * light.cast * 128 + 0.5, 0, 255).astype(np.uint8)
+    return np.clip(gain[..., None] * light.cast * UNIT_GAIN + 0.5, 0, 255).astype(np.uint8)
 
 
 def develop(image: Array, light: Light, seed: int) -> Array:
     """Blur, noise and compression."""
-    if light.blur_px > 0:
-        size = 2 * math.ceil(2 * light.blur_px - 0.5) + 1
-        image = cv2.GaussianBlur(image, (size, size), light.blur_px)
-    if light.noise > 0:
-        start = seed % _SPARE_GRAIN
-        grain = _grain(image.size)[start : start + image.size].reshape(image.shape)
-        image = cv2.addWeighted(image, 1, grain, light.noise / 32, -4 * light.noise)
+    image = add_noise(blurred(image, light.blur_px), light.noise, seed)
     if light.jpeg_quality is not None:
         packed = cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, light.jpeg_quality])[1]
         image = cv2.imdecode(packed, cv2.IMREAD_COLOR)
     return image
+
+
+def blurred(image: Array, sigma_px: float) -> Array:
+    if sigma_px <= _LEAST_BLUR_PX:
+        return image
+    size = 2 * math.ceil(2 * sigma_px - 0.5) + 1
+    return cv2.GaussianBlur(image, (size, size), sigma_px)
+
+
+def add_noise(image: Array, sigma: float, seed: int) -> Array:
+    if sigma <= 0:
+        return image
+    start = seed % _SPARE_GRAIN
+    grain = _grain(image.size)[start : start + image.size].reshape(image.shape)
+    return cv2.addWeighted(image, 1, grain, sigma / 32, -4 * sigma)
 
 
 _SPARE_GRAIN = 100_003

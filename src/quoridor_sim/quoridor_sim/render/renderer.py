@@ -1,27 +1,43 @@
 """Puts a scene's pieces, shadows, gantry and hand on the empty table."""
 
+import math
 import zlib
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
 
 from quoridor_sim.render.canvas import Canvas, fill_hull
+from quoridor_sim.render.drawn_hand import SLEEVES, draw_hand
 from quoridor_sim.render.empty_table import FLOOR_MM, draw_table
-from quoridor_sim.render.light import Light, develop, gain_field
-from quoridor_sim.render.overhead import draw_gantry, draw_hand
+from quoridor_sim.render.gantry import Gantry
+from quoridor_sim.render.light import UNIT_GAIN, Light, develop, gain_field
 from quoridor_sim.render.pieces import back_to_front, draw_piece, shape_mm
+from quoridor_sim.render.real_hands import HAND_MM, RealHand
 from quoridor_sim.render.view import Array, View
-from quoridor_sim.scene import Scene
+from quoridor_sim.scene import Hand, Piece, Scene
 
 _COARSE = 4  # light and shadows are worked out once for this many pixels each way
+_PIECE_PENUMBRA_CELLS = 3
 
 
 class Renderer:
-    """Making one takes as long as several frames, so keep it while view and light stay the same."""
+    """Making one takes as long as several frames, so keep it while view and light stay the same.
 
-    def __init__(self, view: View = View(), light: Light = Light()) -> None:  # noqa: B008
+    Given `hands`, a scene's hand is one of those photos rather than a drawing.
+    """
+
+    def __init__(
+        self,
+        view: View = View(),  # noqa: B008
+        light: Light = Light(),  # noqa: B008
+        gantry: Gantry = Gantry(),  # noqa: B008
+        hands: Sequence[RealHand] = (),
+    ) -> None:
         self.view = view
         self.light = light
+        self.gantry = gantry
+        self._hands = hands
         self._coarse_shape = view.height // _COARSE, view.width // _COARSE
         columns, rows = (
             (np.arange(cells) + 0.5) * side / cells - 0.5
@@ -30,29 +46,74 @@ class Renderer:
         table_mm = view.on_plane(np.stack(np.meshgrid(columns, rows), axis=-1), FLOOR_MM)
         self._table = draw_table(view, table_mm)
         self._gain = cv2.resize(gain_field(light, table_mm), (view.width, view.height))
+        self._standing: tuple[tuple[Piece, ...], Array] = (), self._table
 
     def render(self, scene: Scene) -> Array:
         """A BGR frame. The same scene always gives the same frame, noise and all."""
-        held = [scene.gantry.held] if scene.gantry and scene.gantry.held else []
-        pieces = [*scene.pieces, *held]
-        canvas = Canvas(self._table.copy(), self.view)
+        if scene.pieces != self._standing[0]:  # Most frames differ only in what is overhead.
+            self._standing = scene.pieces, self._with_pieces(self._table.copy(), scene.pieces)
+        image = self._standing[1].copy()
+        if scene.gantry and scene.gantry.held:
+            self._with_pieces(image, [scene.gantry.held])
+        if scene.hand:
+            image = self._with_hand(image, scene.hand)
+        if scene.gantry:
+            if self.gantry.shadow:
+                px_per_mm = self.view.focal_px / self.view.camera_mm[2]
+                cells = round(self.gantry.penumbra_mm * px_per_mm / _COARSE / 2) | 1
+                self._shade(image, self.gantry.outlines_mm(scene.gantry), self.gantry.shadow, cells)
+            self.gantry.draw(Canvas(image, self.view), scene.gantry, scene.swing_mm)
+        cv2.multiply(image, self._gain, image, scale=1 / UNIT_GAIN)
+        seed = zlib.crc32(repr(scene).encode()) if self.light.noise else 0
+        return develop(image, self.light, seed)
+
+    def hand_mask(self, scene: Scene) -> Array:
+        """True where the camera sees the scene's hand or arm, which the gantry may hide."""
+        image = np.zeros_like(self._table)
+        if scene.hand:
+            image = self._with_hand(image, scene.hand)
+        cover = np.zeros_like(image)
+        if scene.gantry:
+            self.gantry.draw(Canvas(cover, self.view), scene.gantry, scene.swing_mm)
+        hand, gantry = (cv2.cvtColor(layer, cv2.COLOR_BGR2GRAY) for layer in (image, cover))
+        return (hand > 0) & (gantry == 0)
+
+    def _with_pieces(self, image: Array, pieces: Sequence[Piece]) -> Array:
         if pieces:
             shapes = [shape_mm(piece) for piece in pieces]
-            self._cast_shadows(canvas.image, shapes)
-            for i in back_to_front(pieces, shapes, np.array(self.view.camera_mm)):
-                draw_piece(canvas, pieces[i], shapes[i], self.light)
-        if scene.hand:
-            draw_hand(canvas, scene.hand)
-        if scene.gantry:
-            draw_gantry(canvas, scene.gantry)
-        lit = cv2.multiply(canvas.image, self._gain, scale=1 / 128)
-        return develop(lit, self.light, zlib.crc32(repr(scene).encode()))
+            self._shade(image, shapes, self.light.piece_shadow, _PIECE_PENUMBRA_CELLS)
+            for i in back_to_front(list(pieces), shapes, np.array(self.view.camera_mm)):
+                draw_piece(Canvas(image, self.view), pieces[i], shapes[i], self.light)
+        return image
 
-    def _cast_shadows(self, image: Array, shapes: list[Array]) -> None:
-        shade = np.full(self._coarse_shape, 255, np.uint8)
+    def _with_hand(self, image: Array, hand: Hand) -> Array:
+        if not self._hands:
+            draw_hand(Canvas(image, self.view), hand)
+            return image
+        arm_rad = math.radians(hand.arm_deg)
+        tip_mm = np.array([hand.x_mm, hand.y_mm, hand.height_mm])
+        wrist_mm = tip_mm + HAND_MM * np.array([math.cos(arm_rad), math.sin(arm_rad), 0])
+        tip_px, wrist_px = self.view.project(np.array([tip_mm, wrist_mm]))
+        right_px, down_px = wrist_px - tip_px
+        return self._hands[hand.skin % len(self._hands)].lay(
+            image,
+            tuple(tip_px),
+            math.degrees(math.atan2(-down_px, right_px)),
+            math.hypot(right_px, down_px) / HAND_MM,
+            (*SLEEVES, None)[hand.skin % (len(SLEEVES) + 1)],
+        )[0]
+
+    def _shade(self, image: Array, shapes: list[Array], depth: float, penumbra_cells: int) -> None:
+        shade = np.zeros(self._coarse_shape, np.uint8)
         onto_tiles = np.array([[1, 0, 0], [0, 1, 0], [*self.light.lamp_slope, 0]])
         for shape in shapes:
             pixels = (self.view.project(shape @ onto_tiles) + 0.5) / _COARSE - 0.5
-            fill_hull(shade, pixels, 255 * (1 - self.light.piece_shadow))
-        shade = cv2.resize(cv2.GaussianBlur(shade, (5, 5), 0), image.shape[1::-1])
-        cv2.multiply(image, cv2.cvtColor(shade, cv2.COLOR_GRAY2BGR), image, scale=1 / 255)
+            fill_hull(shade, pixels, 255 * depth)
+        box = (penumbra_cells, penumbra_cells)
+        shade = cv2.blur(cv2.blur(shade, box), box)
+        left, top, columns, rows = cv2.boundingRect(shade)
+        if columns:
+            light = 255 - shade[top : top + rows, left : left + columns]
+            light = cv2.resize(light, None, fx=_COARSE, fy=_COARSE)
+            area = image[top * _COARSE :, left * _COARSE :][: rows * _COARSE, : columns * _COARSE]
+            area[:] = cv2.multiply(area, cv2.cvtColor(light, cv2.COLOR_GRAY2BGR), scale=1 / 255)

@@ -1,15 +1,13 @@
-"""What passes between the table and the camera: the gantry and the person's hand."""
+"""A drawn hand, for where there are no photos of real ones."""
 
 import math
 
-import numpy as np
-
-from quoridor_sim.render.canvas import Canvas, rectangle, ring, shaded
+from quoridor_sim.render.canvas import Canvas, ring, shaded
 from quoridor_sim.render.view import Array
-from quoridor_sim.scene import GantryPose, Hand
+from quoridor_sim.scene import Hand
 
 _SKINS = ((150, 178, 228), (178, 198, 244), (98, 138, 196), (58, 88, 142), (44, 58, 92))
-_SLEEVES = (
+SLEEVES = (
     (60, 58, 56),
     (140, 70, 35),
     (228, 228, 228),
@@ -17,25 +15,6 @@ _SLEEVES = (
     (135, 135, 135),
     (70, 120, 60),
 )
-_PLASTIC = (84, 84, 80)
-_ALUMINIUM = (198, 196, 192)
-
-
-def draw_gantry(canvas: Canvas, gantry: GantryPose) -> None:
-    """Two fingers, the carriage above them, and the bridge that it runs along."""
-    x, y, z = gantry.x_mm, gantry.y_mm, gantry.height_mm
-    sin, cos = math.sin(math.radians(gantry.angle_deg)), math.cos(math.radians(gantry.angle_deg))
-    for side in (-7, 7):
-        finger = rectangle(-7, side - 2, 7, side + 2, 0) @ [
-            [cos, sin, 0],
-            [-sin, cos, 0],
-            [0, 0, 1],
-        ]
-        canvas.box(_PLASTIC, finger + np.array([x, y, z + 40]), 40, 0.7)
-    canvas.box(_PLASTIC, rectangle(x - 22, y - 30, x + 22, y + 26, 125), 85 - z, 0.7)
-    canvas.solid((30, 30, 30), rectangle(x - 14, y - 20, x + 6, y + 16, 125))
-    for left in range(-110, 370, 40):
-        canvas.solid(_ALUMINIUM, rectangle(left, y - 50, left + 41, y - 30, 125))
 
 
 def draw_hand(canvas: Canvas, hand: Hand) -> None:
@@ -56,6 +35,6 @@ def draw_hand(canvas: Canvas, hand: Hand) -> None:
         canvas.solid(skin, joint(*tip, 7), joint(*knuckle, 8.5))
     canvas.solid(shaded(skin, 0.97), joint(105, 0, 39), joint(150, 0, 30))
     canvas.solid(shaded(skin, 0.93), joint(150, 0, 28), joint(260, 0, 35))
-    sleeve = _SLEEVES[hand.skin % len(_SLEEVES)]
+    sleeve = SLEEVES[hand.skin % len(SLEEVES)]
     for back_mm in range(260, 700, 110):
         canvas.solid(sleeve, joint(back_mm, 0, 42), joint(back_mm + 110, 0, 42))
