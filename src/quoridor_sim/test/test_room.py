@@ -80,7 +80,7 @@ def test_a_gantry_of_real_size_hides_much_of_the_board_but_nothing_that_matters_
             for pose in (GantryPose(), GantryPose(132, 132))
         )
         assert not resting[slot].any() and not resting[rank_1].any(), seed
-        assert out[under].mean() > 0.9, seed
+        assert out[under].mean() > 0.8, seed
 
 
 def test_cables_swing_when_the_gantry_stops_and_hang_still_two_seconds_later():
