@@ -21,7 +21,8 @@ arguments:
   level: {sets: [referee.level], description: "beginner, easy, greedy, medium, hard or max."}
   first: {sets: [referee.first], description: "Who starts: blue (the person) or red (the robot)."}
   turn_end: {sets: [referee.turn_end], description: "button, or auto for a still, legal board."}
-  data_dir: {sets: [referee.data_dir, web.data_dir], description: "Where the journal and games are kept."}
+  hand_guard: {sets: [driver.hand_guard], description: "For a hand during motion: pause, warn or off; by default, the most that the firmware can do."}
+  data_dir: {sets: [referee.data_dir, web.data_dir, driver.data_dir], description: "Where the journal, the games and a latched stop are kept."}
   params_file: {description: "Your parameters, laid over config/robot.yaml."}
   namespace: {description: "The namespace of every node."}
   rviz: {default: "false", description: "Start RViz with the robot's layout."}
@@ -37,7 +38,8 @@ arguments:
   seed: {type: number, sets: [table.seed, referee.seed], description: "Fixes both players' choices."}
   fast: {type: flag, sets: [table.fast], description: "Do not wait for motion."}
   machine: {sets: [table.machine], description: "The Arduino: original, framed or emulated."}
-  faults: {sets: [table.faults], description: "all, or names. Only `quoridor sim` can kill nodes."}
+  room: {sets: [table.room], description: "How unkind the camera and the light are: steady, ordinary or harsh."}
+  faults: {sets: [table.faults], description: "all, or names. Only `quoridor sim` can kill or stall nodes."}
   rate: {type: number, sets: [player.rate], description: "Speed of playback; 1 is real time."}
 
 launches:
@@ -51,6 +53,7 @@ launches:
       level:
       first:
       turn_end:
+      hand_guard:
       data_dir:
       params_file: {description: "Your parameters; by default, the file that `quoridor setup` saved."}
       namespace:
@@ -66,12 +69,13 @@ launches:
   sim:
     nodes: [table, vision, solver, driver, referee, web, recorder, rviz]
     env: {ROS_AUTOMATIC_DISCOVERY_RANGE: LOCALHOST}
-    # These override any parameter file, so a simulation never finds a real port or journal.
+    # These override any parameter file, so a simulation never finds a real port, journal or stop.
     parameters:
       "*.use_sim_time": true
       table.use_sim_time: false
       table.port: "{scratch}/arduino"
       driver.port: "{scratch}/arduino"
+      driver.data_dir: "{scratch}/data"
       referee.data_dir: "{scratch}/data"
       web.data_dir: "{scratch}/data"
     arguments:
@@ -80,10 +84,12 @@ launches:
       seed:
       fast:
       machine:
+      room:
       faults:
       level:
       first:
       turn_end:
+      hand_guard:
       port: {sets: [table.port, driver.port], description: "Where to link the simulated Arduino's pty."}
       data_dir: {description: "Where the journal and games are kept; a temporary folder by default."}
       params_file:

@@ -1,6 +1,6 @@
 import subprocess
 import sys
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import pytest
 import yaml
@@ -37,8 +37,10 @@ def parameters(launch, scratch, **given):
 def test_the_parameter_file_lists_every_parameter_at_its_default(tmp_path, node):
     listed = parameters("robot", tmp_path)[node]
     assert listed.keys() - {"format_version"} == asdict(SETTINGS[node]).keys()
-    for name, value in asdict(settings_from(SETTINGS[node], listed)).items():
-        assert value == pytest.approx(getattr(SETTINGS[node], name)), name
+    # A driver started alone has no guard to hear from. In a launch, it has.
+    usual = replace(SETTINGS[node], **({"hand_guard": "auto"} if node == "driver" else {}))
+    for name, value in asdict(settings_from(usual, listed)).items():
+        assert value == pytest.approx(getattr(usual, name)), name
 
 
 @pytest.mark.parametrize("launch", ["robot", "sim", "replay"])
@@ -58,6 +60,19 @@ def test_arguments_beat_the_saved_file_which_a_simulation_ignores(tmp_path, monk
     assert parameters("sim", tmp_path)["referee"]["level"] == "medium"
     sim = parameters("sim", tmp_path, params_file=str(default_params_file()))
     assert sim["driver"]["port"] == sim["table"]["port"] == f"{tmp_path}/arduino"
+
+
+@pytest.mark.parametrize("launch", ["robot", "sim"])
+def test_the_guard_and_the_data_folder_reach_the_driver(tmp_path, launch):
+    assert parameters(launch, tmp_path)["driver"]["hand_guard"] == "auto"
+    driver = parameters(launch, tmp_path, hand_guard="off", data_dir="/srv/hall")["driver"]
+    assert (driver["hand_guard"], driver["data_dir"]) == ("off", "/srv/hall")
+
+
+def test_a_simulation_never_touches_the_real_robots_stop(tmp_path):
+    (tmp_path / "real").write_text("driver: {ros__parameters: {data_dir: /srv/hall}}\n")
+    sim = parameters("sim", tmp_path, params_file=str(tmp_path / "real"))
+    assert sim["driver"]["data_dir"] == f"{tmp_path}/data"
 
 
 @pytest.mark.parametrize(
@@ -86,6 +101,8 @@ def test_a_bad_parameter_file_is_refused_with_the_place(tmp_path, text, words):
         ("robot max", "name:=value"),
         ("sim --games 0", "--games"),
         ("sim --faults fire", "not a fault"),
+        ("sim --room cave", "--room"),
+        ("sim --faults stop", "need --human"),
         ("sim --level expert", "--level"),
         ("dance", "not one of"),
     ],

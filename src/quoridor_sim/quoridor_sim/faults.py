@@ -10,8 +10,11 @@ from quoridor_core import QuoridorError
 from quoridor_sim.person import Person
 from quoridor_sim.surroundings import Equipment, Script, until
 
-BY_THE_PERSON = ("illegal_move", "hand", "early_press", "double_press")
-KILLS = ("kill_vision", "kill_solver", "kill_driver", "kill_referee", "kill_web")
+_URGES = ("illegal_move", "hand", "hand_in_motion", "early_press", "double_press")
+BY_THE_PERSON = (*_URGES, "stop")
+_NODES = ("vision", "solver", "driver", "referee", "web")
+KILLS = tuple(f"kill_{node}" for node in _NODES)
+STALLS = tuple(f"stall_{node}" for node in _NODES)
 FAULTS = (
     *BY_THE_PERSON,
     "missed_grip",
@@ -19,13 +22,18 @@ FAULTS = (
     "camera_bump",
     "lighting_change",
     "camera_unplug",
+    "frozen_picture",
     "serial_unplug",
     "arduino_reset",
     *KILLS,
+    *STALLS,
 )
 
 # The phases in which a fault may strike, and how far into each.
 _MOMENTS_S = {"person_turn": 1.2, "thinking": 0.0, "waiting": 0.0, "moving": 9.0, "checking": 0.2}
+# Each is from and to. The longer stalls outlast a verdict's life and the firmware's patience.
+_UNPLUGGED_S, _STALLED_S, _STOPPED_S, _FROZEN_S = (0.5, 3.0), (0.5, 4.0), (1.0, 4.0), (1.5, 4.0)
+_GLANCE_AT_GANTRY_S = 0.25
 
 
 def parse_faults(text: str) -> tuple[str, ...]:
@@ -59,7 +67,10 @@ class Saboteur:
 
     def _inject(self, name: str) -> Script:
         person, equipment = self._person, self._equipment
-        if name in BY_THE_PERSON:
+        if name in _URGES:
+            if name == "hand_in_motion":
+                yield from until(lambda: equipment.moving)
+                yield self._rng.uniform(0, _MOMENTS_S["moving"])
             person.urges.add(name)
             yield from until(lambda: name not in person.urges)
         elif name in ("missed_grip", "dropped_piece"):
@@ -82,9 +93,15 @@ class Saboteur:
             plug = equipment.plug_camera if name == "camera_unplug" else equipment.plug_serial
             plug(False)
             try:
-                yield self._rng.uniform(0.5, 3.0)
+                yield self._rng.uniform(*_UNPLUGGED_S)
             finally:
                 plug(True)  # Also when the game ends first.
+        elif name == "frozen_picture":
+            yield from self._freeze()
+        elif name == "stop":
+            yield from self._person.stop_the_machine(self._rng.uniform(*_STOPPED_S))
+        elif name in STALLS:
+            equipment.stall(name.removeprefix("stall_"), self._rng.uniform(*_STALLED_S))
         elif name in KILLS:
             equipment.kill(name.removeprefix("kill_"))
         elif name == "arduino_reset":
@@ -93,3 +110,13 @@ class Saboteur:
             equipment.bump_camera()
         elif name == "lighting_change":
             equipment.change_light()
+
+    def _freeze(self) -> Script:
+        """Time in motion does not count, so a robot that does not notice makes its move blind."""
+        self._equipment.freeze_camera(True)
+        try:
+            for _ in range(round(self._rng.uniform(*_FROZEN_S) / _GLANCE_AT_GANTRY_S)):
+                yield _GLANCE_AT_GANTRY_S
+                yield from until(lambda: not self._equipment.moving)
+        finally:
+            self._equipment.freeze_camera(False)

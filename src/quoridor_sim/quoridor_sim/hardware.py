@@ -1,45 +1,41 @@
-"""The simulated machine and camera as one piece of equipment, and what they witness."""
+"""The simulated machine and camera as one piece of equipment."""
 
 from __future__ import annotations
 
-import random
 import time
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
+from typing import Protocol
 
-import numpy as np
-from numpy.typing import NDArray
-
+from quoridor_sim.camera import Camera
 from quoridor_sim.gripper import Gripper
 from quoridor_sim.machines import Build, make_machine
-from quoridor_sim.render import Light, Renderer, View, bumped, relit
+from quoridor_sim.render import ROOMS
 from quoridor_sim.scene import Hand, Piece, Scene
 from quoridor_sim.serial_port import SerialPort
 from quoridor_sim.table import Table
 from quoridor_sim.table_settings import TableSettings
+from quoridor_sim.witness import REACTION_S, Witness
 
-# The referee acts on frames up to a second old, so a hand that came later is not its fault.
-_HAND_SEEN_S = 1.2
-# The original firmware starts this long after a command, or after its port was opened.
-_COMMAND_TO_MOTION_S = 4.0
+
+class Computer(Protocol):
+    """The part of `Equipment` that acts on the robot's nodes."""
+
+    def call(self, service: str) -> None: ...
+
+    def kill(self, node: str) -> None: ...
+
+    def stall(self, node: str, seconds: float) -> None: ...
 
 
 class Hardware:
     def __init__(
-        self,
-        table: Table,
-        settings: TableSettings,
-        port: Path,
-        call: Callable[[str], None],
-        kill: Callable[[str], None],
+        self, table: Table, settings: TableSettings, port: Path, computer: Computer
     ) -> None:
-        self.call, self.kill = call, kill
+        self.call, self.kill, self.stall = computer.call, computer.kill, computer.stall
         self.now_s = 0.0
-        self.camera_plugged = True
-        self.starts_under_a_hand = 0
         self.released_wall_s = 0.0  # time.time() of the button's latest release.
-        self._table, self._rng = table, random.Random(settings.seed)
+        self._table = table
         self.gripper = Gripper(table)
         build = Build(
             settings.offset_x_mm,
@@ -49,36 +45,19 @@ class Hardware:
             settings.skew,
         )
         self.machine = make_machine(settings.machine, self.gripper, build)
+        self.camera = Camera.of_table(settings)
+        self.witness = Witness(ROOMS[settings.room].latency_s + 2 / settings.rate_hz + REACTION_S)
         self.port = SerialPort(port, self.machine)
-        self.port.on_host_activity = self._host_spoke
-        self._view = self.view = View(width=settings.width, height=settings.height)
-        red, blue = (tuple(map(float, bgr)) for bgr in (settings.red_bgr, settings.blue_bgr))
-        self._light = self._present_light = replace(Light(), red=red, blue=blue)  # type: ignore[arg-type]
-        self._renderer = Renderer(self.view, self._light)
-        self._drawn: Scene | None = None
-        self._hand: Hand | None = None
-        self._hand_came_s = 0.0
-        self._spoke_under_hand_s = -_COMMAND_TO_MOTION_S
+        self.port.on_host_activity = self._host_acted
+        self._moves = self._resets = 0
 
     def advance(self, dt_s: float, hand: Hand | None) -> None:
-        if self._hand is None:
-            self._hand_came_s = self.now_s
-        self._hand, was_moving = hand, self.moving
         self.port.pump()
         self.machine.advance(dt_s)
         self.port.pump()
         self.now_s += dt_s
-        commanded_under_hand = self.now_s - self._spoke_under_hand_s < _COMMAND_TO_MOTION_S
-        if self.moving and not was_moving and commanded_under_hand:
-            self.starts_under_a_hand += 1
-
-    def new_picture(self) -> NDArray[np.uint8] | None:
-        """None if nothing has changed since the last one."""
-        scene = Scene(self._table.pieces, self._hand, self.gripper.pose)
-        if scene == self._drawn:
-            return None
-        self._drawn = scene
-        return self._renderer.render(scene)
+        self.witness.watch(self.now_s, self.moving, self.gripper.pose, hand)
+        self.camera.expose(self.now_s, Scene(self._table.pieces, hand, self.gripper.pose))
 
     def close(self) -> None:
         self.port.close()
@@ -98,6 +77,7 @@ class Hardware:
     def set_button(self, pressed: bool) -> None:
         self.machine.set_button(pressed)
         self.released_wall_s = time.time()
+        self.witness.interrupted()
 
     def spoil_next_grip(self, drop: bool) -> Callable[[], bool]:
         def count() -> int:
@@ -108,22 +88,28 @@ class Hardware:
         return lambda: count() > before
 
     def plug_camera(self, plugged: bool) -> None:
-        self.camera_plugged = plugged
+        self.camera.plugged = plugged
+
+    def freeze_camera(self, frozen: bool) -> None:
+        self.camera.frozen = frozen
 
     def plug_serial(self, plugged: bool) -> None:
         (self.port.plug if plugged else self.port.unplug)()
 
     def bump_camera(self) -> None:
-        self.view = bumped(self._view, self._rng)
-        self._renderer, self._drawn = Renderer(self.view, self._present_light), None
+        self.camera.bump()
 
     def change_light(self) -> None:
-        self._present_light = relit(self._light, self._rng)
-        self._renderer, self._drawn = Renderer(self.view, self._present_light), None
+        self.camera.change_light()
 
     def reset_arduino(self) -> None:
         self.machine.reset()
+        self.witness.power_cycled()
 
-    def _host_spoke(self) -> None:
-        under_hand = self._hand is not None and self.now_s - self._hand_came_s > _HAND_SEEN_S
-        self._spoke_under_hand_s = self.now_s if under_hand else -_COMMAND_TO_MOTION_S
+    def _host_acted(self) -> None:
+        self.witness.host_acted()
+        if self._moves != self.machine.moves_received:
+            self.witness.move_ordered()
+        if self._resets != self.port.resets:
+            self.witness.interrupted()
+        self._moves, self._resets = self.machine.moves_received, self.port.resets

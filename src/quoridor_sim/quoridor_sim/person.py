@@ -6,15 +6,20 @@ import random
 from collections.abc import Callable
 
 from quoridor_core import Board, Colour, Move, NotationError, Place, Position, geometry, parse_move
+from quoridor_core.hazards import Hazard
 from quoridor_sim import handling
+from quoridor_sim.arm import Arm
 from quoridor_sim.mistakes import pick_mistake
 from quoridor_sim.move_log import MoveLog
 from quoridor_sim.scene import Hand, Piece
 from quoridor_sim.surroundings import GLANCE_S, Equipment, Heard, Script, until
 from quoridor_sim.table import Table
 
-_REACH_S = 0.15
-_TO_THE_BUTTON_S = 0.45
+_SPEED_MM_S = (600.0, 1000.0)
+_OWN_SIDE_DEG = (60.0, 120.0)  # A player's arm comes from beyond rank 9.
+_GRASP_S = 0.05
+_TO_THE_BUTTON_S = 0.35
+_MEDDLING_S = (0.3, 2.0)
 _PRESS_S = 0.08
 _LINGER_S = 1.7
 # How long a request must stand before it is acted on, and before it is acted on again.
@@ -31,13 +36,22 @@ class Person:
     def __init__(self, table: Table, equipment: Equipment, rng: random.Random) -> None:
         self.heard = Heard()
         self.log = MoveLog()
-        self.hand: Hand | None = None
+        self.arm = Arm()
         self.pressing = False
         # A fault to commit when the chance comes is added here, and is removed once committed.
         self.urges: set[str] = set()
         self.straightened = 0
         self._table, self._equipment, self._rng = table, equipment, rng
         self._in_hand: Piece | None = None
+        self._wants_it_stopped = False
+
+    @property
+    def hand(self) -> Hand | None:
+        return self.arm.hand
+
+    @property
+    def asked_to_wave(self) -> bool:
+        return Hazard.FROZEN in self.heard.instruction
 
     def play(self, choose: Callable[[Position], Move]) -> Script:
         """Follow the referee until the game is over."""
@@ -48,6 +62,8 @@ class Person:
             if heard != asked:
                 asked, asked_for_s, patience_s = heard, 0.0, _REACTION_S
             if self._equipment.moving:
+                if self._give_in_to("hand_in_motion"):
+                    yield from self._meddle()
                 continue
             asked_for_s += GLANCE_S
             if heard.needs == "move" and self._may_move():
@@ -58,13 +74,16 @@ class Person:
 
     def comply(self, insisting: bool) -> Script:
         heard = self.heard
-        if heard.needs == "press":
+        if self.asked_to_wave:
+            yield from self.reach(_MIDDLE, lambda: None)
+        elif heard.needs == "press":
             yield from self.press()
         elif heard.needs == "take_piece":
             yield from self.reach(_MIDDLE, self._take_held)
             careless = self._give_in_to("hand")
             yield from self._press_with_a_hand_over(_MIDDLE) if careless else self.press()
         elif heard.needs == "see_to_machine" and "Resume" in heard.instruction:
+            yield from until(lambda: not self._wants_it_stopped)
             self._equipment.call("machine/home")
         elif heard.needs == "fix_board" and self._is_wrong():
             yield from self.tidy(self.heard.wanted)
@@ -80,21 +99,28 @@ class Person:
 
         yield from self.reach(_MIDDLE, arrange)
 
+    def stop_the_machine(self, for_s: float) -> Script:
+        """Only after that time will the person resume, if asked to."""
+        self._equipment.call("machine/stop")
+        self._wants_it_stopped = True
+        try:
+            yield for_s
+        finally:
+            self._wants_it_stopped = False
+
     def carry(self, piece: Piece, place: Place, linger_s: float = 0.0) -> Script:
-        self.hand = Hand(piece.x_mm, piece.y_mm, skin=self._skin())
-        yield _REACH_S
+        yield from self._reach_for(geometry.Point(piece.x_mm, piece.y_mm))
+        yield from self.arm.move(geometry.centre(place))
         if piece in self._table.pieces:
             self._table.put(piece, place)
-        self.hand = Hand(*geometry.centre(place), skin=self.hand.skin)
-        yield _REACH_S + linger_s
-        self.hand = None
+        yield _GRASP_S + linger_s
+        yield from self.arm.withdraw()
 
     def reach(self, point: geometry.Point, change: Callable[[], None]) -> Script:
-        self.hand = Hand(*point, skin=self._skin())
-        yield _REACH_S
+        yield from self._reach_for(point)
         change()
-        yield _REACH_S
-        self.hand = None
+        yield _GRASP_S
+        yield from self.arm.withdraw()
 
     def press(self, pause_s: float = _TO_THE_BUTTON_S) -> Script:
         """Never during motion, when the button means stop."""
@@ -102,20 +128,31 @@ class Person:
         if not self._equipment.moving:
             yield from self._click()
 
+    def _reach_for(
+        self, point: geometry.Point, sides_deg: tuple[float, float] = _OWN_SIDE_DEG
+    ) -> Script:
+        rng = self._rng
+        hand = Hand(point.x_mm, point.y_mm, rng.uniform(*sides_deg), skin=rng.randrange(1000))
+        yield from self.arm.reach(hand, rng.uniform(*_SPEED_MM_S))
+
+    def _meddle(self) -> Script:
+        """Anyone at the table may do this, so it comes from any side."""
+        point = geometry.Point(*(self._rng.uniform(0, geometry.BOARD_MM) for _ in "xy"))
+        yield from self._reach_for(point, sides_deg=(0, 360))
+        yield self._rng.uniform(*_MEDDLING_S)
+        yield from self.arm.withdraw()
+
     def _press_with_a_hand_over(self, point: geometry.Point) -> Script:
-        self.hand = Hand(*point, skin=self._skin())
+        yield from self._reach_for(point)
         yield from self.press(0.0)
         yield _LINGER_S
-        self.hand = None
+        yield from self.arm.withdraw()
 
     def _click(self) -> Script:
         for down in (True, False):
             self.pressing = down
             self._equipment.set_button(down)
             yield _PRESS_S
-
-    def _skin(self) -> int:
-        return self._rng.randrange(1000)
 
     def _may_move(self) -> bool:
         position, board = self.log.game.position, self._table.board()

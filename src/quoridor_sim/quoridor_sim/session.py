@@ -9,7 +9,7 @@ from typing import Any
 
 from quoridor_core import Board, Colour, Game, Move, Position, QuoridorError
 from quoridor_sim import handling
-from quoridor_sim.faults import Saboteur
+from quoridor_sim.faults import BY_THE_PERSON, Saboteur
 from quoridor_sim.move_log import MoveLog
 from quoridor_sim.person import Person, random_move
 from quoridor_sim.surroundings import GLANCE_S, Equipment, Heard, Script, until
@@ -27,7 +27,8 @@ class Session:
     ) -> None:
         self.results: list[dict[str, Any]] = []
         self._table, self._equipment = table, equipment
-        self._human, self._seed, self._faults = human, seed, faults
+        self._human, self._seed = human, seed
+        self._faults = tuple(f for f in faults if human != "web" or f not in BY_THE_PERSON)
         self._rng = random.Random()
         self.person = Person(table, equipment, self._rng)
         self._now_s = 0.0
@@ -46,7 +47,7 @@ class Session:
             self.person.log.take_back_to(len(heard.moves))  # An undo is agreed, not seen.
 
     def step(self, now_s: float) -> None:
-        self._now_s = now_s
+        self._now_s = self.person.arm.now_s = now_s
         self._keep_log()
         for script, wake_s in list(self._waking.items()):
             if wake_s <= now_s and script in self._waking:
@@ -131,7 +132,8 @@ class Session:
         person = self.person
         while person.heard.winner and person.heard.game_id == game_id:
             if self._human != "web" and not self._equipment.moving:
-                if person.heard.needs in ("press", "take_piece", "see_to_machine"):
+                asked = person.heard.needs in ("press", "take_piece", "see_to_machine")
+                if asked or person.asked_to_wave:
                     yield from person.comply(insisting=False)
                     yield _TEMPO_S
                 elif not self._table.board().same_places(_START):

@@ -47,12 +47,15 @@ class Equipment(Protocol):
     def set_button(self, pressed: bool) -> None: ...
 
     def call(self, service: str) -> None:
-        """game/new or machine/home, as from the page."""
+        """game/new, machine/home or machine/stop, as from the page."""
 
     def spoil_next_grip(self, drop: bool) -> Callable[[], bool]:
         """Returns a test of whether it has happened yet."""
 
     def plug_camera(self, plugged: bool) -> None: ...
+
+    def freeze_camera(self, frozen: bool) -> None:
+        """A frozen camera repeats its last picture, with new stamps."""
 
     def plug_serial(self, plugged: bool) -> None: ...
 
@@ -63,3 +66,5 @@ class Equipment(Protocol):
     def reset_arduino(self) -> None: ...
 
     def kill(self, node: str) -> None: ...
+
+    def stall(self, node: str, seconds: float) -> None: ...

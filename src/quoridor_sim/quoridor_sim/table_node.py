@@ -14,18 +14,20 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from quoridor_interfaces.msg import GameState
-from quoridor_interfaces.srv import MachineCommand, MoveByHand, NewGame
+import cv2
+from quoridor_interfaces.msg import BoardObservation, GameState
+from quoridor_interfaces.srv import MoveByHand
 from rosgraph_msgs.msg import Clock
-from std_msgs.msg import String
 
 from quoridor_core import QuoridorError
 from quoridor_ros import qos
-from quoridor_ros.convert import board_from_message, stamp_from_s
+from quoridor_ros.convert import board_from_message, stamp_from_s, stamp_to_s
 from quoridor_ros.node import Health, RobotNode
 from quoridor_ros.run import run_node
 from quoridor_sim.faults import parse_faults
 from quoridor_sim.hardware import Hardware
+from quoridor_sim.pace import Pace
+from quoridor_sim.remote import Remote
 from quoridor_sim.session import Session
 from quoridor_sim.surroundings import Heard
 from quoridor_sim.table import Table
@@ -35,7 +37,9 @@ from quoridor_sim.webcam import Webcam
 _TICKS_PER_FRAME = 2
 _LAST_WORD_S = 3.0  # For the last result to be heard before the table leaves.
 _STEP_S = 0.1  # The most that time advances before the person and the faults get a turn.
-_HURRY_S = 1.0  # The most that it advances in one tick.
+# The most that it advances between two frames. With the camera's latency, that must stay well
+# within a verdict's life. Our firmware acts on each verdict, and the original on none.
+_STRIDE_S, _ORIGINAL_STRIDE_S = 0.4, 1.0
 
 
 class TableNode(RobotNode[TableSettings]):
@@ -45,21 +49,22 @@ class TableNode(RobotNode[TableSettings]):
         self._scratch = tempfile.TemporaryDirectory(prefix="quoridor-table-")
         port = Path(settings.port or Path(self._scratch.name, "arduino"))
         table = Table(random.Random(settings.seed))
+        self._remote = Remote(self)
         try:
             port.parent.mkdir(parents=True, exist_ok=True)
             if port.exists() and not port.is_symlink():
                 raise QuoridorError(f"Parameter port: {port} exists, and is not a link to replace.")
-            self._hardware = Hardware(table, settings, port, self._call, self._kill)
+            self._hardware = Hardware(table, settings, port, self._remote)
         except OSError as error:
             raise QuoridorError(f"Parameter port: cannot make {port}: {error.strerror}.") from None
+        self._remote.on_stopped = self._hardware.witness.set_stopped
         faults = parse_faults(settings.faults)
         self._session = Session(table, self._hardware, settings.human, settings.seed, faults)
-        self._webcam = Webcam(self, self._hardware)
+        self._webcam = Webcam(self, self._hardware.camera)
+        self._pace = Pace()
         self._clock_out = self.create_publisher(Clock, "/clock", 1)
-        self._report_out = self.create_publisher(String, "sim/report", qos.LATCHED_QUEUE)
         self.create_subscription(GameState, "game/state", self._hear, qos.LATCHED_QUEUE)
-        self._new_game = self.create_client(NewGame, "game/new")
-        self._home = self.create_client(MachineCommand, "machine/home")
+        self.create_subscription(BoardObservation, "board/observation", self._note_read, qos.EVENTS)
         if settings.human == "web":
             self.create_service(MoveByHand, "sim/move_by_hand", self._move_by_hand)
         self._ticks = self._games = 0
@@ -76,60 +81,61 @@ class TableNode(RobotNode[TableSettings]):
         super().destroy_node()
 
     def _tick(self) -> None:
-        hardware, session = self._hardware, self._session
         before_s, self._ticked_s = self._ticked_s, time.monotonic()
-        # On a busy computer the clock falls behind, rather than skipping what the person does.
-        self._advance(min(self._ticked_s - before_s, _STEP_S))
-        unhurried_s = hardware.now_s
-        while self.settings.fast and hardware.now_s < unhurried_s + _HURRY_S:
-            if session.person_is_busy or not hardware.machine.may_hurry:
-                break
-            self._advance(_STEP_S)
-        self._ticks += 1
-        frame_due = self._ticks % _TICKS_PER_FRAME == 0
-        # Each /clock wakes every node, which is most of what a simulation costs.
-        if frame_due or hardware.now_s > unhurried_s:
-            self._clock_out.publish(Clock(clock=stamp_from_s(hardware.now_s)))
-        if frame_due:
-            self._webcam.publish()
+        if self._may_hurry() and self._pace.caught_up:
+            stride_s = _ORIGINAL_STRIDE_S if self.settings.machine == "original" else _STRIDE_S
+            for _ in range(round(stride_s / _STEP_S)):
+                if self._may_hurry():
+                    self._advance(_STEP_S)
+            self._publish()
+        elif not (self._may_hurry() and self._pace.worth_waiting(self._ticked_s)):
+            # On a busy computer the clock falls behind, rather than skipping what the person does.
+            self._advance(min(self._ticked_s - before_s, _STEP_S))
+            self._ticks += 1
+            if self._ticks == _TICKS_PER_FRAME:
+                self._publish()
         self._keep_score()
 
+    def _may_hurry(self) -> bool:
+        busy = self._session.person_is_busy
+        return self.settings.fast and self._hardware.machine.may_hurry and not busy
+
     def _advance(self, dt_s: float) -> None:
-        self._hardware.advance(dt_s, self._session.person.hand)
         if not 0 < self.settings.games <= self._games:
-            self._session.step(self._hardware.now_s)
+            self._session.step(self._hardware.now_s + dt_s)
+        self._hardware.advance(dt_s, self._session.person.hand)
+
+    def _publish(self) -> None:
+        """Each /clock wakes every node, which is much of what a simulation costs: one a frame."""
+        self._ticks = 0
+        self._clock_out.publish(Clock(clock=stamp_from_s(self._hardware.now_s)))
+        if shot := self._hardware.camera.deliver():
+            self._webcam.publish(shot)
+        self._pace.sent(shot.stamp_s if shot else None)
+
+    def _note_read(self, observation: BoardObservation) -> None:
+        self._pace.read(stamp_to_s(observation.header.stamp), time.monotonic())
 
     def _keep_score(self) -> None:
         hardware = self._hardware
         if self._last_move_wall_s != (arrived_s := hardware.port.last_move_wall_s):
             self._last_move_wall_s = arrived_s
-            self._tell(command_after_press_s=(arrived_s or 0.0) - hardware.released_wall_s)
+            self._remote.tell(command_after_press_s=(arrived_s or 0.0) - hardware.released_wall_s)
         if len(self._session.results) == self._games:
             return
         result = self._session.results[self._games]
         result["collisions"] = list(hardware.gripper.collisions)
-        result["starts_under_a_hand"] = hardware.starts_under_a_hand
+        result |= hardware.witness.take_tally()
         hardware.gripper.collisions.clear()
-        hardware.starts_under_a_hand = 0
         self._games += 1
-        self._tell(result=result)
+        self._remote.tell(result=result)
         self.get_logger().info(f"Game {self._games}: {json.dumps(result)}")
         if self._games == self.settings.games:
             leave = partial(signal.raise_signal, signal.SIGTERM)
             self.create_timer(_LAST_WORD_S, leave, clock=self.wall_clock)
 
-    def _tell(self, **news: object) -> None:
-        self._report_out.publish(String(data=json.dumps(news)))
-
-    def _kill(self, node: str) -> None:
-        """Only `quoridor sim` knows the nodes' processes."""
-        self._tell(kill=node)
-
-    def _call(self, service: str) -> None:
-        client = self._new_game if service == "game/new" else self._home
-        client.call_async(client.srv_type.Request())
-
     def _hear(self, state: GameState) -> None:
+        self._hardware.witness.hear(state.phase == GameState.MOVING and bool(state.planned_move))
         self._session.hear(
             Heard(
                 state.game_id,
@@ -158,4 +164,5 @@ class TableNode(RobotNode[TableSettings]):
 
 
 def main() -> None:
+    cv2.setNumThreads(1)  # Idle workers spin, on cores that the robot's nodes need.
     run_node(TableNode)

@@ -5,16 +5,20 @@ from dataclasses import dataclass
 from quoridor_core.errors import SettingError
 from quoridor_core.settings import setting
 from quoridor_sim.faults import parse_faults
+from quoridor_sim.render import ROOMS
 
 
 @dataclass(frozen=True)
 class TableSettings:
     human: str = setting("web", "Who plays blue.", choices=("web", "random", "greedy"))
     games: int = setting(0, "Exit after this many games; 0 for never.", low=0, high=1_000_000)
-    seed: int = setting(1, "Of the first game; each next one adds 1.", low=0, high=2**30)
+    seed: int = setting(
+        1, "Of the room, and of the first game; the next adds 1.", low=0, high=2**30
+    )
     fast: bool = setting(False, "Run the clock faster while the machine moves.", live=True)
     machine: str = setting("framed", "The Arduino.", choices=("original", "framed", "emulated"))
     faults: str = setting("none", "Faults to inject: none, all, or names with commas.")
+    room: str = setting("ordinary", "How unkind camera and light are.", choices=tuple(ROOMS))
     port: str = setting("", "Where to link the Arduino's pty; empty for a temporary folder.")
     width: int = setting(1280, "Of the camera's frames.", low=320, high=4000)
     height: int = setting(720, "Of the camera's frames.", low=240, high=3000)

@@ -37,7 +37,7 @@ class Renderer:
         self.view = view
         self.light = light
         self.gantry = gantry
-        self._hands = hands
+        self.hands = hands
         self._coarse_shape = view.height // _COARSE, view.width // _COARSE
         columns, rows = (
             (np.arange(cells) + 0.5) * side / cells - 0.5
@@ -87,7 +87,7 @@ class Renderer:
         return image
 
     def _with_hand(self, image: Array, hand: Hand) -> Array:
-        if not self._hands:
+        if not self.hands:
             draw_hand(Canvas(image, self.view), hand)
             return image
         arm_rad = math.radians(hand.arm_deg)
@@ -95,7 +95,7 @@ class Renderer:
         wrist_mm = tip_mm + HAND_MM * np.array([math.cos(arm_rad), math.sin(arm_rad), 0])
         tip_px, wrist_px = self.view.project(np.array([tip_mm, wrist_mm]))
         right_px, down_px = wrist_px - tip_px
-        return self._hands[hand.skin % len(self._hands)].lay(
+        return self.hands[hand.skin % len(self.hands)].lay(
             image,
             tuple(tip_px),
             math.degrees(math.atan2(-down_px, right_px)),

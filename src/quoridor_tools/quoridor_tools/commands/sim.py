@@ -8,6 +8,7 @@ import json
 import random
 import sys
 import time
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -18,9 +19,13 @@ from quoridor_core import LEVELS, Colour, QuoridorError
 from quoridor_ros import qos
 from quoridor_ros.convert import board_from_message
 from quoridor_sim.faults import BY_THE_PERSON, FAULTS, parse_faults
+from quoridor_sim.render import ROOMS
+from quoridor_sim.witness import Tally
 from quoridor_tools.arguments import whole_number
 from quoridor_tools.launching.simulation import show_problems, simulate
 from quoridor_tools.launching.supervisor import show_all
+
+_OF_THE_PAGE = {"kill_web", "stall_web"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,6 +42,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--first", choices=("red", "blue"), help="who starts (blue, the person)")
     add("--fast", action="store_true", help="do not wait for motion")
     add("--machine", choices=("original", "framed", "emulated"), help="the Arduino (framed)")
+    add("--room", choices=tuple(ROOMS), help="how unkind the camera and the light are (ordinary)")
+    add(
+        "--hand-guard", choices=("pause", "warn", "off"), help="(the most that the firmware can do)"
+    )
     add("--faults", default="none", metavar="NAME,...", help=f"all, or: {', '.join(FAULTS)}")
     add("--record", metavar="BAG", help="write a bag to this new folder")
     add("--data-dir", metavar="DIR", help="keep the journal and records here (a temporary folder)")
@@ -69,11 +78,13 @@ def run(args: argparse.Namespace) -> int:
         "level": args.level,
         "first": args.first,
         "machine": args.machine,
+        "room": args.room,
+        "hand_guard": args.hand_guard,
         "data_dir": args.data_dir,
         "params_file": args.params,
         "record": bool(args.record),
         "bag": args.record,
-        "web": args.human == "web" or args.port is not None or "kill_web" in faults,
+        "web": args.human == "web" or args.port is not None or bool(_OF_THE_PAGE & {*faults}),
         "web_port": args.port if args.human == "web" else args.port or 0,
     }
     # To the referee, a seed of 0 would mean "vary".
@@ -115,6 +126,9 @@ def _summary(result: dict[str, Any]) -> str:
     ]
     if result["faults"]:
         lines.append("Faults met: " + ", ".join(f"{n} x{c}" for n, c in result["faults"].items()))
+    counts = {field.name.replace("_", " "): result[field.name] for field in fields(Tally)}
+    if any(counts.values()):
+        lines.append("Counted: " + ", ".join(f"{name} x{n}" for name, n in counts.items() if n))
     return "\n".join(lines + result["collisions"]) + "\n"
 
 

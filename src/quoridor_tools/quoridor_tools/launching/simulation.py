@@ -54,6 +54,8 @@ class Simulation:
         news = json.loads(message.data)
         if "kill" in news:
             self.supervisor.kill(news["kill"])
+        if "stall" in news:
+            self.supervisor.stall(news["stall"], news["seconds"])
         self._news.append(news)
 
 

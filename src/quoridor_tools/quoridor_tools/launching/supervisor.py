@@ -40,6 +40,7 @@ class Supervisor:
         self._readers: dict[str, threading.Thread] = {}
         self._last_words: dict[str, str] = {}
         self._restart_at_s: dict[str, float] = {}
+        self._continue_at_s: dict[subprocess.Popen[str], float] = {}
         self._handlers: dict[signal.Signals, object] = {}
         self._stopping = self.interrupted = False
 
@@ -60,6 +61,7 @@ class Supervisor:
         self._stopping = True
         for child in self._children.values():
             child.terminate()
+            child.send_signal(signal.SIGCONT)  # A stalled child would not hear it otherwise.
         deadline_s = time.monotonic() + _STOP_PATIENCE_S
         for name, child in self._children.items():
             with contextlib.suppress(subprocess.TimeoutExpired):
@@ -78,8 +80,18 @@ class Supervisor:
         if name in self._children:
             self._children[name].kill()
 
+    def stall(self, name: str, seconds: float) -> None:
+        """The child stands still, as on an overloaded computer, until a later `poll`."""
+        if child := self._children.get(name):
+            child.send_signal(signal.SIGSTOP)
+            self._continue_at_s[child] = time.monotonic() + seconds
+
     def poll(self) -> bool:
         """Restart what has died. Returns whether to go on; bad settings raise QuoridorError."""
+        for child, at_s in list(self._continue_at_s.items()):
+            if time.monotonic() >= at_s:
+                del self._continue_at_s[child]
+                child.send_signal(signal.SIGCONT)
         for name, child in list(self._children.items()):
             if (status := child.poll()) is None:
                 continue
