@@ -5,26 +5,35 @@ Either may die with a call open, so nothing here waits: the referee asks again.
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable
 from typing import Any
 
 from quoridor_interfaces.action import MovePiece, PlanMove
-from quoridor_interfaces.srv import MachineCommand
+from quoridor_interfaces.srv import Prepare
 from rclpy.action import ActionClient
 from rclpy.node import Node
 from rclpy.task import Future
 
 from quoridor_core import Square
-from quoridor_game.commands import Carry, Plan
+from quoridor_game import messages
+from quoridor_game.commands import Carry, Home, Plan
 from quoridor_game.events import CarryEnded, Event, Planned
+from quoridor_game.referee.gantry import LOST_REQUEST_S
+from quoridor_ros.convert import stamp_from_s
+from quoridor_ros.stalls import StallWatch
+
+# A goal that is accepted later than this is cancelled, just before the referee gives up on it.
+_GOAL_LIFE_S = LOST_REQUEST_S - 0.5
 
 
 class Clients:
-    def __init__(self, node: Node, deliver: Callable[[Event], object]) -> None:
-        self._deliver = deliver
+    def __init__(self, node: Node, deliver: Callable[[Event], object], stalls: StallWatch) -> None:
+        self._deliver, self._stalls, self._logger = deliver, stalls, node.get_logger()
         self._solver = ActionClient(node, PlanMove, "plan_move")
         self._driver = ActionClient(node, MovePiece, "move_piece")
-        self._home = node.create_client(MachineCommand, "machine/home")
+        self._prepare = node.create_client(Prepare, "machine/prepare")
+        self._homing: Future | None = None
         self._unsent_plan: Plan | None = None
         self._latest: dict[ActionClient, object] = {}
 
@@ -55,23 +64,41 @@ class Clients:
 
     def carry(self, carry: Carry) -> None:
         piece = MovePiece.Goal.PAWN if isinstance(carry.target, Square) else MovePiece.Goal.WALL
-        self._send(
+        sent_s = time.monotonic()
+        answer = self._send(
             self._driver,
             MovePiece.Goal(piece=piece, source=str(carry.source), target=str(carry.target)),
-            lambda result: CarryEnded(result.message if result.error_code else ""),
-            CarryEnded("The driver is busy."),
+            messages.carry_ended,
+            CarryEnded("The driver is busy.", called_off=True),
         )
+        answer.add_done_callback(lambda done: self._cancel_if_late(done.result(), sent_s))
 
-    def home(self) -> None:
-        self._home.call_async(MachineCommand.Request())
+    def home(self, home: Home, decided_s: float) -> None:
+        if self._homing:
+            self._prepare.remove_pending_request(self._homing)  # A dead driver never answers.
+        request = Prepare.Request(vouched=home.vouched)
+        request.header.stamp = stamp_from_s(decided_s)
+        self._homing = self._prepare.call_async(request)
+        self._homing.add_done_callback(self._log_refusal)
 
     def destroy(self) -> None:
         self._solver.destroy()
         self._driver.destroy()
 
+    def _cancel_if_late(self, handle: Any, sent_s: float) -> None:
+        """The driver drops a goal that waited for it, but cannot know of one that the network
+        held up. After a stall of our own, it is only the answer that is late."""
+        late = time.monotonic() - sent_s > _GOAL_LIFE_S and not self._stalls.order_may_be_old()
+        if late and handle.accepted:
+            handle.cancel_goal_async()
+
+    def _log_refusal(self, answer: Future) -> None:
+        if (response := answer.result()) and response.error_code:
+            self._logger.warning(f"Not homed. {response.message}", throttle_duration_sec=10.0)
+
     def _send(
         self, client: ActionClient, goal: Any, event_of: Callable[[Any], Event], rejected: Event
-    ) -> None:
+    ) -> Future:
         self._latest[client] = goal
 
         def deliver(event: Event) -> None:
@@ -85,4 +112,6 @@ class Clients:
             else:
                 deliver(rejected)
 
-        client.send_goal_async(goal).add_done_callback(answered)
+        answer = client.send_goal_async(goal)
+        answer.add_done_callback(answered)
+        return answer

@@ -41,7 +41,7 @@ class Carry:
 
 @dataclass(frozen=True)
 class Home:
-    pass
+    vouched: bool = False  # A person has just said that only the gantry is in view.
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from quoridor_interfaces.msg import GameEvent
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile
 
+from quoridor_core.hazards import Hazard
 from quoridor_game import events
 from quoridor_game.referee.sight import looks_the_same
 from quoridor_ros.convert import stamp_from_s
@@ -26,7 +27,7 @@ class EventLog:
         """Frames and ticks that changed nothing are left out, but for the frame before an event."""
         if isinstance(event, events.Observed):
             previous, self._frame, self._frame_untold_s = self._frame, event, now_s
-            changed = previous is None or not looks_the_same(event, previous)
+            changed = previous is None or not _alike(event, previous)
             # The first frame after an event is the one that a press is judged on.
             if mattered or changed or (previous and previous.stamp_s <= self._event_s):
                 self._name_frame()
@@ -37,7 +38,10 @@ class EventLog:
 
     def _name_frame(self) -> None:
         if (frame := self._frame) and self._frame_untold_s is not None:
-            used = events.FrameUsed(frame.stamp_s, frame.status, frame.still, frame.board.to_json())
+            board = frame.board.to_json()
+            used = events.FrameUsed(
+                frame.stamp_s, frame.status, frame.still, board, frame.clear, frame.reason
+            )
             self._publish(used, self._frame_untold_s)
         self._frame_untold_s = None
 
@@ -47,3 +51,7 @@ class EventLog:
         message.header.stamp = stamp_from_s(now_s)
         self._publisher.publish(message)
         self._sequence += 1
+
+
+def _alike(a: events.Observed, b: events.Observed) -> bool:
+    return looks_the_same(a, b) and (a.clear, Hazard.of(a.reason)) == (b.clear, Hazard.of(b.reason))

@@ -35,6 +35,8 @@ class Observed:
     board: Board
     message: str = ""
     doubts: tuple[str, ...] = ()
+    clear: bool | None = None  # The guard's verdict on it; None where there is no guard.
+    reason: str = ""
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,8 @@ class FrameUsed:
     status: str
     still: bool
     board: dict[str, Any]
+    clear: bool | None = None
+    reason: str = ""
 
 
 @dataclass(frozen=True)
@@ -58,9 +62,8 @@ class MachineReported:
     needs_press: bool = False
     armed: bool = False
     message: str = ""
-    by_accident: bool = (
-        False  # It stopped for a lost link or a reset, not for a person or a switch.
-    )
+    by_accident: bool = False  # It stopped for a lost link or a reset, not a person or a switch.
+    not_clear: bool = False  # In motion: it has paused for the guard, or warns that it cannot.
 
 
 @dataclass(frozen=True)
@@ -75,6 +78,7 @@ class Planned:
 @dataclass(frozen=True)
 class CarryEnded:
     error: str = ""  # The driver's message. Success is for the camera to judge.
+    called_off: bool = False  # It was refused, dropped or stopped, which is no fault of the grip.
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,14 @@ from typing import Any
 from quoridor_interfaces.action import MovePiece
 from quoridor_interfaces.msg import GameState, MachineStatus
 
-from quoridor_game.events import MachineReported, Observed
+from quoridor_game.events import CarryEnded, MachineReported, Observed
+from quoridor_game.pairing import Verdict
 from quoridor_game.referee.view import View
 from quoridor_ros.convert import board_from_message, board_to_message, stamp_to_s
 
 _ACCIDENTS = (MovePiece.Result.LINK_SILENT, MovePiece.Result.WAS_RESET)
 _STOPS = (MovePiece.Result.STOPPED, MovePiece.Result.CANCELLED)
+_CALLED_OFF = (*_STOPS, MovePiece.Result.NOT_CLEAR, MovePiece.Result.EXPIRED)
 
 
 def observed(message: Any) -> Observed:
@@ -26,11 +28,22 @@ def observed(message: Any) -> Observed:
     )
 
 
+def verdict(message: Any) -> Verdict:
+    return Verdict(stamp_to_s(message.header.stamp), bool(message.clear), message.reason)
+
+
+def carry_ended(result: Any) -> CarryEnded:
+    return CarryEnded(result.message if result.error_code else "", result.error_code in _CALLED_OFF)
+
+
 def machine_reported(status: MachineStatus) -> MachineReported:
     by_accident = status.error_code in _ACCIDENTS
     # Whoever stopped it knows why.
     message = "" if status.error_code in _STOPS else status.message
-    return MachineReported(status.state, status.needs_press, status.armed, message, by_accident)
+    not_clear = status.error_code == MovePiece.Result.NOT_CLEAR
+    return MachineReported(
+        status.state, status.needs_press, status.armed, message, by_accident, not_clear
+    )
 
 
 def game_state(view: View, record_path: str) -> GameState:

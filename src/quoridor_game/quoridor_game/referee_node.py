@@ -7,7 +7,13 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from quoridor_interfaces.msg import BoardObservation, ButtonPress, GameState, MachineStatus
+from quoridor_interfaces.msg import (
+    BoardObservation,
+    ButtonPress,
+    Clearance,
+    GameState,
+    MachineStatus,
+)
 from visualization_msgs.msg import Marker, MarkerArray
 
 from quoridor_core import NotationError, geometry
@@ -16,6 +22,7 @@ from quoridor_game import commands, events, markers, messages
 from quoridor_game.clients import Clients
 from quoridor_game.event_log import EventLog
 from quoridor_game.journal.storage import Storage
+from quoridor_game.pairing import QUEUE_DEPTH, Pairing
 from quoridor_game.referee import Referee
 from quoridor_game.referee.view import View
 from quoridor_game.services import Services
@@ -25,10 +32,14 @@ from quoridor_ros import qos
 from quoridor_ros.convert import stamp_to_s
 from quoridor_ros.node import Health, RobotNode
 from quoridor_ros.run import run_node
+from quoridor_ros.stalls import StallWatch
 
 _TICK_S = 0.25
 _REPEAT_S = 1.0
 _DRIVER_SILENT_S = 4.0
+# A hand crosses the table in this time, so a motion that was decided longer ago is decided afresh.
+_DECISION_LIFE_S = 0.5
+_HELD_UP = "The referee was held up."
 
 
 class RefereeNode(RobotNode[RefereeSettings]):
@@ -38,8 +49,10 @@ class RefereeNode(RobotNode[RefereeSettings]):
         self._storage_problem = ""
         self._referee = Referee()
         self._log = EventLog(self)
-        self._calls = Clients(self, self._handle)
-        self._game_services = Services(self, self._handle)
+        self._stalls = StallWatch()
+        self._pairing = Pairing()
+        self._calls = Clients(self, self._handle, self._stalls)
+        self._game_services = Services(self, self._requested)
         self._view: View | None = None
         self._state = GameState()
         self._markers: list[Marker] | None = None
@@ -48,7 +61,10 @@ class RefereeNode(RobotNode[RefereeSettings]):
         self._gripper: geometry.Point | None = None
         self._state_out = self.create_publisher(GameState, "game/state", qos.LATCHED)
         self._markers_out = self.create_publisher(MarkerArray, "game/markers", qos.LATCHED)
-        self.create_subscription(BoardObservation, "board/observation", self._observed, 5)
+        self._verdicts = self.create_subscription(
+            Clearance, "workspace/clear", self._judged, QUEUE_DEPTH
+        )
+        self.create_subscription(BoardObservation, "board/observation", self._observed, QUEUE_DEPTH)
         self.create_subscription(ButtonPress, "machine/button", self._pressed, qos.EVENTS)
         self.create_subscription(MachineStatus, "machine/status", self._status, qos.LATCHED_QUEUE)
         self.create_timer(_TICK_S, self._tick, clock=self.wall_clock)
@@ -73,12 +89,24 @@ class RefereeNode(RobotNode[RefereeSettings]):
         except NotationError as error:
             self.get_logger().error(f"Bad observation: {error}", throttle_duration_sec=5.0)
             return
-        self._handle(event)
+        for frame in self._pairing.add_frame(event, self._verdicts.get_publisher_count() > 0):
+            self._handle(frame)
+
+    def _judged(self, message: Clearance) -> None:
+        for frame in self._pairing.add_verdict(messages.verdict(message)):
+            self._handle(frame)
+
+    def _requested(self, request: events.Requested) -> commands.Reply | None:
+        if self._stalls.order_may_be_old():  # Its caller may have been told that it failed.
+            return commands.Reply(False, f"{_HELD_UP} Please ask again.")
+        return self._handle(request)
 
     def _pressed(self, message: ButtonPress) -> None:
         self._handle(events.Pressed(stamp_to_s(message.header.stamp) or self.now_s()))
 
     def _status(self, status: MachineStatus) -> None:
+        if self._stalls.order_may_be_old():
+            return
         self._machine_heard_s = time.monotonic()
         moved = self._gripper != (gripper := geometry.Point(status.x_mm, status.y_mm))
         self._gripper = gripper
@@ -108,7 +136,11 @@ class RefereeNode(RobotNode[RefereeSettings]):
             self._publish_markers()
 
     def _handle(self, event: events.Event) -> commands.Reply | None:
-        now_s, reply = self.now_s(), None
+        decided_s = time.monotonic()
+        if self._stalls.order_may_be_old():
+            # Nothing starts until the queues are empty, and the driver has said how things stand.
+            self._take_machine(events.MachineReported())
+        now_s, reply, dropped = self.now_s(), None, False
         to_do = self._referee.handle(event, now_s)
         self._log.add(event, now_s, mattered=bool(to_do))
         for command in to_do:
@@ -116,12 +148,16 @@ class RefereeNode(RobotNode[RefereeSettings]):
                 self._storage.take(command)
             elif isinstance(command, commands.Plan):
                 self._calls.plan(command)
+            elif isinstance(command, commands.Reply):
+                reply = command
+            elif time.monotonic() - decided_s > _DECISION_LIFE_S:
+                dropped = isinstance(command, commands.Carry)  # Homing is asked for again anyway.
             elif isinstance(command, commands.Carry):
                 self._calls.carry(command)
-            elif isinstance(command, commands.Home):
-                self._calls.home()
             else:
-                reply = command
+                self._calls.home(command, now_s)
+        if dropped:
+            self._handle(events.CarryEnded(_HELD_UP, called_off=True))
         if self._storage.problem != self._storage_problem:
             self._storage_problem = self._storage.problem
             self._handle(events.StorageReported(self._storage_problem))
@@ -137,13 +173,16 @@ class RefereeNode(RobotNode[RefereeSettings]):
         self._publish_state()
         if self._markers_out.get_subscription_count():
             self._publish_markers()
-        if previous is None or view.prompt.instruction != previous.prompt.instruction:
-            self.get_logger().info(view.prompt.instruction)
+        instruction = view.prompt.instruction
+        if previous is None or instruction != previous.prompt.instruction:
+            self.get_logger().info(instruction)
         values = {"phase": view.phase.value, "moves": len(view.moves), "game": view.game_id}
         if self._storage_problem:
             self.report(Health.ERROR, self._storage_problem, **values)
         elif view.prompt.needs is Needs.SEE_TO_MACHINE:
-            self.report(Health.WARN, "Waiting for the machine.", **values)
+            self.report(Health.WARN, f"Waiting for the machine. {instruction}", **values)
+        elif view.prompt.needs is Needs.CLEAR_VIEW:
+            self.report(Health.WARN, f"Waiting for a clear view. {instruction}", **values)
         else:
             self.report(Health.OK, "Refereeing.", **values, journal=self._storage.damage or "sound")
 

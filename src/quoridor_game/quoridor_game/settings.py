@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from quoridor_core import LEVELS
+from quoridor_core.hazards import VERDICT_LIFE_S
 from quoridor_core.settings import setting
 
 
@@ -32,7 +33,7 @@ class RefereeSettings:
         3.0, "How late the solver may be before it is asked again.", low=0.5, high=60, live=True
     )
     frame_age_s: float = setting(
-        1.0, "Nothing is decided on a frame older than this.", low=0.1, high=5, live=True
+        VERDICT_LIFE_S, "Nothing is decided on a frame older than this.", low=0.1, high=5, live=True
     )
     grip_attempts: int = setting(
         3, "Tries at a move before the person is asked to make it.", low=1, high=10, live=True

@@ -174,13 +174,15 @@ def test_homing_goes_on_only_when_the_piece_is_taken_and_the_hand_has_gone():
     assert (len(bench.take(commands.Home)), bench.moves) == (1, [])
 
 
-def test_one_press_is_enough_for_a_gantry_that_holds_a_piece_over_the_board():
+def test_a_hand_that_keeps_still_does_not_pass_for_the_gantry():
     bench = Bench()
     bench.machine("holding")
-    bench.look(1.0, "obstructed", still=False)
     bench.give(events.Pressed(bench.now_s))
-    bench.look(4.5, "obstructed")
-    assert (len(bench.take(commands.Home)), bench.view.prompt.needs == "press") == (1, False)
+    bench.look(60.0, "obstructed")
+    assert (bench.take(commands.Home), bench.view.prompt.needs) == ([], "press")
+    bench.give(events.Pressed(bench.now_s))
+    bench.look(9.0, "obstructed")
+    assert bench.take(commands.Home) == [commands.Home(vouched=True)]
 
 
 def test_a_clock_that_steps_back_does_not_stall_the_game():

@@ -84,14 +84,16 @@ class Match:
             self.game.position.play(entry["move"])
             self.plan = parse_move(entry["move"])
         elif kind == "carry":
-            self.attempts.append(Attempt(parse_place(entry["source"]), int(entry["rack"])))
+            attempt = Attempt(parse_place(entry["source"]), int(entry["rack"]))
+            kept = self.attempts[:-1] if entry.get("again") else self.attempts
+            self.attempts = [*kept, attempt]
         elif kind == "undo":
             self.game = Game(self.game.start, self.game.moves[: entry["keep"]])
             self.restoring, self.resigned = True, False
         elif kind == "restored":
             self.restoring = False
         elif kind == "resign":
-            self.resigned = True
+            self.restoring, self.resigned = False, True
         elif kind == "options":
             self.options = Options(**entry["options"])
         else:

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import math
 
+from quoridor_core.hazards import may_be_the_gantry
 from quoridor_game.commands import Command, Home
 from quoridor_game.events import MachineReported
 from quoridor_game.referee.sight import Sight
+from quoridor_game.wording.hazards import KEEP_CLEAR, danger_in_motion
 from quoridor_game.wording.prompt import Needs, Prompt
 
 # A driver that still says idle this long after a goal or a home request never got it.
-_LOST_REQUEST_S = 3.0
-# No hand stays perfectly still for this long, so what is in view is probably the gantry.
-_PARKED_S = 4.0
+LOST_REQUEST_S = 3.0
+# What has kept still in view for this long is worth asking about. Only the answer lets it home.
+_ASK_AFTER_S = 4.0
 _RESUME = "press Resume on the page, or call machine/home."
 
 
@@ -22,28 +24,33 @@ class Gantry:
         self._sight = sight
         self._carry_sent_s: float | None = None
         self._home_sent_s = -math.inf
-        self._go_ahead = self._piece_taken = False
-        self._halted = False  # A reset makes the firmware forget a stop, but it still stands.
+        self._vouched = self._piece_taken = False
+        self._halted = False  # The driver latches a stop, but a reset wipes out an alarm.
+        self._last_seen_moving = False
 
     def take(self, report: MachineReported, now_s: float) -> None:
+        if (self.report.state, report.state) == ("moving", "idle"):
+            self._sight.carry_is_done()
         if report.state != self.report.state:
             self._sight.ignore_until(now_s)
-            self._carry_sent_s = None
-            self._go_ahead = self._piece_taken = False
+            self._carry_sent_s, self._piece_taken = None, False
         if report.state in ("stopped", "homing", "holding", "idle"):
             self._halted = report.state == "stopped" and not report.by_accident
+        if report.state not in ("absent", "disconnected"):
+            self._last_seen_moving = report.state in ("moving", "homing")
         self.report = report
 
     def carry_sent(self, now_s: float) -> None:
         self._carry_sent_s = now_s
+        self._sight.carry_begins()
 
     def carry_ended(self, now_s: float) -> None:
         self._carry_sent_s = None
         self._sight.ignore_until(now_s)
 
     def pressed(self, stamp_s: float) -> None:
-        self._go_ahead = self._wants_homing and self._parked_in_view
-        if self.report.state == "holding":
+        self._vouched = self._wants_homing and self._may_be_parked_in_view
+        if self.report.state == "holding" and not self._piece_taken:
             self._piece_taken = True
             self._sight.ignore_until(stamp_s)
 
@@ -52,57 +59,92 @@ class Gantry:
         return self._carry_sent_s is not None or self.report.state == "moving"
 
     @property
+    def moving(self) -> bool:
+        return self.carrying or self.report.state == "homing"
+
+    @property
+    def lost_in_motion(self) -> bool:
+        return self._last_seen_moving and self.report.state == "absent"
+
+    @property
     def at_work(self) -> bool:
-        return self.carrying or self.report.state in ("homing", "holding")
+        return self.moving or self.report.state == "holding"
 
     @property
     def ready(self) -> bool:
         return self.report.state == "idle" and not self.carrying
 
+    @property
+    def at_a_standstill(self) -> bool:
+        """It is known not to move, and has to home before it can play."""
+        return self.report.state in ("unhomed", "stopped", "holding")
+
     def step(self, now_s: float) -> list[Command]:
-        if self._carry_sent_s is not None and abs(now_s - self._carry_sent_s) > _LOST_REQUEST_S:
+        if self._carry_sent_s is not None and abs(now_s - self._carry_sent_s) > LOST_REQUEST_S:
             self.carry_ended(now_s)
-        self._go_ahead = (self._go_ahead or self._piece_taken) and self._parked_in_view
-        may_home = self._sight.still and (self._sight.clear or self._go_ahead)
-        if self._wants_homing and may_home and abs(now_s - self._home_sent_s) > _LOST_REQUEST_S:
+        # A person's word is for the moment at which it is given, and is not kept.
+        vouched, self._vouched = self._vouched, False
+        clear = self._sight.still and self._sight.clear and not self._home_is_on_its_way(now_s)
+        if self._wants_homing and (clear or vouched):
             self._home_sent_s = now_s
-            return [Home()]
+            return [Home(vouched)]
         return []
 
+    def warning(self, doing: str = "") -> Prompt | None:
+        """While the gantry moves, or may start by itself, the person hears nothing else."""
+        if self.moving and self.report.not_clear:
+            return danger_in_motion(self.report.message)
+        if self.carrying:
+            return Prompt(Needs.NOTHING, f"{doing or 'The gantry is moving.'} {KEEP_CLEAR}")
+        if self.report.state in ("connecting", "homing"):
+            return Prompt(Needs.NOTHING, f"The gantry is getting ready. {KEEP_CLEAR}")
+        return None
+
     def trouble(self, now_s: float) -> Prompt | None:
-        """Why the machine cannot play, if it cannot."""
-        state, message, sight = self.report.state, self.report.message, self._sight
-        if state in ("idle", "moving"):
+        """Why a machine that gives no warning cannot play, if it cannot."""
+        state, message = self.report.state, self.report.message
+        if state == "idle":
             return None
-        if state in ("connecting", "homing"):
-            return Prompt(Needs.NOTHING, "The gantry is getting ready. Keep your hands clear.")
         if state == "holding" and not self._piece_taken:
             words = "Take any piece from the gripper. Then keep clear and press the button."
             return Prompt(Needs.TAKE_PIECE, words)
         if self._wants_homing:
-            if self._parked_in_view and not self._go_ahead:
-                words = "If only the gantry is over the board, keep clear and press the button."
-                return Prompt(Needs.PRESS, words)
-            waiting = Prompt(Needs.NOTHING, "The gantry is about to move. Keep your hands clear.")
-            return sight.blindness() or sight.obstruction(now_s) or waiting
+            return self._before_homing(now_s)
+        blindness = self._sight.blindness()
         if state in ("stopped", "unhomed"):
             words = f"The machine has stopped. {message} When all is clear, {_RESUME}"
-        elif state == "disconnected" and self._parked_in_view:
+        elif state == "disconnected" and self._may_be_parked_in_view:
             words = f"{message} If only the gantry is over the board, {_RESUME}"
         elif state == "disconnected":
-            words = f"{message} {blind.instruction if (blind := sight.blindness()) else ''}"
+            words = message
         else:
-            words = "I am waiting for the machine's driver to start."
+            words, blindness = "I am waiting for the machine's driver.", None
+        if self._last_seen_moving:
+            words = f"The gantry may still be moving. {KEEP_CLEAR} {words}"
+        words += f" {blindness.instruction}" if blindness else ""
         return Prompt(Needs.SEE_TO_MACHINE, " ".join(words.split()))
+
+    def _before_homing(self, now_s: float) -> Prompt:
+        waiting = Prompt(Needs.NOTHING, f"The gantry is about to move. {KEEP_CLEAR}")
+        if self._home_is_on_its_way(now_s):
+            return waiting
+        blindness = self._sight.blindness()
+        if self._may_be_parked_in_view:
+            words = "If only the gantry is over the board, keep clear and press the button."
+            return Prompt(Needs.PRESS, words).after(blindness.instruction if blindness else "")
+        return blindness or self._sight.obstruction() or waiting
+
+    def _home_is_on_its_way(self, now_s: float) -> bool:
+        return abs(now_s - self._home_sent_s) <= LOST_REQUEST_S
 
     @property
     def _wants_homing(self) -> bool:
-        at_a_standstill = self.report.state in ("unhomed", "stopped") and not self._halted
-        return at_a_standstill or self._piece_taken
+        if self.report.state == "holding":
+            return self._piece_taken
+        return self.at_a_standstill and not self._halted
 
     @property
-    def _parked_in_view(self) -> bool:
-        frame = self._sight.still
-        return (
-            frame is not None and frame.status == "obstructed" and self._sight.held_s >= _PARKED_S
-        )
+    def _may_be_parked_in_view(self) -> bool:
+        sight = self._sight
+        blocked = bool(sight.still and sight.reason) and may_be_the_gantry(sight.reason)
+        return blocked and min(sight.held_s, sight.hidden_s) >= _ASK_AFTER_S

@@ -8,8 +8,9 @@ from quoridor_core import Colour, Ending, Outcome, Position
 from quoridor_core.game import DRAW_PLIES, DRAW_REPETITIONS
 from quoridor_core.notation import WALLS_EACH
 from quoridor_game.referee.context import Context
+from quoridor_game.referee.sight import WORK_PATIENCE_S
 from quoridor_game.wording.explain import guidance
-from quoridor_game.wording.prompt import Needs, Prompt, fix
+from quoridor_game.wording.prompt import Prompt, fix
 
 # With walls missing, someone may still be putting them back.
 _SHORT_RACKS_WAIT_S = 5.0
@@ -43,7 +44,10 @@ class Arranging:
 
     def prompt(self) -> Prompt:
         opening = "New game." if self._setting_up else "Taking that back."
-        return self._context.sight.blindness() or self._request.after(opening)
+        sight = self._context.sight
+        return (
+            sight.blindness() or sight.obstruction(WORK_PATIENCE_S) or self._request.after(opening)
+        )
 
 
 def missing_walls(start: Position) -> str:
@@ -55,8 +59,8 @@ def missing_walls(start: Position) -> str:
     )
 
 
-def announcement(outcome: Outcome) -> Prompt:
-    words = {
+def announcement(outcome: Outcome) -> str:
+    return {
         Ending.GOAL: "Red wins: good game!"
         if outcome.winner is Colour.RED
         else "Blue wins: well played!",
@@ -64,4 +68,3 @@ def announcement(outcome: Outcome) -> Prompt:
         Ending.REPETITION: f"A draw: this position has come up {DRAW_REPETITIONS} times.",
         Ending.LENGTH: f"A draw: {DRAW_PLIES} moves have been played.",
     }[outcome.ending]
-    return Prompt(Needs.NOTHING, f"{words} Put the pieces back to play again.")

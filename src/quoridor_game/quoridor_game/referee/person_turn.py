@@ -5,6 +5,7 @@ from __future__ import annotations
 from quoridor_core import Move, QuoridorError, parse_move
 from quoridor_game.events import Planned
 from quoridor_game.referee.context import Context
+from quoridor_game.referee.sight import WORK_PATIENCE_S
 from quoridor_game.wording.explain import in_words, persons_move
 from quoridor_game.wording.prompt import Needs, Prompt
 
@@ -63,13 +64,15 @@ class PersonTurn:
         context, verdict = self._context, self._verdict
         if blindness := context.sight.blindness():
             return blindness
-        if self._press_waiting and (obstruction := context.sight.obstruction(context.now_s)):
+        if self._press_waiting and (obstruction := context.sight.obstruction()):
+            return obstruction
+        if self.ends_by_itself and (obstruction := context.sight.obstruction(WORK_PATIENCE_S)):
             return obstruction
         if isinstance(verdict, Prompt):
             return verdict
         if verdict is not None and (self.ends_by_itself or self._press_waiting):
             seen = Prompt(Needs.NOTHING, f"I see {in_words(verdict)}.", (str(verdict),))
-            return context.sight.obstruction(context.now_s) or seen
+            return context.sight.obstruction() or seen
         if verdict is not None:
             words = f"I see {in_words(verdict)}. Press the button to end your turn."
             return Prompt(Needs.PRESS, words, (str(verdict),))

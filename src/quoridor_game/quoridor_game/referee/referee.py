@@ -15,12 +15,15 @@ from quoridor_game.referee.interludes import Arranging, announcement, missing_wa
 from quoridor_game.referee.person_turn import PersonTurn
 from quoridor_game.referee.robot_turn import RobotTurn
 from quoridor_game.referee.view import View
-from quoridor_game.wording.explain import differences
+from quoridor_game.referee.waiting_requests import WaitingRequests
+from quoridor_game.wording.explain import differences, in_words
 from quoridor_game.wording.prompt import Needs, Phase, Prompt
 
 _START = Board.of_game(Game())
 # How long the starting position must stand before it ends a game that is under way.
 _ABANDON_S = 5.0
+# An older press was made for a table, and an instruction, that may be gone.
+_PRESS_LIFE_S = 2.0
 
 
 class Referee:
@@ -31,22 +34,21 @@ class Referee:
         self._stage_key: object = None
         self._red_win_chance = -1.0
         self._storage_problem = ""
+        self._waiting = WaitingRequests(self._must_wait, self._serve)
 
     def handle(self, event: events.Event, now_s: float) -> list[Command]:
         context = self._context
         context.now_s, context.commands = now_s, []
         if isinstance(event, events.Observed):
-            context.sight.take(event)
+            context.sight.take(event, now_s, context.settings.frame_age_s)
         context.sight.keep_time(now_s, context.settings.frame_age_s)
         self._take(event)
         if context.match.game_id:
             context.commands += context.gantry.step(now_s)
             self._notice_reset_pieces()
-            self._enter_stage()
-            while self._stage:
-                self._stage.step()
-                if not self._enter_stage():
-                    break
+            self._play()
+            while self._waiting.serve_next(now_s):
+                self._play()
         return context.commands
 
     def view(self) -> View:
@@ -70,6 +72,13 @@ class Referee:
             red_win_chance=self._red_win_chance,
         )
 
+    def _play(self) -> None:
+        self._enter_stage()
+        while self._stage:
+            self._stage.step()
+            if not self._enter_stage():
+                break
+
     def _take(self, event: events.Event) -> None:
         context, stage = self._context, self._stage
         if isinstance(event, events.Started):
@@ -80,6 +89,8 @@ class Referee:
         elif isinstance(event, events.MachineReported):
             context.gantry.take(event, context.now_s)
         elif isinstance(event, events.Pressed):
+            if context.now_s - event.stamp_s > _PRESS_LIFE_S:
+                return
             context.gantry.pressed(event.stamp_s)
             if context.gantry.ready and isinstance(stage, PersonTurn | RobotTurn):
                 context.sight.ignore_until(event.stamp_s)
@@ -93,12 +104,12 @@ class Referee:
         elif isinstance(event, events.CarryEnded):
             context.gantry.carry_ended(context.now_s)
             if isinstance(stage, RobotTurn):
-                stage.carry_error = event.error
+                stage.attempts.ended(event)
         elif isinstance(event, events.StorageReported):
             self._storage_problem = event.problem
         elif isinstance(event, events.Requested):
             try:
-                reply = Reply(True, self._serve(event.service, event.argument))
+                reply = Reply(True, self._serve_or_keep(event))
             except QuoridorError as error:
                 reply = Reply(False, str(error))
             context.commands.append(reply)
@@ -120,8 +131,27 @@ class Referee:
             if not match.game_id or (not match.game.moves and match.board.same_places(_START)):
                 self._new_game()
 
-    def _serve(self, service: str, argument: str) -> str:
-        context = self._context
+    def _serve_or_keep(self, request: events.Requested) -> str:
+        if not self._waiting.is_for(request):
+            return self._serve(request)
+        requests.check(self._context, request)
+        return self._waiting.add(request)
+
+    def _must_wait(self, service: str) -> bool:
+        """A move that the gantry has made belongs in the record, so it has to be seen first."""
+        context, stage = self._context, self._stage
+        if context.gantry.carrying or context.gantry.lost_in_motion:
+            return True
+        if service == "adopt_board" and (self._waiting or context.gantry.moving):
+            return context.board is None and context.sight.doubt() is None
+        # After these two the table is rearranged anyway, so they need not wait for a Resume.
+        if service in ("undo", "new") and context.gantry.at_a_standstill:
+            return False
+        return isinstance(stage, RobotTurn) and stage.attempts.unchecked
+
+    def _serve(self, request: events.Requested) -> str:
+        context, service, argument = self._context, request.service, request.argument
+        requests.check(context, request)
         if service == "new":
             first = parse_colour(argument or context.match.options.first)
             context.choose(first=first.value)
@@ -186,7 +216,7 @@ class Referee:
         elif match.restoring or not match.begun:
             self._stage, self._red_win_chance = Arranging(context), -1.0
         elif game.position.to_move is ROBOT:
-            self._stage = RobotTurn(context)
+            self._stage = RobotTurn(context, may_carry=lambda: not self._waiting)
         else:
             pressed = isinstance(previous, RobotTurn) and previous.pressed_early
             self._stage = PersonTurn(context, pressed)
@@ -205,17 +235,30 @@ class Referee:
         return self._stage.hint if isinstance(self._stage, PersonTurn) else None
 
     def _prompt(self) -> Prompt:
-        context, match = self._context, self._context.match
-        trouble = context.gantry.trouble(context.now_s)
+        context, outcome = self._context, self._context.match.outcome
+        prompt = self._warning() or context.gantry.trouble(context.now_s) or self._game_prompt()
+        if outcome:
+            prompt = prompt.after(announcement(outcome))
+        parts = (prompt.instruction, self._waiting.notice(context.now_s), self._storage_problem)
+        return replace(prompt, instruction=" ".join(filter(None, parts)))
+
+    def _warning(self) -> Prompt | None:
+        gantry, match = self._context.gantry, self._context.match
+        if not (gantry.carrying and match.plan and match.attempts):
+            return gantry.warning()
+        warning = gantry.warning(f"My move is {in_words(match.plan)}.")
+        return warning and replace(warning, marks=(str(match.plan),))
+
+    def _game_prompt(self) -> Prompt:
+        match = self._context.match
         if match.outcome:
-            prompt = announcement(match.outcome)
-            prompt = trouble.after(prompt.instruction) if trouble else prompt
-        elif trouble or self._stage is None:
-            prompt = trouble or Prompt(Needs.NOTHING, "Starting.")
-        else:
-            prompt = self._stage.prompt()
-            if self._pieces_are_reset():
-                prompt = prompt.after("The pieces look reset: leave them for a new game. If not:")
-            elif match.begun and len(match.game.moves) < 2:
-                prompt = prompt.after(missing_walls(match.game.start))
-        return replace(prompt, instruction=f"{prompt.instruction} {self._storage_problem}".strip())
+            again = Prompt(Needs.NOTHING, "Put the pieces back to play again.")
+            return self._context.sight.blindness() or again
+        if self._stage is None:
+            return Prompt(Needs.NOTHING, "Starting.")
+        prompt = self._stage.prompt()
+        if self._pieces_are_reset():
+            return prompt.after("The pieces look reset: leave them for a new game. If not:")
+        if match.begun and len(match.game.moves) < 2:
+            return prompt.after(missing_walls(match.game.start))
+        return prompt

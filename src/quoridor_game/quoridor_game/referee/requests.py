@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from dataclasses import asdict
 
-from quoridor_core import LEVELS, Board, Colour, InvalidPositionError, Position, QuoridorError
+from quoridor_core import LEVELS, Board, Colour, Game, InvalidPositionError, Position, QuoridorError
 from quoridor_core.notation import WALLS_EACH, parse_colour, quoted
+from quoridor_game.events import Requested
 from quoridor_game.journal.match import PERSON
 from quoridor_game.referee.context import Context
 
@@ -19,21 +20,26 @@ def start_game(context: Context, name: str, start: Position) -> None:
     context.note("game", id=f"{name}-{number}", number=number, start=str(start), options=options)
 
 
+def check(context: Context, request: Requested) -> None:
+    """Refuses what no wait for the gantry would make possible."""
+    match = context.match
+    if request.service == "undo" and not _own_plies(match.game):
+        raise QuoridorError("You have made no move to take back.")
+    if request.service == "resign" and (match.outcome or not match.begun):
+        raise QuoridorError("There is no game in progress.")
+    if request.service in ("new", "adopt_board") and request.argument:
+        parse_colour(request.argument)
+
+
 def undo(context: Context) -> str:
     game = context.match.game
-    own = [ply for ply, before in enumerate(game.positions[:-1]) if before.to_move is PERSON]
-    if not own:
-        raise QuoridorError("You have made no move to take back.")
-    if context.gantry.carrying:
-        raise QuoridorError("Wait until the gantry has finished.")
-    taken_back = " and ".join(map(str, game.moves[own[-1] :]))
-    context.note("undo", keep=own[-1])
+    keep = _own_plies(game)[-1]
+    taken_back = " and ".join(map(str, game.moves[keep:]))
+    context.note("undo", keep=keep)
     return f"Took back {taken_back}. Put the pieces as I show."
 
 
 def resign(context: Context) -> str:
-    if context.match.outcome or not context.match.begun:
-        raise QuoridorError("There is no game in progress.")
     context.note("resign")
     return "Blue resigns."
 
@@ -61,6 +67,10 @@ def adopt_board(context: Context, name: str, side: str) -> str:
     start_game(context, name, position)
     context.note("begin", start=str(position))
     return f"Playing on from {position}."
+
+
+def _own_plies(game: Game) -> list[int]:
+    return [ply for ply, before in enumerate(game.positions[:-1]) if before.to_move is PERSON]
 
 
 def _position_on(board: Board, to_move: Colour) -> Position:

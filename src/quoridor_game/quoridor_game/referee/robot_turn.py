@@ -6,25 +6,28 @@ What to do next follows from the journal and the table alone, so a restart at an
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 
 from quoridor_core import Board, Move, Place, QuoridorError, RackSlot, Square, geometry
 from quoridor_game.commands import Carry
 from quoridor_game.events import Planned
-from quoridor_game.journal.match import ROBOT
+from quoridor_game.journal.match import ROBOT, Attempt
+from quoridor_game.referee.attempts import Attempts
 from quoridor_game.referee.context import Context
+from quoridor_game.referee.sight import WORK_PATIENCE_S
 from quoridor_game.wording.explain import guidance, in_words
 from quoridor_game.wording.prompt import Needs, Phase, Prompt
 
 
 class RobotTurn:
-    def __init__(self, context: Context) -> None:
-        self._context = context
+    def __init__(self, context: Context, may_carry: Callable[[], bool]) -> None:
+        self._context, self._may_carry = context, may_carry
         self._asked_s: float | None = None
         self._solver_trouble = ""
         self._request: Prompt | None = None
         self._handed_over = False
-        self.carry_error = ""
+        self.attempts = Attempts(context)
         # A quick player can move and press before the robot's own move has been confirmed.
         self.pressed_early = False
 
@@ -35,7 +38,7 @@ class RobotTurn:
             return Phase.THINKING
         if context.gantry.carrying:
             return Phase.MOVING
-        return Phase.CHECKING if context.match.attempts and not self._request else Phase.WAITING
+        return Phase.CHECKING if self.attempts.ran and not self._request else Phase.WAITING
 
     @property
     def wanted(self) -> Board:
@@ -59,12 +62,15 @@ class RobotTurn:
             self._think()
         elif context.gantry.at_work:
             self._request = None
+            if context.gantry.report.state == "moving":
+                self.attempts.seen_running()
         elif doubt := context.sight.doubt():
-            self._handed_over = bool(context.match.attempts)
+            self._handed_over, self.attempts.unchecked = self.attempts.ran, False
             marks = (*doubt.marks, str(plan))
             mine = replace(doubt, instruction=f"{doubt.instruction} {_finish(plan)}", marks=marks)
             self._request = mine if self._handed_over else doubt
         elif (board := context.board) is not None:
+            self.attempts.unchecked = False
             self._request = self._act(plan, board)
 
     def prompt(self) -> Prompt:
@@ -74,14 +80,12 @@ class RobotTurn:
             return Prompt(
                 Needs.NOTHING, f"{trouble} Asking again." if trouble else "I am thinking."
             )
-        if context.gantry.carrying:
-            words = f"My move is {in_words(plan)}. Keep your hands clear."
-            return Prompt(Needs.NOTHING, words, (str(plan),))
-        doing = "Checking" if context.match.attempts else "Ready for"
+        doing = "Checking" if self.attempts.ran else "Ready for"
         return (
             context.sight.blindness()
+            or context.sight.obstruction(WORK_PATIENCE_S)
             or self._request
-            or context.sight.obstruction(context.now_s)
+            or context.sight.obstruction()
             or Prompt(Needs.NOTHING, f"{doing} my move, {in_words(plan)}.", (str(plan),))
         )
 
@@ -104,22 +108,24 @@ class RobotTurn:
             context.note("move", move=str(plan))
             return None
         self._handed_over = False
-        if not board.same_places(match.board) and not match.attempts:
+        if not board.same_places(match.board) and not self.attempts.ran:
             return guidance(board, match.board).after("It is my turn, and the board has changed.")
         source = self._source(plan, board)
         if excuse := self._excuse(board, source):
             self._handed_over = True
             return guidance(board, after).after(excuse)
-        if source is None or not context.gantry.ready:
+        if source is None or not context.gantry.ready or not self._may_carry():
             return None
+        if refusal := self.attempts.refusal:
+            return Prompt(Needs.NOTHING, f"I will try my move again. {refusal}", (str(plan),))
         if context.gantry.report.needs_press and not context.gantry.report.armed:
-            again = "I missed. " if match.attempts else ""
+            again = "I missed. " if self.attempts.missed else ""
             words = f"{again}Press the button so that I can make my move."
             return Prompt(Needs.PRESS, words, (str(plan),))
-        context.note("carry", source=str(source), rack=len(board.red_rack))
+        self.attempts.begin(Attempt(source, len(board.red_rack)))
         context.commands.append(Carry(source, plan))
         context.gantry.carry_sent(context.now_s)
-        self.pressed_early, self.carry_error = False, ""
+        self.pressed_early = False
         return None
 
     def _excuse(self, board: Board, source: Place | None) -> str:
@@ -136,20 +142,19 @@ class RobotTurn:
             return "I lost hold of my piece, or it is still in the gripper."
         if not board.same_places(match.board):
             return "My move went wrong."
-        if len(match.attempts) >= self._context.settings.grip_attempts:
-            return f"I cannot make my move. {self.carry_error}".strip()
+        if len(self.attempts.missed) >= self._context.settings.grip_attempts:
+            return f"I cannot make my move. {self.attempts.error}".strip()
         return "" if source else "I see no wall in my rack."
 
     def _source(self, plan: Move, board: Board) -> Place | None:
-        """For a wall: the nearest slot seen to hold one, among those tried least."""
+        """For a wall: the nearest slot seen to hold one, among those missed least."""
         match = self._context.match
         if isinstance(plan, Square):
             return match.game.position.red
-        tried = [attempt.source for attempt in match.attempts]
-        target = geometry.centre(plan)
+        target, missed = geometry.centre(plan), self.attempts.times_missed
         return min(
             (RackSlot(ROBOT, index) for index in sorted(board.red_rack)),
-            key=lambda slot: (tried.count(slot), math.dist(geometry.centre(slot), target)),
+            key=lambda slot: (missed(slot), math.dist(geometry.centre(slot), target)),
             default=None,
         )
 

@@ -5,12 +5,17 @@ from __future__ import annotations
 import math
 
 from quoridor_core import Board
+from quoridor_core.hazards import UNWATCHED, Hazard
 from quoridor_game.events import Observed
+from quoridor_game.wording import hazards
 from quoridor_game.wording.prompt import Needs, Prompt, fix
 
-# A hand that is only passing gets no remark, and nor does a short gap in the frames.
+# A hand that is only passing gets no remark, and nor does a short gap or delay in the frames.
 _HAND_PATIENCE_S = 1.5
 _GAP_PATIENCE_S = 2.5
+_LATE_PATIENCE_S = 1.0
+# A hand that has been asked to move pieces gets a remark only after this long.
+WORK_PATIENCE_S = 10.0
 
 
 def looks_the_same(a: Observed, b: Observed) -> bool:
@@ -19,27 +24,51 @@ def looks_the_same(a: Observed, b: Observed) -> bool:
     )
 
 
+def objection(frame: Observed) -> str:
+    """Why the gantry may not start on this frame; empty if it may."""
+    if frame.clear is False:
+        return frame.reason or Hazard.BLOCKED
+    if frame.clear is None and frame.status not in ("ok", "unsure"):
+        return Hazard.NO_BOARD if frame.status == "no_board" else Hazard.BLOCKED
+    # A verdict on a motion is about everything but the gantry, and may have watched for nothing.
+    return "" if frame.still and frame.reason != UNWATCHED else Hazard.UNSETTLED
+
+
 class Sight:
     def __init__(self) -> None:
         self.frame: Observed | None = None
         self.fresh = False
         self.last_good = Board()
-        self._unchanged_since_s = 0.0
-        self._unclear_since_s = math.inf
-        self._after_s = -math.inf
+        # Why the latest frame is not clear. The first wording of a hazard stands while it lasts,
+        # so that a measurement in it does not make the instruction flicker.
+        self.reason = ""
+        self._now_s = self._unchanged_since_s = 0.0
+        self._heard_s = self._after_s = -math.inf
+        self._hidden_since_s = self._late_since_s = math.inf
         self._camera_lost = True
+        self._owes_a_change = self._frozen = False
 
-    def take(self, frame: Observed) -> None:
+    def take(self, frame: Observed, now_s: float, frame_age_s: float) -> None:
         if self.frame is None or not looks_the_same(frame, self.frame):
             self._unchanged_since_s = frame.stamp_s
-        self.frame = frame
+            self._owes_a_change = self._frozen = False
+        self.frame, self._heard_s = frame, now_s
         if frame.status == "ok" and frame.still:
             self.last_good = frame.board
+        reason, age_s = objection(frame), now_s - frame.stamp_s
+        if Hazard.of(reason) is not Hazard.LATE and abs(age_s) > frame_age_s:
+            reason = hazards.lateness(age_s, frame_age_s)
+        hazard = Hazard.of(reason)
+        if hazard is None or hazard is not Hazard.of(self.reason):
+            self.reason = reason
+            self._late_since_s = now_s if hazard is Hazard.LATE else math.inf
 
     def keep_time(self, now_s: float, frame_age_s: float) -> None:
-        age_s = abs(now_s - self.frame.stamp_s) if self.frame else math.inf
-        self.fresh, self._camera_lost = age_s <= frame_age_s, age_s > frame_age_s + _GAP_PATIENCE_S
-        self._unclear_since_s = math.inf if self.clear else min(self._unclear_since_s, now_s)
+        frame, self._now_s = self.frame, now_s
+        self.fresh = frame is not None and abs(now_s - frame.stamp_s) <= frame_age_s
+        self._camera_lost = abs(now_s - self._heard_s) > frame_age_s + _GAP_PATIENCE_S
+        in_view = frame and self.clear and frame.status != "obstructed"
+        self._hidden_since_s = math.inf if in_view else min(self._hidden_since_s, now_s)
         # The clock can step back, and nothing must then wait for it to catch up.
         self._after_s = min(self._after_s, now_s + frame_age_s)
         self._unchanged_since_s = min(self._unchanged_since_s, now_s + frame_age_s)
@@ -47,7 +76,15 @@ class Sight:
     def ignore_until(self, time_s: float) -> None:
         """Something happened then, so no earlier frame counts."""
         self._after_s = max(self._after_s, time_s)
-        self._unclear_since_s = math.inf
+        self._hidden_since_s = math.inf
+
+    def carry_begins(self) -> None:
+        self._owes_a_change = True
+
+    def carry_is_done(self) -> None:
+        """A picture that never showed it is frozen. The guard says so too, but perhaps a frame
+        later, or not at all if it was restarted; and one frame is enough to repeat a move on."""
+        self._frozen = self._owes_a_change
 
     @property
     def still(self) -> Observed | None:
@@ -61,34 +98,45 @@ class Sight:
 
     @property
     def clear(self) -> bool:
-        frame = self.frame
-        return bool(frame and self.fresh and frame.still and frame.status in ("ok", "unsure"))
+        return self.fresh and not self.reason and not self._frozen
 
     @property
     def board(self) -> Board | None:
         """The board, when there is a frame to decide on."""
         frame = self.still
-        return frame.board if frame and frame.status == "ok" else None
+        return frame.board if frame and self.clear and frame.status == "ok" else None
 
     @property
     def held_s(self) -> float:
         """For how long the frames have looked the same."""
         return self.frame.stamp_s - self._unchanged_since_s if self.frame else 0.0
 
+    @property
+    def hidden_s(self) -> float:
+        """For how long since the last event something has been in the way."""
+        return self._now_s - self._hidden_since_s
+
     def blindness(self) -> Prompt | None:
+        """What is wrong with the camera or the light."""
         if self.frame is None or self._camera_lost:
-            words = "I have no fresh picture from the camera. Check that it is plugged in."
-            return Prompt(Needs.CLEAR_VIEW, words)
+            return hazards.NO_FRAMES
+        if 0 <= self._now_s - self._late_since_s < _LATE_PATIENCE_S:
+            return None
+        if poor := hazards.poor_view(self.reason):
+            return poor
         if self.frame.status == "no_board":
             return Prompt(Needs.CLEAR_VIEW, f"I cannot see the board. {self.frame.message}".strip())
-        return None
+        return hazards.poor_view(Hazard.FROZEN) if self._frozen else None
 
     def doubt(self) -> Prompt | None:
         frame = self.still
-        return fix(frame.message, *frame.doubts) if frame and frame.status == "unsure" else None
+        if frame and self.clear and frame.status == "unsure":
+            return fix(frame.message, *frame.doubts)
+        return None
 
-    def obstruction(self, now_s: float) -> Prompt | None:
-        if not self.frame or not self.fresh or now_s - self._unclear_since_s < _HAND_PATIENCE_S:
+    def obstruction(self, patience_s: float = _HAND_PATIENCE_S) -> Prompt | None:
+        if not self.frame or not self.fresh or self.hidden_s < patience_s:
             return None
-        words = "Please take your hands, and anything else, away from the board."
-        return Prompt(Needs.CLEAR_VIEW, words, self.frame.doubts)
+        # Of a hand, the request says enough.
+        hand = Hazard.of(self.reason) is Hazard.INTRUDER or self.frame.status == "obstructed"
+        return hazards.hands_away("" if hand else self.reason, self.frame.doubts)

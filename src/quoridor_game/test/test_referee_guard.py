@@ -1,0 +1,157 @@
+import pytest
+from referee_bench import START, Bench
+
+from quoridor_core.hazards import UNWATCHED, Hazard
+from quoridor_game import commands, events
+from quoridor_game.pairing import NO_VERDICT, QUEUE_DEPTH, Pairing, Verdict
+
+
+def about_to_play(move="e2"):
+    bench = Bench()
+    bench.person_plays("e8")
+    bench.look(0.1, still=False)
+    bench.solver_says(move)
+    return bench
+
+
+def look_late(bench, late_s, for_s):
+    for _ in range(round(for_s / 0.1)):
+        bench.now_s += 0.1
+        bench.give(events.Observed(bench.now_s - late_s, "ok", True, bench.board, clear=True))
+
+
+@pytest.mark.parametrize(
+    ("hazard", "words"),
+    [
+        (Hazard.INTRUDER, "take your hands"),
+        (Hazard.BLOCKED, "take your hands"),
+        (Hazard.UNSETTLED, "not come to rest"),
+        (Hazard.DARK, "more light"),
+        (Hazard.GLARE, "move the lamp"),
+        (Hazard.LATE, "frames are late"),
+        (Hazard.FROZEN, "Wave a hand over the board"),
+        (Hazard.NO_LOOKS, "looks cannot be loaded"),
+        ("Somebody else's guard objects.", "else's guard"),
+    ],
+)
+def test_a_readable_board_that_is_not_clear_starts_nothing_and_its_cause_is_named(hazard, words):
+    bench = about_to_play()
+    for state in ("idle", "unhomed"):
+        bench.machine(state)
+        bench.look(3.0, clear=False, reason=hazard)
+        assert words in bench.says
+        assert (bench.view.prompt.needs, bench.view.view_clear) == ("clear_view", False)
+    assert (bench.carries, bench.take(commands.Home)) == ([], [])
+    bench.machine("idle")
+    bench.look(clear=True)
+    assert bench.carries == ["e1 e2"]
+
+
+def test_a_verdict_that_watched_for_nothing_starts_nothing():
+    bench = about_to_play()
+    bench.look(clear=True, reason=UNWATCHED)
+    assert bench.carries == []
+
+
+def test_a_gantry_that_the_guard_knows_is_homed_without_a_press_and_a_hand_is_not_vouched_for():
+    bench = Bench()
+    bench.machine("unhomed")
+    bench.look(9.0, "obstructed", clear=False, reason=Hazard.INTRUDER)
+    bench.give(events.Pressed(bench.now_s))
+    assert bench.take(commands.Home) == []
+    bench.look(0.1, "obstructed", clear=True)
+    assert bench.take(commands.Home) == [commands.Home(vouched=False)]
+
+
+def test_an_old_press_neither_vouches_nor_ends_a_turn():
+    bench = Bench()
+    bench.put(blue="e8")
+    for state, status in (("unhomed", "obstructed"), ("idle", "ok")):
+        bench.machine(state)
+        bench.look(9.0, status)
+        bench.give(events.Pressed(bench.now_s - 5))
+        bench.look(1.0, status)
+    assert (bench.take(commands.Home), bench.moves) == ([], [])
+
+
+def test_frames_stamped_a_second_early_are_played_on():
+    bench = about_to_play()
+    look_late(bench, 1.2, 2.0)
+    assert bench.carries == ["e1 e2"]
+
+
+@pytest.mark.parametrize(("late_s", "words"), [(2.0, "2.0 s old"), (99.0, "another clock")])
+def test_later_frames_are_named_and_only_silence_is_blamed_on_the_cable(late_s, words):
+    bench = about_to_play()
+    look_late(bench, late_s, 9.0)
+    assert (bench.carries, words in bench.says, "plugged" in bench.says) == ([], True, False)
+    bench.wait(9.0)
+    assert "plugged" in bench.says
+
+
+def test_a_move_that_the_picture_never_showed_is_not_repeated():
+    bench = about_to_play("d4h")
+    bench.look()
+    bench.machine("moving")
+    bench.look(8.0, clear=True, reason=UNWATCHED)
+    bench.machine("idle")
+    bench.give(events.CarryEnded())
+    bench.look(30.0, clear=True)
+    assert (len(bench.carries), Hazard.FROZEN in bench.says) == (1, True)
+    bench.put(add=["d4h"])
+    bench.look()
+    assert bench.moves == ["e8", "d4h"]
+
+
+@pytest.mark.parametrize("answer", [events.CarryEnded("No.", called_off=True), events.Tick()])
+def test_a_refused_or_lost_carry_is_no_miss_and_needs_no_new_write(answer):
+    bench = about_to_play("d4h")
+    bench.look()
+    written = len(bench.journal)
+    for _ in range(5):
+        bench.give(answer)
+        bench.look(3.2)
+    assert (len(bench.carries) > 5, len(set(bench.carries))) == (True, 1)
+    assert len(bench.journal) == written
+
+
+def test_a_refusal_is_shown_and_not_asked_again_at_once():
+    bench = about_to_play()
+    bench.look()
+    bench.give(events.CarryEnded("Too dark.", called_off=True))
+    bench.look(0.5)
+    assert (len(bench.carries), bench.view.phase) == (1, "waiting")
+    assert bench.says.endswith("Too dark.")
+
+
+def test_stopped_carries_use_no_attempts_even_across_a_restart():
+    bench = about_to_play("d4h")
+    for slot in range(5):
+        bench.put(red_rack=frozenset({slot, 9}))
+        bench.look(1.5)
+        bench.machine("moving")
+        bench.look(1.0, "obstructed", still=False)
+        bench.give(events.CarryEnded("Stopped.", called_off=True))
+        bench.machine("stopped")
+        bench.machine("idle")
+    bench.restart()
+    assert len(bench.carries) == 6
+
+
+def frame(stamp_s):
+    return events.Observed(stamp_s, "ok", True, START)
+
+
+def test_a_frame_gets_its_own_verdict_whichever_comes_first():
+    pairing = Pairing()
+    assert pairing.add_verdict(Verdict(1.0, True, "")) == []
+    assert pairing.add_frame(frame(1.0), has_guard=True)[0].clear is True
+    assert pairing.add_frame(frame(1.1), has_guard=True) == []
+    assert pairing.add_verdict(Verdict(1.1, False, "A hand."))[0].reason == "A hand."
+
+
+def test_only_a_graph_without_a_guard_plays_without_verdicts():
+    pairing = Pairing()
+    frames = [f for s in range(QUEUE_DEPTH + 1) for f in pairing.add_frame(frame(s), True)]
+    assert [(f.clear, f.reason) for f in frames] == [(False, NO_VERDICT)]
+    assert pairing.add_frame(frame(9.0), has_guard=False) == [frame(9.0)]
