@@ -18,24 +18,30 @@ NOTATION = "modern algebraic"
 MAX_BYTES = 256 * 1024
 
 _GAME_TAGS = ("Format", "Notation", "First", "Position")
-_MOVE_OR_NUMBER = r"(?:[a-i][1-9][hv]?[!?]*|\d+[.):]*)"
+_MAX_POSITION_CHARACTERS = 400  # Twenty walls take 40, and a position's reader is not linear.
+_FLAGS = re.IGNORECASE | re.MULTILINE | re.VERBOSE
+# Reading takes linear time. So whatever may be long is possessive, and whatever looks far ahead
+# either takes all that it saw or ends the reading with an error.
 _TOKEN = re.compile(
     rf"""
-      \[ [ \t]* (?P<tag>[a-z]\w*) [ \t:=]* (?P<value>"(?:[^"\\\n]|\\.)*" | [^]\n]*?) [ \t]* \]
-    | ^ [ \t]* (?P<plain_tag>{"|".join(_GAME_TAGS)}|red|blue|date|result|ending)
-        [ \t]* [:=] [ \t]* (?P<plain_value>[^\n\#]*)
-    | \{{ [^}}]* \}} | \( [^)]* \) | (?:\#|//) [^\n]*
+      \[ [ \t]*+ (?P<tag>[a-z]\w*+) [ \t:=]*+
+        (?P<value> "(?:[^"\\\n]|\\.)*+" [ \t]*+ | [^]\n]*+ ) \]
+    | ^ [ \t]*+ (?P<plain_tag>{"|".join(_GAME_TAGS)}|red|blue|date|result|ending)
+        [ \t]*+ [:=] (?P<plain_value>[^\n\#]*+)
+    | \{{ [^}}]*+ \}} | \( [^)]*+ \) | (?:\#|//) [^\n]*+
+    | (?P<unclosed> [{{(\[] )
     # A semicolon separates moves when moves follow it, and otherwise starts a comment.
-    | (?<=\S) ; (?= [ \t;"]* [a-z]? \d )
-    | ; (?= (?: [ \t,;] | {_MOVE_OR_NUMBER} (?!\w) )*+ $ )
-    | ; [^\n]*
-    | \n | [^\S\n]+ | [,|"'\u200b\ufeff]
+    | (?<=\S) ; (?= [ \t;"]{{0,40}}+ [a-z]? \d )
+    | (?P<semicolon> ; )
+    | \n | [^\S\n]++ | [,|"'\u200b\ufeff]
     | (?:1-0|0-1|1/2-1/2|\*) (?!\S)
-    | \d+ (?: [.):]+ | (?![\w/-]) ) | \.+ | \u2026
-    | (?P<word> [^\s,;|"'{{(\#]+? ) [!?.]* (?= [\s,;|"'{{(\#] | // | \Z )
-    | (?P<unclosed> [{{(] )
+    | \d++ (?: [.):]++ | (?![\w/-]) ) | \.++ | \u2026
+    | (?P<word> (?: [^\s,;|"'{{(\#/] | /(?!/) )++ )
     """,
-    re.IGNORECASE | re.MULTILINE | re.VERBOSE,
+    _FLAGS,
+)
+_ONLY_MOVES = re.compile(
+    r"(?: [ \t,;] | (?: [a-i][1-9][hv]?[!?]* | \d++[.):]* ) (?!\w) )*+ $", _FLAGS
 )
 
 
@@ -78,9 +84,10 @@ class Record:
         words: list[tuple[int, str]] = []
         for line, token in _tokens(text):
             if token["unclosed"]:
-                raise RecordError(f"line {line}: this comment is never closed.")
+                what = "tag" if token["unclosed"] == "[" else "comment"
+                raise RecordError(f"line {line}: this {what} is never closed.")
             if token["word"]:
-                words.append((line, token["word"]))
+                words.append((line, token["word"].rstrip("!?.") or token["word"]))
             elif name := token["tag"] or token["plain_tag"]:
                 name = name.title() if name.islower() or name.isupper() else name
                 if name in tags:
@@ -115,10 +122,16 @@ def _decode(data: bytes) -> str:
 
 
 def _tokens(text: str) -> Iterator[tuple[int, re.Match[str]]]:
-    line = 1
-    for token in _TOKEN.finditer(re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))):
+    text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
+    line, at, only_moves_to = 1, 0, 0
+    while token := _TOKEN.match(text, at):
         yield line, token
-        line += token[0].count("\n")
+        line, at = line + token[0].count("\n"), token.end()
+        if token["semicolon"] and at > only_moves_to:
+            if moves := _ONLY_MOVES.match(text, at):
+                only_moves_to = moves.end()
+            else:
+                at = end if (end := text.find("\n", at)) >= 0 else len(text)
 
 
 def _escaped(value: str) -> str:
@@ -146,6 +159,8 @@ def _start(tags: Mapping[str, tuple[int, str]]) -> Position:
                     f"the notation is {quoted(value)}, and only '{NOTATION}' can be read: "
                     "others name walls after another square."
                 )
+            if name == "Position" and len("".join(value.split())) > _MAX_POSITION_CHARACTERS:
+                raise RecordError(f"{quoted(value)} is too long for a position.")
             if name == "Position":
                 start = Position.from_text(value)
             elif name == "First" and "Position" not in tags:

@@ -1,3 +1,6 @@
+import contextlib
+import time
+
 import pytest
 
 from quoridor_core import Colour, Game, Position, Record, RecordError
@@ -64,6 +67,7 @@ def test_a_game_from_an_adopted_position_keeps_its_start():
         ('[First "green"]\ne2', "'green' is not a side"),
         ('[First "red"]\n[Position "/ / e1 e9 / 10 10 / 2"]', "Position has blue to move"),
         ('[First "red"]\ne2\n[First "red"]\ne2', "line 3: a second First"),
+        ("e2\n[Red  ", "line 2: this tag is never closed"),
         ("\n# nothing\n", "no game"),
         pytest.param("e2 " * 100_000, "256 KiB", id="huge"),
     ],
@@ -71,6 +75,30 @@ def test_a_game_from_an_adopted_position_keeps_its_start():
 def test_a_bad_record_says_where_and_why(text, words):
     with pytest.raises(RecordError, match=words):
         Record.from_text(text)
+
+
+@pytest.mark.parametrize(
+    ("head", "filling", "tail"),
+    [
+        ("[Red", " ", ""),
+        ("[", "a", ""),
+        ("", "[a ", ""),
+        ('[a "', '\\"', ""),
+        ("e2", ";", "1"),
+        ("e2", " ;", ""),
+        ("e2", "!", "x"),
+        ("; ", "1", "x"),
+        ("", " ", "red"),
+        ("Position: ", "a1", " / / e1 e9 / 0 0 / 1"),
+    ],
+)
+def test_no_damage_makes_a_record_slow_to_read(head, filling, tail):
+    """At this size, quadratic time is minutes and linear time is tenths of a second."""
+    text = head + filling * (250_000 // len(filling)) + tail
+    began_s = time.process_time()
+    with contextlib.suppress(RecordError):
+        Record.from_text(text)
+    assert time.process_time() - began_s < 10
 
 
 def test_files_that_are_not_records_are_named(tmp_path):
