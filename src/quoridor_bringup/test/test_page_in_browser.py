@@ -223,3 +223,21 @@ def test_a_real_machine_with_the_original_firmware_has_no_stop_and_no_clicking(p
     expect(button(page, "To stop, cut the power")).to_be_focused()
     page.keyboard.press("Enter")
     expect(page.get_by_role("alert")).to_contain_text("cut the power")
+
+
+def test_a_pause_for_a_hand_shows_in_every_view_and_stop_needs_no_machine(page, lone_page):
+    sockets = []
+    page.route_web_socket("**/api/live", lambda live: sockets.append(live))
+    page.goto(f"{lone_page}?token=open-sesame#games")
+    while not sockets:
+        page.wait_for_timeout(20)
+
+    def show(**machine):
+        sockets[-1].send(json.dumps({"game": None, "machine": machine, "by_hand": False}))
+
+    show(state="moving", firmware="framed", in_the_way=True, message="Paused.")
+    expect(page.get_by_role("alert")).to_have_text("Hands away! Paused.")
+    show(state="disconnected", firmware="framed", can_stop=False)
+    expect(page.get_by_role("alert")).to_have_count(0)
+    with page.expect_request("**/api/stop"):
+        button(page, "Stop").click()

@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from http import HTTPStatus
 from typing import Any
@@ -11,12 +11,15 @@ from quoridor_interfaces.srv import AdoptBoard, MachineCommand, MoveByHand, NewG
 from rclpy.node import Node
 from std_srvs.srv import Trigger
 
+from quoridor_ros.stalls import StallWatch
 from quoridor_web.refusal import RefusalError
 
 _MAX_TEXT = 32
 _MAX_WAITING = 8
 _DISCOVERY_S = 2.0
+_BEAT_S = 0.4
 _CUT_POWER = "If the machine is moving, cut the power."
+_TRY_AGAIN = "Try again in a moment."
 
 
 @dataclass(frozen=True)
@@ -43,36 +46,53 @@ COMMANDS = {
 class Commands:
     def __init__(self, node: Node) -> None:
         self._clients = {n: node.create_client(c.kind, c.service) for n, c in COMMANDS.items()}
-        self._waiting = 0
+        self._waiting = self._stops = 0
+        self._stalls = StallWatch()
+
+    def watch_for_stalls(self) -> None:
+        self._stalls.beat()
+        asyncio.get_running_loop().call_later(_BEAT_S, self.watch_for_stalls)
 
     def is_offered(self, name: str) -> bool:
         return bool(self._clients[name].service_is_ready())
 
-    async def run(self, name: str, fields: Mapping[str, Any]) -> str:
-        """Returns the service's message, or raises RefusalError."""
+    async def run(
+        self, name: str, fields: Mapping[str, Any], is_awaited: Callable[[], bool] = lambda: True
+    ) -> str:
+        """Returns the service's message, or raises RefusalError. Only a stop never expires."""
         if name not in COMMANDS:
             raise RefusalError(HTTPStatus.NOT_FOUND, f"The commands are {', '.join(COMMANDS)}.")
         if name == "stop":
             # However many other requests are waiting, a stop goes out at once.
-            return await self._call(name, MachineCommand.Request(), advice=_CUT_POWER)
-        request = _request(COMMANDS[name].kind, fields)
+            self._stops += 1
+            await self._find(name, _CUT_POWER)
+            return await self._call(name, MachineCommand.Request(), _CUT_POWER)
+        request, stops = _request(COMMANDS[name].kind, fields), self._stops
         if self._waiting >= _MAX_WAITING:
             raise RefusalError(HTTPStatus.TOO_MANY_REQUESTS, "Too many requests at once.")
         self._waiting += 1
         try:
-            return await self._call(name, request, advice="Try again in a moment.")
+            await self._find(name, _TRY_AGAIN)
+            overtaken = name == "home" and self._stops != stops
+            if overtaken or self._stalls.order_may_be_old() or not is_awaited():
+                message = f"That request was held up, so it is dropped. {_TRY_AGAIN}"
+                raise RefusalError(HTTPStatus.SERVICE_UNAVAILABLE, message)
+            return await self._call(name, request, _TRY_AGAIN)
         finally:
             self._waiting -= 1
+
+    async def _find(self, name: str, advice: str) -> None:
+        loop = asyncio.get_running_loop()
+        deadline_s = loop.time() + _DISCOVERY_S
+        while not self.is_offered(name):
+            if loop.time() > deadline_s:
+                message = f"The {COMMANDS[name].server} is not running. {advice}"
+                raise RefusalError(HTTPStatus.SERVICE_UNAVAILABLE, message)
+            await asyncio.sleep(0.02)
 
     async def _call(self, name: str, request: Any, advice: str) -> str:
         command, client = COMMANDS[name], self._clients[name]
         loop = asyncio.get_running_loop()
-        deadline_s = loop.time() + _DISCOVERY_S
-        while not client.service_is_ready():
-            if loop.time() > deadline_s:
-                message = f"The {command.server} is not running. {advice}"
-                raise RefusalError(HTTPStatus.SERVICE_UNAVAILABLE, message)
-            await asyncio.sleep(0.02)
         answered = asyncio.Event()
 
         def wake(_: object) -> None:

@@ -3,6 +3,8 @@
 import math
 from typing import Any
 
+from quoridor_interfaces.action import MovePiece
+
 from quoridor_ros.convert import board_from_message
 from quoridor_web.live import Sighting
 
@@ -27,6 +29,8 @@ def game_values(state: Any) -> dict[str, Any]:
 
 def machine_values(status: Any) -> dict[str, Any]:
     values = {name: getattr(status, name) for name in _MACHINE_FIELDS}
+    in_motion = status.state in (status.MOVING, status.HOMING)
+    values["in_the_way"] = in_motion and status.error_code == MovePiece.Result.NOT_CLEAR
     for name in ("x_mm", "y_mm", "lift", "gripper", "rotation"):
         number = getattr(status, name)
         values[name] = round(number, 1) if math.isfinite(number) else 0.0  # JSON has no NaN.

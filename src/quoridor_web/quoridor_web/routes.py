@@ -11,7 +11,7 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from quoridor_web.access import Access
-from quoridor_web.archive import Archive
+from quoridor_web.archive_process import ArchiveProcess
 from quoridor_web.camera import Camera
 from quoridor_web.commands import Commands
 from quoridor_web.feed import Feed
@@ -39,7 +39,12 @@ _HEADERS = {
 
 class Routes:
     def __init__(
-        self, access: Access, commands: Commands, feed: Feed, camera: Camera, archive: Archive
+        self,
+        access: Access,
+        commands: Commands,
+        feed: Feed,
+        camera: Camera,
+        archive: ArchiveProcess,
     ) -> None:
         self._access, self._commands = access, commands
         self._feed, self._camera, self._archive = feed, camera, archive
@@ -101,23 +106,30 @@ class Routes:
         skip = request.query.get("skip", "0")
         if not re.fullmatch(r"[0-9]{1,9}", skip):
             raise RefusalError(HTTPStatus.BAD_REQUEST, "skip must be a whole number.")
-        return web.json_response(await asyncio.to_thread(self._archive.page, int(skip)))
+        return _passed_on(*await self._archive.page(int(skip)))
 
     async def _game(self, request: web.Request) -> web.Response:
-        name = request.match_info["name"]
-        return web.json_response(await asyncio.to_thread(self._archive.game, name))
+        return _passed_on(*await self._archive.game(request.match_info["name"]))
 
     async def _download(self, request: web.Request) -> web.Response:
         name = request.match_info["name"]
         return web.Response(
-            body=await asyncio.to_thread(self._archive.file, name),
+            body=await self._archive.file(name),
             content_type="text/plain",
             headers={"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}"},
         )
 
     async def _command(self, request: web.Request) -> web.Response:
-        message = await self._commands.run(request.match_info["command"], await _fields(request))
+        def is_awaited() -> bool:
+            return request.transport is not None and not request.transport.is_closing()
+
+        name = request.match_info["command"]
+        message = await self._commands.run(name, await _fields(request), is_awaited)
         return web.json_response({"ok": True, "message": message})
+
+
+def _passed_on(status: int, body: bytes) -> web.Response:
+    return web.Response(status=status, body=body, content_type="application/json", charset="utf-8")
 
 
 async def _fields(request: web.Request) -> dict[str, object]:

@@ -17,7 +17,7 @@ from quoridor_ros.node import Health, RobotNode
 from quoridor_ros.run import run_node
 from quoridor_web import messages
 from quoridor_web.access import Access
-from quoridor_web.archive import Archive
+from quoridor_web.archive_process import ArchiveProcess
 from quoridor_web.camera import Camera
 from quoridor_web.commands import Commands
 from quoridor_web.feed import Feed
@@ -46,10 +46,11 @@ class WebNode(RobotNode[WebSettings]):
         commands = Commands(self)
         self._feed = Feed(commands, partial(self._want, "table"))
         self._camera = Camera(partial(self._want, "camera"))
-        archive = Archive(Path(settings.data_dir or default_data_dir()).expanduser())
+        archive = ArchiveProcess(Path(settings.data_dir or default_data_dir()).expanduser())
         access = Access(settings.host, settings.token)
         routes = Routes(access, commands, self._feed, self._camera, archive)
         self._server = Server(routes.application(), listener)
+        self._server.call(commands.watch_for_stalls)
 
         on_game = partial(self._relay, Live.take_game, messages.game_values)
         on_machine = partial(self._relay, Live.take_machine, messages.machine_values)

@@ -26,6 +26,7 @@ from sensor_msgs.msg import Image
 from std_srvs.srv import Trigger
 
 from quoridor_ros import qos
+from quoridor_ros.stalls import STALL_S
 
 NAMESPACE = "/web_test"
 TOKEN = "open-sesame"
@@ -46,6 +47,8 @@ class Robot:
         self.sight = node.create_publisher(BoardObservation, "board/observation", qos.EVENTS)
         self.overlay = node.create_publisher(Image, "board/debug_image", qos.IMAGE_PUBLISHER)
         node.create_service(MachineCommand, "machine/stop", self.stop)
+        self.resumes = 0
+        node.create_service(MachineCommand, "machine/home", self.resume)
         node.create_service(SetLevel, "game/set_level", self.set_level)
         group = ReentrantCallbackGroup()
         node.create_service(Trigger, "game/hint", self.hint, callback_group=group)
@@ -60,6 +63,10 @@ class Robot:
 
     def stop(self, _, response):
         self.stops += 1
+        return response
+
+    def resume(self, _, response):
+        self.resumes += 1
         return response
 
     def set_level(self, request, response):
@@ -249,6 +256,26 @@ def test_stop_overtakes_requests_that_hang(web, robot):
         for released in robot.hints:
             released.set_result(True)
         assert [hint.result()[0] for hint in hints] == [200] * 8
+
+
+def test_a_stop_that_waited_through_a_stall_runs_and_a_resume_does_not(web, robot):
+    until(lambda: web.post("home")[0] == 200)
+    resumes = robot.resumes
+    web.process.send_signal(signal.SIGSTOP)
+    with ThreadPoolExecutor(2) as pool:
+        answers = [pool.submit(web.post, command) for command in ("home", "stop")]
+        time.sleep(STALL_S + 0.2)
+        web.process.send_signal(signal.SIGCONT)
+        assert [answer.result()[0] for answer in answers] == [503, 200]
+    until(lambda: web.post("set_level")[0] == 409)
+    assert robot.resumes == resumes
+
+
+def test_past_games_come_from_their_own_process_with_their_refusals(web):
+    assert json.loads(web.ask("GET", "/api/games").body)["total"] == 1
+    game = web.ask("GET", "/api/games/a%20%22b%22%20%C3%A9.txt")
+    assert json.loads(game.body)["moves"] == ["e2", "e8"]
+    assert web.ask("GET", "/api/games/%00").status == 404
 
 
 def test_the_table_is_watched_only_while_a_page_is_open(web, robot):

@@ -1,7 +1,7 @@
 // The buttons, and the machine's state in the header.
 
 import { byId, enable, isEnabled, setText, toast } from "./dom.js";
-import { command, stop } from "./link.js";
+import { command, resume, stop } from "./link.js";
 import { moverOf } from "./score.js";
 
 const MACHINE = {
@@ -61,7 +61,7 @@ byId("stop").addEventListener("click", async () => {
   }
 });
 onClick("alarm-close", () => alarm(""));
-onClick("resume", () => command("home"));
+onClick("resume", resume);
 onClick("press", () => command("move_by_hand", { press_button: true }));
 onClick("tidy", () => command("move_by_hand", { tidy: true }));
 onClick("hint", () => answer("hint"));
@@ -85,11 +85,14 @@ export function showControls(next) {
   state = next;
   const { game, machine, by_hand: byHand } = state ?? {};
   const lost = ["bad", state ? "No machine" : "Offline"];
-  const [health, status] = MACHINE[machine?.state] ?? lost;
+  const [health, status] = machine?.in_the_way ? ["bad", "Keep clear"] : (MACHINE[machine?.state] ?? lost);
+  byId("danger").hidden = !machine?.in_the_way;
+  setText(byId("danger"), machine?.in_the_way ? `Hands away! ${machine.message}` : "");
   byId("status").dataset.health = health;
   byId("status").title = machine?.message ?? "";
   setText(byId("status"), status);
-  const cannotStop = Boolean(machine?.firmware) && !machine.can_stop;
+  // The driver takes a stop in every state, with or without a machine on its port.
+  const cannotStop = machine?.firmware === "original" && machine.state !== "disconnected";
   byId("stop").classList.toggle("absent", cannotStop);
   setText(byId("stop-label"), cannotStop ? "To stop, cut\u00a0the\u00a0power" : "Stop");
 
@@ -104,7 +107,7 @@ export function showControls(next) {
 
   const ownMove = (_, index) => moverOf(game.first, index) === "blue";
   enable(byId("hint"), game?.phase === "person_turn");
-  enable(byId("undo"), Boolean(game?.moves.some(ownMove)) && game.phase !== "moving");
+  enable(byId("undo"), Boolean(game?.moves.some(ownMove)));
   enable(byId("resign"), Boolean(game) && !afresh);
   enable(byId("new"), Boolean(game));
   byId("level").disabled = !game;

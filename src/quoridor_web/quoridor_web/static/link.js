@@ -7,9 +7,11 @@ const RETRY_MS = 1000;
 const SILENCE_MS = 6000;
 const PATIENCE_MS = 35000;
 const STOP_PATIENCE_MS = 5000;
+const RESUME_PATIENCE_MS = 8000;
 const UNREACHABLE = "The robot cannot be reached.";
 
 let socket = null;
+let resuming = null;
 
 // Calls `onState` with each state, and with null while there is no connection.
 export function connect(onState) {
@@ -42,7 +44,7 @@ async function reconnect(onState) {
 // The answer's JSON. Any failure is { ok: false, message }.
 export async function request(path, options = {}, patienceMs = PATIENCE_MS) {
   try {
-    const answer = await fetch(path, { ...options, signal: AbortSignal.timeout(patienceMs) });
+    const answer = await fetch(path, { signal: AbortSignal.timeout(patienceMs), ...options });
     return { ...(await answer.json()), ok: answer.ok };
   } catch {
     return { ok: false, message: UNREACHABLE };
@@ -56,8 +58,18 @@ export async function command(name, fields = {}) {
   return answer.ok;
 }
 
+// One that the browser holds back must not go out long after the click, nor after a stop.
+export async function resume() {
+  const mine = (resuming = new AbortController());
+  setTimeout(() => mine.abort(), RESUME_PATIENCE_MS);
+  const answer = await request("/api/home", { method: "POST", signal: mine.signal });
+  if (!answer.ok && mine === resuming) toast(answer.message);
+}
+
 // By both roads: the browser may hold a POST back behind others, and the socket may be dead.
 export function stop() {
+  resuming?.abort();
+  resuming = null;
   if (socket?.readyState === WebSocket.OPEN) socket.send("stop");
   return request("/api/stop", { method: "POST", priority: "high" }, STOP_PATIENCE_MS);
 }

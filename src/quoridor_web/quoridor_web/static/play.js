@@ -48,6 +48,10 @@ export function showPlay(next) {
 function words(game) {
   if (!state) return ["fault", "No connection", "The robot cannot be reached. Trying again."];
   if (!game) return ["fix", "One moment", "Waiting for the referee to start."];
+  if (state.machine?.in_the_way) return ["fault", "Keep clear of the gantry", game.instruction];
+  if (["moving", "homing"].includes(state.machine?.state)) {
+    return ["robot", "The gantry is moving", game.instruction];
+  }
   const arranging = game.needs === "fix_board" && ["setting_up", "restoring"].includes(game.phase);
   const heading =
     (!arranging && BY_NEED[game.needs]) || RESULTS[game.winner] || BY_PHASE[game.phase];
