@@ -1,6 +1,7 @@
 """Publishes a camera's frames, and keeps trying while there is no camera."""
 
 import array
+import math
 import threading
 import time
 from pathlib import Path
@@ -20,6 +21,7 @@ from quoridor_vision import arrays
 from quoridor_vision.camera.sources import CameraError, CameraSettings, Source, open_camera
 
 _RETRY_S = 1.0
+_SILENCE_S = 5.0  # A webcam takes a few seconds over its first frame.
 
 
 class CameraNode(RobotNode[CameraSettings]):
@@ -33,6 +35,8 @@ class CameraNode(RobotNode[CameraSettings]):
         )
         self._info = self.create_publisher(CameraInfo, "camera/camera_info", IMAGE_PUBLISHER)
         self._stopping = threading.Event()
+        self._frame_due_s = math.inf
+        self.create_timer(1.0, self._notice_silence, clock=self.wall_clock)
         # A hung camera blocks for many seconds, which must not hold up the node or its exit.
         self._thread = threading.Thread(target=self._keep_streaming, daemon=True)
         self._thread.start()
@@ -44,6 +48,7 @@ class CameraNode(RobotNode[CameraSettings]):
 
     def _keep_streaming(self) -> None:
         while not self._stopping.is_set():
+            self._frame_due_s = time.monotonic() + _SILENCE_S
             try:
                 source = open_camera(self.settings)
                 try:
@@ -52,9 +57,15 @@ class CameraNode(RobotNode[CameraSettings]):
                     source.close()
             except CameraError as error:
                 self.report(Health.ERROR, f"{error} Still trying.")
-            except cv2.error as error:
-                self.report(Health.ERROR, f"The camera {self.settings.device} failed: {error}")
+            except Exception as error:  # Nothing restarts a thread, so it must outlive any fault.
+                if not self._stopping.is_set():
+                    self.report(Health.ERROR, f"The camera {self.settings.device} failed: {error}")
+            self._frame_due_s = math.inf
             self._stopping.wait(_RETRY_S)
+
+    def _notice_silence(self) -> None:
+        if time.monotonic() > self._frame_due_s:
+            self.report(Health.ERROR, f"The camera {self.settings.device} gives no frames.")
 
     def _stream(self, source: Source) -> None:
         period_s, due_s = 1 / self.settings.rate_hz, 0.0
@@ -69,6 +80,7 @@ class CameraNode(RobotNode[CameraSettings]):
             header = Header(stamp=self.get_clock().now().to_msg(), frame_id=self.settings.frame_id)
             frame = source.retrieve()
             self._publish(frame, header)
+            self._frame_due_s = time.monotonic() + _SILENCE_S
             size = f"{frame.shape[1]}x{frame.shape[0]}"
             if source.warning:
                 self.report(Health.WARN, source.warning, size=size)

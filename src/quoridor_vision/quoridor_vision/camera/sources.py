@@ -4,6 +4,7 @@ import os
 import stat
 import time
 from abc import ABC, abstractmethod
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,11 +13,11 @@ import cv2
 from quoridor_core import QuoridorError
 from quoridor_core.settings import setting
 from quoridor_vision.arrays import Image
+from quoridor_vision.camera import locks
 from quoridor_vision.camera.pictures import PictureError, load_picture
 
 _PICTURE_SUFFIXES = {".jpg", ".jpeg", ".png", ".bmp", ".webp", ".tif", ".tiff"}
-_ADAPTING_FRAMES = 45  # for automatic exposure and white balance to settle before a lock
-_V4L2_MANUAL_EXPOSURE, _V4L2_AUTO_EXPOSURE = 1, 3
+_MOST_DAMAGED_FRAMES = 30  # in a row: a second's worth
 
 
 class CameraError(QuoridorError):
@@ -35,6 +36,7 @@ class CameraSettings:
     rate_hz: float = setting(15.0, "Frames published each second, at most.", low=1, high=120)
     lock_exposure: bool = setting(False, "Freeze the exposure once the camera has adapted.")
     lock_white_balance: bool = setting(False, "Freeze the white balance likewise.")
+    lock_focus: bool = setting(False, "Freeze the autofocus likewise.")
     picture_s: float = setting(2.0, "How long each picture of a folder is shown.", low=0, high=3600)
     jpeg_quality: int = setting(85, "Of the compressed topic.", low=30, high=100)
     frame_id: str = setting("camera", "The frame named in each image's header.")
@@ -105,10 +107,14 @@ class _Capture(Source):
             raise CameraError(failure)
 
     def retrieve(self) -> Image:
-        good, frame = self._capture.retrieve()
-        if not good:
-            raise CameraError(self._failure)
-        return frame
+        """A frame that cannot be decoded, as a webcam's first often cannot, yields to the next."""
+        for _ in range(_MOST_DAMAGED_FRAMES):
+            with suppress(cv2.error):
+                good, frame = self._capture.retrieve()
+                if good and frame is not None and frame.size:
+                    return frame
+            self.grab()
+        raise CameraError(f"{self._failure} Frames come, but none can be decoded.")
 
     def close(self) -> None:
         self._capture.release()
@@ -126,33 +132,29 @@ class _Device(_Capture):
         self._capture.set(cv2.CAP_PROP_FRAME_WIDTH, settings.width)
         self._capture.set(cv2.CAP_PROP_FRAME_HEIGHT, settings.height)
         self._capture.set(cv2.CAP_PROP_BUFFERSIZE, 2)
-        self._frames = 0
         self._path = path
-        self._locks: dict[str, tuple[int, int, int]] = {}  # control, automatic, locked
-        if settings.lock_exposure:
-            modes = _V4L2_AUTO_EXPOSURE, _V4L2_MANUAL_EXPOSURE
-            self._locks["exposure"] = (cv2.CAP_PROP_AUTO_EXPOSURE, *modes)
-        if settings.lock_white_balance:
-            self._locks["white balance"] = cv2.CAP_PROP_AUTO_WB, 1, 0
-        self._unlock()
+        wanted = {
+            locks.EXPOSURE: settings.lock_exposure,
+            locks.WHITE_BALANCE: settings.lock_white_balance,
+            locks.FOCUS: settings.lock_focus,
+        }
+        self._locks = locks.Locks(self._capture, (c for c, lock in wanted.items() if lock))
 
     def grab(self) -> None:
         if not self._capture.grab():
             raise CameraError(self._failure)
-        self._frames += 1
-        if self._frames == _ADAPTING_FRAMES:
-            for name, (control, _, locked) in self._locks.items():
-                if not self._capture.set(control, locked):
-                    self.warning = f"The camera {self._path} cannot lock its {name}."
+        self._locks.count_frame()
+        if failed := " or ".join(self._locks.failed):
+            self.warning = f"The camera {self._path} cannot lock its {failed}."
+
+    def retrieve(self) -> Image:
+        frame = super().retrieve()
+        self._locks.check(frame)
+        return frame
 
     def close(self) -> None:
-        self._unlock()
+        self._locks.release()
         super().close()
-
-    def _unlock(self) -> None:
-        """A camera keeps its controls from one program to the next."""
-        for control, automatic, _ in self._locks.values():
-            self._capture.set(control, automatic)
 
 
 class _Video(_Capture):
