@@ -3,8 +3,9 @@
 namespace quoridor {
 namespace {
 
-const char kBanner[] = "0 BOOT quoridor-firmware 0.1.0 protocol 1";
+const char kBanner[] = "0 BOOT quoridor-firmware 0.2.0 protocol 1";
 const uint16_t kLinkSilentMs = 3000;
+const uint16_t kGuardSilentMs = 1500;
 
 bool same(const char* a, const char* b) { return strcmp(a, b) == 0; }
 
@@ -21,6 +22,7 @@ void FramedLink::feed(uint8_t byte) {
 void FramedLink::tick() {
   if (!host_has_spoken_) return;
   if (silent_ms_ < kLinkSilentMs) ++silent_ms_;
+  if (guarded_ && silent_ms_ >= kGuardSilentMs) machine_.hold();
   if (machine_.stage() != told_stage_) {
     told_stage_ = machine_.stage();
     if (machine_.busy()) output_.sendFrame(frame("STAGE").word(nameOf(told_stage_)));
@@ -51,6 +53,8 @@ void FramedLink::onFrame() {
     machine_.raise(Error::StopCommand);
     return answer(0, Error::None);
   }
+  // Likewise. It gets no answer, which a host could take for the answer to a STOP.
+  if (reader_.is("HOLD")) return machine_.hold();
   int32_t session, sequence;
   if (!reader_.number(0, 65535, session) || !reader_.number(1, 65535, sequence)) {
     return answer(0, Error::BadFrame);
@@ -62,11 +66,7 @@ void FramedLink::onCommand(uint16_t session, uint16_t sequence, const char* comm
   const bool repeat = session_ != 0 && sequence == sequence_ && reader_.crc() == crc_;
   if (same(command, "HELLO")) {
     if (!reader_.atEnd()) return answer(sequence, Error::BadArgument);
-    if (!repeat) {
-      session_ = store_.nextSession();
-      job_ = done_ = presses_ = 0;
-      staged_ = machine_.settings();
-    }
+    if (!repeat) beginSession();
     answer_ = Error::None;
   } else if (session_ == 0 || session != session_) {
     return answer(sequence, Error::WrongSession);
@@ -82,10 +82,29 @@ void FramedLink::onCommand(uint16_t session, uint16_t sequence, const char* comm
   answer(sequence, answer_);
 }
 
+void FramedLink::beginSession() {
+  // The new host did not order the held job, and must not be able to resume it.
+  if (machine_.held()) machine_.raise(Error::LinkSilent);
+  session_ = store_.nextSession();
+  job_ = done_ = presses_ = 0;
+  guarded_ = false;
+  staged_ = machine_.settings();
+}
+
 Error FramedLink::execute(const char* command) {
   if (same(command, "SET")) return readSettings();
   if (same(command, "SAVE")) {
     return reader_.atEnd() ? machine_.configure(staged_) : Error::BadArgument;
+  }
+  if (same(command, "GUARD")) {
+    if (!reader_.atEnd()) return Error::BadArgument;
+    guarded_ = true;
+    return Error::None;
+  }
+  if (same(command, "RESUME")) {
+    if (!reader_.atEnd()) return Error::BadArgument;
+    machine_.resume();
+    return Error::None;
   }
   const Error refusal = startJob(command);
   if (refusal == Error::None) job_ = sequence_;
@@ -173,6 +192,7 @@ void FramedLink::sendStatus() {
   if (machine_.powered()) line.text("m");
   if (machine_.mayHoldPiece()) line.text("p");
   if (store_.saving()) line.text("e");
+  if (machine_.held()) line.text("h");
   output_.sendFrame(line);
 }
 

@@ -19,6 +19,7 @@ class FramedLink {
  private:
   void onFrame();
   void onCommand(uint16_t session, uint16_t sequence, const char* command);
+  void beginSession();
   Error execute(const char* command);
   Error startJob(const char* command);
   Error readMove();
@@ -39,6 +40,7 @@ class FramedLink {
   Settings staged_;
 
   bool host_has_spoken_ = false;
+  bool guarded_ = false;  // This session's host watches for hands, so its silence holds a job.
   uint16_t silent_ms_ = 0;
   uint16_t session_ = 0;
   // The last command, and its answer, which a repeat of it gets again.

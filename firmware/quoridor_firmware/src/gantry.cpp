@@ -39,11 +39,21 @@ void Gantry::moveTo(Point target, int16_t top_steps_s) {
   interval_ = interval;
   remaining_ = length_;
   moving_ = true;
+  standing_ = held_;
   hardware_.startStepTimer(interval);
   hardware_.unlock();
 }
 
 void Gantry::halt() { moving_ = false; }
+
+void Gantry::resume() {
+  held_ = false;
+  if (!standing_) return;
+  hardware_.lock();
+  standing_ = false;
+  if (moving_) hardware_.startStepTimer(interval_);
+  hardware_.unlock();
+}
 
 Point Gantry::position() const {
   hardware_.lock();
@@ -64,7 +74,8 @@ void Gantry::power(bool on) {
 }
 
 void Gantry::tick() {
-  if (!moving_) return;
+  if (held_ && speed_ == start_speed_) standing_ = true;
+  if (!stepping()) return;
   hardware_.lock();
   const uint32_t remaining = remaining_;
   hardware_.unlock();
@@ -72,7 +83,7 @@ void Gantry::tick() {
   const uint16_t gain = settings_.accel_steps_s2 / 1000;
   const uint32_t excess = static_cast<uint32_t>(speed_ - start_speed_) * (speed_ + start_speed_);
   const uint16_t before = speed_;
-  if (excess >= 2000UL * gain * remaining) {
+  if (held_ || excess >= 2000UL * gain * remaining) {
     speed_ = speed_ > start_speed_ + gain ? speed_ - gain : start_speed_;
   } else {
     speed_ = speed_ + gain < top_speed_ ? speed_ + gain : top_speed_;
@@ -85,7 +96,7 @@ void Gantry::tick() {
 }
 
 uint16_t Gantry::onStepTimer() {
-  if (!moving_) return 0;
+  if (!stepping()) return 0;
   const bool x = due(x_error_, x_steps_, length_);
   const bool y = due(y_error_, y_steps_, length_);
   hardware_.step(x, y);

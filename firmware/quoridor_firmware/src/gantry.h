@@ -16,7 +16,14 @@ class Gantry {
 
   void moveTo(Point target, int16_t top_steps_s);
   void halt();
+  // True until the line's end, even while it stands held.
   bool moving() const { return moving_; }
+
+  // Brakes on the line and stands. No step is lost, and resume() goes on to the same target.
+  void hold() { held_ = true; }
+  void resume();
+  bool held() const { return held_; }
+  bool stepping() const { return moving_ && !standing_; }
 
   Point position() const;
   void setPosition(Point position);
@@ -32,11 +39,11 @@ class Gantry {
 
   Hardware& hardware_;
   const Settings& settings_;
-  bool powered_ = false;
+  bool powered_ = false, held_ = false;
   uint16_t speed_ = 0, start_speed_ = 0, top_speed_ = 0;  // steps/s of the longer axis
 
   // Shared with the interrupt.
-  volatile bool moving_ = false;
+  volatile bool moving_ = false, standing_ = false;
   volatile uint16_t interval_ = 0, remaining_ = 0;
   volatile int16_t x_ = 0, y_ = 0;
   int8_t x_sign_ = 0, y_sign_ = 0;

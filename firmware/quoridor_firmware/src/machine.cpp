@@ -7,6 +7,10 @@ namespace {
 
 const uint16_t kDoublePressMs = 1000;
 
+bool isStop(Error alarm) {
+  return alarm == Error::StopCommand || alarm == Error::StopPin || alarm == Error::StopButton;
+}
+
 }  // namespace
 
 const char* nameOf(State state) {
@@ -47,12 +51,17 @@ void Machine::tick() {
   // Half way between two pulses, so that every pulse differs from the last by one stride.
   if (++frame_ms_ == kServoFrameMs) frame_ms_ = 0;
   if (frame_ms_ == kServoFrameMs / 2) {
-    for (Servo& servo : servos_) servo.onFrame();
+    if (!held()) {
+      for (Servo& servo : servos_) servo.onFrame();
+    }
     store_.setPosture(mayHoldPiece() ? Posture::Holding
                       : lowered()    ? Posture::Lowered
                                      : Posture::Raised);
   }
-  if (busy() && actionIsOver()) {
+  if (held()) {
+    // It may meet the switch while it brakes. Once it stands, only a hand can press that.
+    if (homing_.active() && gantry_.stepping()) axisIsHomed();
+  } else if (busy() && actionIsOver()) {
     ++step_;
     advance();
   }
@@ -124,14 +133,20 @@ Error Machine::configure(const Settings& settings) {
 // The motors let go, so that a trapped hand can push the gantry away. The servos keep their
 // pulses, so that nothing falls.
 void Machine::raise(Error alarm) {
-  if (alarm_ != Error::None) return;
+  // A stop replaces a fault, which a host may clear by itself. Otherwise the first alarm stands.
+  if (alarm_ != Error::None && (isStop(alarm_) || !isStop(alarm))) return;
   alarm_ = alarm;
   release();
+  resume();  // The job is gone, and so is its hold.
   homing_.cancel();
   for (Servo& servo : servos_) servo.halt();
   homed_ = awaiting_taken_ = false;
   step_ = nullptr;
   stage_ = Stage::Idle;
+}
+
+void Machine::hold() {
+  if (busy() && !awaiting_taken_) gantry_.hold();
 }
 
 State Machine::state() const {

@@ -39,6 +39,10 @@ class Machine {
   Error configure(const Settings& settings);
   // Halts everything and latches until home().
   void raise(Error alarm);
+  // Suspends the job that is under way, if any, keeping the piece and the place.
+  void hold();
+  void resume() { gantry_.resume(); }
+  bool held() const { return gantry_.held(); }
 
   State state() const;
   Stage stage() const { return stage_; }
@@ -78,6 +82,7 @@ class Machine {
   void start(const Step* program);
   void advance();
   bool actionIsOver();
+  bool axisIsHomed();
   bool perform(Action action);
   bool travel(Pose pose);
   bool turn(ServoId id, int16_t units, int16_t pause_ms);

@@ -26,14 +26,17 @@ void Machine::advance() {
   job_finished_ = true;
 }
 
+bool Machine::axisIsHomed() {
+  const bool on_x = step_->action == Action::HomeX;
+  const Error alarm = homing_.tick(pressed(on_x ? Input::XSwitch : Input::YSwitch));
+  if (alarm != Error::None) raise(alarm);
+  if (alarm != Error::None || homing_.active()) return false;
+  located_ = !on_x;
+  return true;
+}
+
 bool Machine::actionIsOver() {
-  if (homing_.active()) {
-    const bool on_x = step_->action == Action::HomeX;
-    const Error alarm = homing_.tick(pressed(on_x ? Input::XSwitch : Input::YSwitch));
-    if (alarm != Error::None) raise(alarm);
-    if (alarm != Error::None || homing_.active()) return false;
-    located_ = !on_x;
-  }
+  if (homing_.active() && !axisIsHomed()) return false;
   if (awaiting_taken_) return false;
   for (const Servo& servo : servos_) {
     if (servo.moving()) return false;

@@ -131,7 +131,7 @@ def host(make_host):
 
 
 def test_without_settings_there_is_no_pulse_and_no_step(host):
-    assert host.banner == frame("0 BOOT quoridor-firmware 0.1.0 protocol 1")[:-1] + b"\r\n"
+    assert host.banner == frame("0 BOOT quoridor-firmware 0.2.0 protocol 1")[:-1] + b"\r\n"
     host.press()
     host.rig.write(b"<4><14><PLAYER>")
     host.rig.advance(0.5)
