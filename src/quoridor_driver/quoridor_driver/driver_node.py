@@ -4,29 +4,39 @@ import math
 import time
 from collections.abc import Callable
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 from quoridor_interfaces.action import MovePiece
-from quoridor_interfaces.msg import ButtonPress, GameState, MachineStatus
-from quoridor_interfaces.srv import Jog, MachineCommand, MoveServo
+from quoridor_interfaces.msg import ButtonPress, Clearance, GameState, MachineStatus
+from quoridor_interfaces.srv import Jog, MachineCommand, MoveServo, Prepare
 from rclpy.action import ActionServer, CancelResponse, GoalResponse
 from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.task import Future
 
+from quoridor_core.user_files import default_data_dir
+from quoridor_driver.clock import DriverClock
 from quoridor_driver.driver import Driver
 from quoridor_driver.goal import Goal
 from quoridor_driver.port import Port, find_port
+from quoridor_driver.safety.gate import Gate
+from quoridor_driver.safety.interlock import Interlock
+from quoridor_driver.safety.latch import StopLatch, latch_path
 from quoridor_driver.settings import DriverSettings
 from quoridor_driver.status import Code, DriverError, Request, State, Status
 from quoridor_ros import qos
 from quoridor_ros.convert import stamp_to_s
 from quoridor_ros.node import Health, RobotNode
 from quoridor_ros.run import run_node
+from quoridor_ros.stalls import StallWatch
 
-_BUSY_TICK_S, _IDLE_TICK_S = 0.05, 0.51
+_BUSY_TICK_S, _IDLE_TICK_S = 0.04, 0.51
+_STALL_BEAT_S = 0.5
+_PREPARE_LIFE_S = 1.0
 _VIEW_FRESH_S = 2.5
 # Wall time, because discovering the referee takes wall time however fast ROS time runs.
 _ALONE_AFTER_S = 4.0
+_PASSING_TROUBLES = (Code.STOPPED, Code.LINK_SILENT, Code.NOT_CLEAR, Code.WAS_RESET)
 
 
 class DriverNode(RobotNode[DriverSettings]):
@@ -37,19 +47,35 @@ class DriverNode(RobotNode[DriverSettings]):
         line_arrived = self.create_guard_condition(self._poll)
         self._driver = Driver(self.settings, find_port, lambda d: Port(d, line_arrived.trigger))
         self._started_wall_s = time.monotonic()
-        self._elapsed_s = self._ros_s = 0.0
+        simulated = self.get_parameter("use_sim_time").value
+        self._time = DriverClock(self.now_s if simulated else None)
+        self._stalls = StallWatch()
+        self._gate = Gate(self._time.now_s, time.monotonic)
+        data_dir = Path(self.settings.data_dir or default_data_dir()).expanduser()
+        self._interlock = interlock = Interlock(
+            self._driver,
+            self._gate,
+            StopLatch(latch_path(data_dir, self.get_namespace())),
+            self._time.now_s,
+            self._stalls.order_may_be_old,
+        )
         self._heard_referee = False
         self._view_clear_s = -math.inf
         self._waiting: dict[Request, Future] = {}
         self._goal: Any = None
-        self._goal_request = Request()
+        self._goal_request: Request | None = None  # None until the goal has been started.
         self._told_stage = ""
         self._told_status: Status | None = None
 
         self._button = self.create_publisher(ButtonPress, "machine/button", qos.EVENTS)
         self._status = self.create_publisher(MachineStatus, "machine/status", qos.LATCHED_QUEUE)
-        self.create_subscription(GameState, "game/state", self._on_game_state, qos.LATCHED)
-        self._tick = self.create_timer(_IDLE_TICK_S, self._poll)
+        if interlock.guarded:
+            self.create_subscription(Clearance, "workspace/clear", self._on_verdict, qos.EVENTS)
+        else:
+            self.create_subscription(GameState, "game/state", self._on_game_state, qos.LATCHED)
+        tick_clock = self.get_clock() if simulated else self.wall_clock
+        self._tick = self.create_timer(_IDLE_TICK_S, self._poll, clock=tick_clock)
+        self.create_timer(_STALL_BEAT_S, self._stalls.beat, clock=self.wall_clock)
         self.create_timer(1.0, self._repeat_status, clock=self.wall_clock)
 
         group = ReentrantCallbackGroup()
@@ -59,16 +85,17 @@ class DriverNode(RobotNode[DriverSettings]):
             "move_piece",
             self._execute,
             goal_callback=lambda _: GoalResponse.REJECT if self._goal else GoalResponse.ACCEPT,
+            handle_accepted_callback=self._on_accepted,
             cancel_callback=self._on_cancel,
             callback_group=group,
             result_timeout=60,
         )
-        driver = self._driver
         for kind, name, ask in (
-            (MachineCommand, "stop", lambda _: driver.stop()),
-            (MachineCommand, "home", lambda _: driver.home(self._elapsed_s)),
-            (Jog, "jog", lambda r: driver.session.jog(r.x_mm, r.y_mm, r.relative)),
-            (MoveServo, "servo", lambda r: driver.session.servo(r.servo, r.angle)),
+            (MachineCommand, "stop", lambda _: interlock.stop()),
+            (MachineCommand, "home", lambda _: interlock.resume()),
+            (Prepare, "prepare", self._prepare),
+            (Jog, "jog", lambda r: interlock.start(lambda s: s.jog(r.x_mm, r.y_mm, r.relative))),
+            (MoveServo, "servo", lambda r: interlock.start(lambda s: s.servo(r.servo, r.angle))),
         ):
             self._serve(kind, f"machine/{name}", group, ask)
         self._poll()
@@ -78,11 +105,11 @@ class DriverNode(RobotNode[DriverSettings]):
         self._poll()
 
     def destroy_node(self) -> None:
-        # Whoever presses Ctrl-C while the gantry moves wants it to stop.
+        # Whoever presses Ctrl-C while the gantry moves wants it to stop, but not to stay stopped.
         status = self._driver.status
-        if status.can_stop and status.state in (State.MOVING, State.HOMING):
+        if status.can_stop and status.in_motion:
             self._driver.stop()
-            self._driver.poll(self._elapsed_s, may_open=False)
+            self._driver.poll(self._time.now_s(), may_open=False)
         self._driver.disconnect(DriverError(Code.NOT_CONNECTED, "The driver is shutting down."))
         self._server.destroy()
         super().destroy_node()
@@ -96,16 +123,27 @@ class DriverNode(RobotNode[DriverSettings]):
 
         self.create_service(kind, name, answer, callback_group=group)
 
+    def _prepare(self, request: Any) -> Request:
+        if (age_s := self._age_s(request)) > _PREPARE_LIFE_S:
+            raise DriverError(Code.EXPIRED, f"The request to home is {age_s:.1f} s old. Ask again.")
+        return self._interlock.prepare(request.vouched, self._referee_sees_clear())
+
+    def _on_accepted(self, handle: Any) -> None:
+        """It is the goal from here on, so that a cancel which beats `_execute` finds it."""
+        self._goal, self._goal_request, self._told_stage = handle, None, ""
+        handle.execute()
+
     async def _execute(self, handle: Any) -> Any:
         def start() -> Request:
+            if handle.is_cancel_requested:
+                raise DriverError(Code.CANCELLED, "The goal was cancelled before it began.")
             goal = Goal.parse(handle.request.piece, handle.request.source, handle.request.target)
-            return self._driver.session.move(goal)
+            return self._interlock.start(lambda session: session.move(goal))
 
-        request = self._ask(start)
+        self._goal_request = request = self._ask(start)
         if request.code is None:
-            self._goal, self._goal_request, self._told_stage = handle, request, ""
             await self._until_over(request)
-            self._goal = None
+        self._goal = self._goal_request = None
         if request.code is Code.NONE:
             handle.succeed()
         elif handle.is_cancel_requested:
@@ -115,9 +153,11 @@ class DriverNode(RobotNode[DriverSettings]):
         return MovePiece.Result(error_code=int(request.code or 0), message=request.message)
 
     def _on_cancel(self, handle: Any) -> CancelResponse:
+        if handle is self._goal and self._goal_request is None:
+            return CancelResponse.ACCEPT  # Nothing has been written, and nothing will be.
         if handle is not self._goal or not self._driver.status.can_stop:
             return CancelResponse.REJECT
-        self._driver.stop(Code.CANCELLED)
+        self._interlock.stop(Code.CANCELLED, "A move was cancelled, which stops the machine.")
         self._poll()
         return CancelResponse.ACCEPT
 
@@ -133,31 +173,32 @@ class DriverNode(RobotNode[DriverSettings]):
         self._poll()
         await over
 
+    def _age_s(self, message: Any) -> float:
+        return self.now_s() - stamp_to_s(message.header.stamp)
+
+    def _on_verdict(self, verdict: Any) -> None:
+        self._gate.hear(verdict.clear, verdict.reason, self._age_s(verdict))
+        if self._driver.busy or self._driver.status.state is State.DISCONNECTED:
+            self._poll()
+
     def _on_game_state(self, state: Any) -> None:
         self._heard_referee = True
-        seen_s = min(self.now_s(), stamp_to_s(state.header.stamp) or math.inf)
-        self._view_clear_s = seen_s if state.view_clear else -math.inf
+        age_s = max(0.0, self._age_s(state)) if stamp_to_s(state.header.stamp) else 0.0
+        self._view_clear_s = self._time.now_s() - age_s if state.view_clear else -math.inf
         if self._told_status and self._told_status.state is State.DISCONNECTED:
             self._poll()
 
-    def _may_open(self) -> bool:
+    def _referee_sees_clear(self) -> bool:
         if self._heard_referee or self._driver.has_connected:
-            return self.now_s() - self._view_clear_s < _VIEW_FRESH_S
+            return self._time.now_s() - self._view_clear_s < _VIEW_FRESH_S
         return time.monotonic() - self._started_wall_s > _ALONE_AFTER_S
 
-    def _advance_time(self) -> float:
-        """ROS time, less its jumps back and its leap from zero when /clock first arrives."""
-        before_s, self._ros_s = self._ros_s, self.now_s()
-        if before_s:
-            self._elapsed_s += max(0.0, self._ros_s - before_s)
-        return self._elapsed_s
-
     def _poll(self) -> None:
-        self._driver.poll(self._advance_time(), self._may_open())
+        self._interlock.poll(self._referee_sees_clear())
         # The status goes first, so that it is already true of whatever follows.
-        if (status := self._driver.status) != self._told_status:
+        if (status := self._interlock.status) != self._told_status:
             self._publish_status(status)
-        if self._goal and self._goal_request.stage != self._told_stage:
+        if self._goal_request and self._goal_request.stage != self._told_stage:
             self._told_stage = self._goal_request.stage
             self._goal.publish_feedback(MovePiece.Feedback(stage=self._told_stage))
         for request in [r for r in self._waiting if r.code is not None]:
@@ -188,7 +229,9 @@ class DriverNode(RobotNode[DriverSettings]):
         self._status.publish(message)
 
         health = Health.OK
-        if status.error_code in (Code.STOPPED, Code.LINK_SILENT) or status.state is State.HOLDING:
+        if self._interlock.warning:
+            health = Health.ERROR
+        elif status.error_code in _PASSING_TROUBLES or status.state is State.HOLDING:
             health = Health.WARN
         elif status.error_code not in (Code.NONE, Code.NOT_CONNECTED):
             health = Health.ERROR

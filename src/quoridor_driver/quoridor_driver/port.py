@@ -12,6 +12,7 @@ from pathlib import Path
 
 import serial
 
+from quoridor_driver.openers import other_openers
 from quoridor_driver.status import Code, DriverError
 
 BAUD = 9600
@@ -45,6 +46,15 @@ def find_port(wanted: str) -> str:
     return wanted
 
 
+def require_unused(device: str) -> None:
+    """Locks keep out only those who come later. One who came first would steal presses."""
+    if others := other_openers(device):
+        raise DriverError(
+            Code.PORT_BUSY,
+            f"Another program has the serial port {device} open: {', '.join(others)}. Close it.",
+        )
+
+
 def _explained(device: str, number: int | None) -> DriverError:
     if number in (errno.EACCES, errno.EPERM):
         return DriverError(
@@ -72,6 +82,7 @@ class Port:
     `read_lines` has something new: a whole line, or the loss of the port."""
 
     def __init__(self, device: str, on_line: Callable[[], None]) -> None:
+        require_unused(device)
         try:
             self._serial = serial.Serial(device, BAUD, timeout=0, write_timeout=1, exclusive=True)
             # pyserial's lock binds only programs that ask for it. This binds all but root's.
@@ -109,7 +120,8 @@ class Port:
 
     def _loss(self) -> DriverError:
         return DriverError(
-            Code.LINK_LOST, f"Lost the serial port {self._device}. Check the USB cable."
+            Code.LINK_LOST,
+            f"Lost the serial port {self._device}. Check the USB cable and the Arduino's power.",
         )
 
     def _drain(self) -> bool:

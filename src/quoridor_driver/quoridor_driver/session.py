@@ -2,27 +2,64 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from enum import Enum, auto
 
 from quoridor_driver.goal import Goal
 from quoridor_driver.settings import DriverSettings
 from quoridor_driver.status import Code, DriverError, Request, Status
+
+# An order that could not be written in this time is dropped: the table may have changed since.
+ORDER_LIFE_S = 2.0
+
+
+class Motion(Enum):
+    """What a write would start."""
+
+    HOMING = auto()
+    JOB = auto()
+
+
+# Asked just before each such write. An error forbids it, and ends the request.
+Veto = Callable[[Motion], DriverError | None]
 
 
 class WasResetError(DriverError):
     """The port is sound, but the conversation must start again."""
 
     def __init__(self) -> None:
-        super().__init__(Code.WAS_RESET, "The Arduino was reset. Check its power and USB cable.")
+        super().__init__(
+            Code.WAS_RESET,
+            "The Arduino was reset, by its button or a dip in its power. If that happens again, "
+            "check that the servos have a supply of their own.",
+        )
 
 
 class Session(ABC):
     """A command that cannot be tried raises DriverError; one that can is sent by the next `tick`.
     A DriverError from `on_line` or `tick` ends the session."""
 
-    def __init__(self, write: Callable[[bytes], None], settings: DriverSettings) -> None:
+    def __init__(
+        self, write: Callable[[bytes], None], settings: DriverSettings, veto: Veto
+    ) -> None:
         self.settings = settings
         self.presses = 0
-        self._write = write
+        self.can_hold = False  # It can pause a motion, and the settings ask for that.
+        self._write, self._veto = write, veto
+        self._hold_wanted = False
+
+    def hold(self, wanted: bool) -> None:
+        """Pause the motion under way, or let it go on. Only where `can_hold`."""
+        self._hold_wanted = wanted
+
+    @property
+    def button_stop(self) -> str | None:
+        """Which of the machine's own buttons has stopped it, as a sentence."""
+        return None
+
+    @property
+    @abstractmethod
+    def at_rest(self) -> bool:
+        """While idle: whether the gantry is parked, rather than jogged over the board."""
 
     @property
     @abstractmethod

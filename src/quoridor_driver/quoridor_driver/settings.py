@@ -1,4 +1,4 @@
-"""The driver's parameters. All but the first two are for our firmware, which saves them."""
+"""The driver's parameters. All but the first four are for our firmware, which saves them."""
 
 from dataclasses import dataclass, fields
 
@@ -26,6 +26,13 @@ class DriverSettings(Calibration):
     protocol: str = setting(
         "auto", "The firmware; auto goes by its banner.", choices=("auto", "original", "framed")
     )
+    hand_guard: str = setting(
+        "off",
+        "For a hand during motion: pause, warn, or auto for the most that the firmware can do. "
+        "All but off start nothing unless workspace/clear allows it.",
+        choices=("auto", "pause", "warn", "off"),
+    )
+    data_dir: str = setting("", "Where a stop is remembered; empty for ~/.local/share/quoridor.")
 
     servo_pins: tuple[int, int, int] = setting(
         (11, 6, 5), "Pins of the lift, gripper and rotation servos.", low=5, high=11, live=True
@@ -81,10 +88,11 @@ class DriverSettings(Calibration):
 
     def for_firmware(self) -> dict[str, int]:
         """Every setting of the firmware, by its name there."""
-        renamed = {"port", "protocol", "servo_pins", *(f.name for f in fields(Calibration))}
+        renamed = {"servo_pins", *(f.name for f in fields(Calibration))}
+        left_out = renamed | {"port", "protocol", "hand_guard", "data_dir"}
         return {
             **dict(zip(("lift_pin", "gripper_pin", "rotation_pin"), self.servo_pins, strict=True)),
-            **{f.name: int(getattr(self, f.name)) for f in fields(self) if f.name not in renamed},
+            **{f.name: int(getattr(self, f.name)) for f in fields(self) if f.name not in left_out},
             "x_offset": self.x_offset_steps,
             "y_offset": self.y_offset_steps,
             "x_span": round(self.x_steps_per_mm * BOARD_MM),

@@ -72,6 +72,10 @@ class Status:
     x_switch: bool = False
     y_switch: bool = False
 
+    @property
+    def in_motion(self) -> bool:
+        return self.state in (State.MOVING, State.HOMING)
+
 
 class DriverError(Exception):
     def __init__(self, code: Code, message: str) -> None:

@@ -7,19 +7,35 @@ from dataclasses import dataclass
 
 from quoridor_driver.framed import frames
 from quoridor_driver.framed.frames import Frame
-from quoridor_driver.session import WasResetError
+from quoridor_driver.session import ORDER_LIFE_S, WasResetError
 from quoridor_driver.status import Code, DriverError
 
 RESEND_S = 0.25
 # Counted, not timed, so that a stall on this side is not blamed on the firmware.
 _MOST_TRIES = 20
+# After a reset the Mega's bootloader listens for about a second, and any byte keeps it listening.
+# So when this many frames in a row get not a byte in reply, nothing is written for a while.
+_TRIES_BEFORE_QUIET = 3
+_QUIET_S = 2.0
+# HOLD has no answer, so it is simply repeated.
+_HOLD_REPEAT_S = 0.1
+
+
+@dataclass(frozen=True)
+class Terms:
+    """For a command that starts motion, which may be written only while it is fresh and allowed."""
+
+    veto: Callable[[], DriverError | None]
+    on_dropped: Callable[[DriverError], None]
 
 
 @dataclass(eq=False)
 class Command:
     text: str
     on_answer: Callable[[int], None]  # Given the firmware's error number; 0 is an ACK.
-    sequence: int | None = None
+    terms: Terms | None = None
+    queued_s: float | None = None
+    sequence: int | None = None  # Set once it has been written.
 
 
 class Channel:
@@ -28,20 +44,38 @@ class Channel:
         self._session = 0
         self._sequence = 0
         self._queue = deque([Command("HELLO", lambda _: None)])
-        self._sent_s = -math.inf
-        self._tries = 0
+        self._sent_s = self._quiet_until_s = -math.inf
+        self._hold_sent_s: float | None = None
+        self._tries = self._unheard = 0
 
     @property
     def idle(self) -> bool:
         return not self._queue
 
-    def send(self, text: str, on_answer: Callable[[int], None]) -> Command:
-        self._queue.append(Command(text, on_answer))
+    def send(
+        self, text: str, on_answer: Callable[[int], None], terms: Terms | None = None
+    ) -> Command:
+        self._queue.append(Command(text, on_answer, terms))
         return self._queue[-1]
 
     def send_stop(self, on_answer: Callable[[int], None]) -> None:
         """Ahead of everything, a command that awaits its answer included."""
         self._queue.appendleft(Command("STOP", on_answer))
+        self._quiet_until_s, self._unheard = -math.inf, 0
+
+    def keep_held(self, wanted: bool, now_s: float) -> None:
+        """The first HOLD goes out at once, whatever else is going on."""
+        if not wanted:
+            self._hold_sent_s = None
+        elif self._hold_sent_s is None or (
+            now_s - self._hold_sent_s >= _HOLD_REPEAT_S and now_s >= self._quiet_until_s
+        ):
+            self._hold_sent_s = now_s
+            self._write(frames.encode("HOLD"))
+
+    def heard_something(self) -> None:
+        """Even a damaged line shows that the firmware is running, and not the bootloader."""
+        self._quiet_until_s, self._unheard = -math.inf, 0
 
     def withdraw(self, command: Command) -> None:
         """Never send it again. It may have arrived already."""
@@ -68,16 +102,24 @@ class Channel:
     def tick(self, now_s: float, poll_period_s: float) -> None:
         """With nothing else to send, it asks for the status, which is also the heartbeat."""
         waited_s = now_s - self._sent_s
+        for command in self._queue:
+            command.queued_s = now_s if command.queued_s is None else command.queued_s
+        if now_s < self._quiet_until_s:
+            return
         if self._queue:
             command = self._queue[0]
+            if command.sequence is not None and waited_s < RESEND_S:
+                return
+            if command.terms and (refusal := _expiry(command, now_s) or command.terms.veto()):
+                self._queue.popleft()
+                command.terms.on_dropped(refusal)
+                return
             if command.sequence is None:
                 command.sequence = 0 if command.text == "STOP" else self._next_sequence()
                 self._tries = 0
-            elif waited_s < RESEND_S:
-                return
             numbered = f"{self._session} {command.sequence} {command.text}"
             self._transmit(numbered if command.sequence else command.text, now_s)
-        elif waited_s >= (min(RESEND_S, poll_period_s) if self._tries else poll_period_s):
+        elif waited_s >= (RESEND_S if self._tries else poll_period_s):
             self._transmit(f"{self._session} {self._next_sequence()} STATUS", now_s)
 
     def poll_soon(self) -> None:
@@ -92,9 +134,18 @@ class Channel:
         if self._tries >= _MOST_TRIES:
             raise DriverError(
                 Code.NO_REPLY,
-                f"No reply from the firmware in {_MOST_TRIES * RESEND_S:g} s. If the machine is "
-                "moving, cut its power. Check the cable, or try `./quoridor doctor`.",
+                f"No reply from the firmware in {_MOST_TRIES * RESEND_S + _QUIET_S:g} s. If the "
+                "machine is moving, cut its power. Check the cable, or try `./quoridor doctor`.",
             )
         self._tries += 1
         self._sent_s = now_s
+        self._unheard += 1
+        if self._unheard == _TRIES_BEFORE_QUIET:
+            self._quiet_until_s = now_s + _QUIET_S
         self._write(frames.encode(payload))
+
+
+def _expiry(command: Command, now_s: float) -> DriverError | None:
+    if command.queued_s is None or now_s - command.queued_s <= ORDER_LIFE_S:
+        return None
+    return DriverError(Code.EXPIRED, "The order did not reach the firmware in time. Ask again.")

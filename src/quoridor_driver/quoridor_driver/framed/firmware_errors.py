@@ -3,7 +3,11 @@
 from quoridor_driver.status import Code, DriverError
 
 STOP_COMMAND = 20
-_HOME = "Call machine/home to go on."
+HOW_TO_GO_ON = "Call machine/home to go on."
+BUTTON_STOPS = {
+    21: "The stop button was pressed.",
+    22: "The button was pressed during motion, which stops the machine.",
+}
 
 
 def _per_axis(first: int, code: Code, message: str) -> dict[int, tuple[Code, str]]:
@@ -13,15 +17,14 @@ def _per_axis(first: int, code: Code, message: str) -> dict[int, tuple[Code, str
 _ERRORS = {
     6: (Code.NOT_CONFIGURED, "The firmware refused a setting. Run `./quoridor firmware flash`."),
     7: (Code.NOT_CONFIGURED, "The firmware has no settings yet."),
-    8: (Code.NOT_HOMED, f"The machine is not homed. {_HOME}"),
+    8: (Code.NOT_HOMED, f"The machine is not homed. {HOW_TO_GO_ON}"),
     9: (Code.BUSY, "The machine is busy."),
     10: (Code.BAD_GOAL, "That is out of the gripper's reach."),
     11: (Code.REFUSED, "The lift is not up. Raise it, or call machine/home."),
-    12: (Code.STOPPED, f"The machine is stopped. {_HOME}"),
+    12: (Code.STOPPED, f"The machine is stopped. {HOW_TO_GO_ON}"),
     13: (Code.STOPPED, "The stop button is still pressed. Release it first."),
-    STOP_COMMAND: (Code.STOPPED, f"The machine was told to stop. {_HOME}"),
-    21: (Code.STOPPED, f"The stop button was pressed. {_HOME}"),
-    22: (Code.STOPPED, f"The button was pressed during motion, which stops the machine. {_HOME}"),
+    STOP_COMMAND: (Code.STOPPED, f"The machine was told to stop. {HOW_TO_GO_ON}"),
+    **{number: (Code.STOPPED, f"{why} {HOW_TO_GO_ON}") for number, why in BUTTON_STOPS.items()},
     **_per_axis(
         23,
         Code.HOMING_FAILED,
@@ -39,7 +42,7 @@ _ERRORS = {
         Code.SWITCH_HIT,
         "The {A} end switch closed during travel. Look for an obstacle or a slipping belt.",
     ),
-    29: (Code.LINK_SILENT, f"The firmware stopped hearing from the driver. {_HOME}"),
+    29: (Code.LINK_SILENT, f"The firmware stopped hearing from the driver. {HOW_TO_GO_ON}"),
 }
 
 

@@ -72,3 +72,8 @@ class Report:
     @property
     def busy(self) -> bool:
         return self.state in ("homing", "holding", "moving")
+
+    @property
+    def held(self) -> bool:
+        """The job is paused. The state `holding` is another matter: a piece in the gripper."""
+        return "h" in self.flags

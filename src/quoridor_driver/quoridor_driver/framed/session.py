@@ -6,15 +6,20 @@ from dataclasses import dataclass, replace
 
 from quoridor_core import geometry
 from quoridor_driver.framed import frames
-from quoridor_driver.framed.channel import RESEND_S, Channel, Command
-from quoridor_driver.framed.firmware_errors import STOP_COMMAND, firmware_error
+from quoridor_driver.framed.channel import RESEND_S, Channel, Command, Terms
+from quoridor_driver.framed.firmware_errors import BUTTON_STOPS, STOP_COMMAND, firmware_error
 from quoridor_driver.framed.frames import Frame, Report
 from quoridor_driver.goal import Goal
-from quoridor_driver.session import Session
+from quoridor_driver.session import Motion, Session, Veto
 from quoridor_driver.settings import DriverSettings
 from quoridor_driver.status import Code, DriverError, Firmware, Request, State, Status
 
 _IDLE_POLL_S = 0.5
+# The guard needs the pose. A status takes 60 ms on the wire, and events need room too.
+_MOTION_POLL_S = 0.11
+# A longer gap between two ticks is a stall on this side, and does not count towards a time-out.
+_LONGEST_TICK_S = 1.0
+_VERSION_WITHOUT_HOLD = "0.1.0"
 _SERVOS = ("lift", "gripper", "rotation")
 _STATES = {
     "unhomed": State.UNHOMED,
@@ -36,14 +41,31 @@ class _Job:
     request: Request
     command: Command
     accepted: bool = False
-    deadline_s: float | None = None
+    running_s: float = 0.0
+
+
+@dataclass(frozen=True)
+class _Doubt:
+    """An order that got no answer, and may not be written again. It may have arrived."""
+
+    command: Command
+    state_before: str
+    refuse: Callable[[], None]
+
+    def settle(self, report: Report) -> None:
+        if report.done == self.command.sequence or (
+            report.busy and report.state != self.state_before
+        ):
+            self.command.on_answer(0)
+        else:
+            self.refuse()
 
 
 class FramedSession(Session):
     def __init__(
-        self, write: Callable[[bytes], None], settings: DriverSettings, version: str
+        self, write: Callable[[bytes], None], settings: DriverSettings, veto: Veto, version: str
     ) -> None:
-        super().__init__(write, settings)
+        super().__init__(write, settings, veto)
         self._version = version
         self._channel = Channel(write)
         self._report = _NO_REPORT
@@ -53,6 +75,11 @@ class FramedSession(Session):
         self._job: _Job | None = None
         self._homes: dict[Request, Command] = {}
         self._stops: list[Request] = []
+        self._doubt: _Doubt | None = None
+        self._resume: Command | None = None
+        self._ticked_s = 0.0
+        if settings.hand_guard in ("auto", "pause") and version != _VERSION_WITHOUT_HOLD:
+            self._channel.send("GUARD", self._on_guard)  # The answer tells, if the banner was lost.
 
     @property
     def status(self) -> Status:
@@ -95,7 +122,16 @@ class FramedSession(Session):
     def busy(self) -> bool:
         return self._report.busy or not self._channel.idle or not self._configured
 
+    @property
+    def button_stop(self) -> str | None:
+        return BUTTON_STOPS.get(self._report.alarm)
+
+    @property
+    def at_rest(self) -> bool:
+        return max(-self._report.x_steps, self._report.y_steps) <= self.settings.rest_steps
+
     def on_line(self, line: bytes, now_s: float) -> None:
+        self._channel.heard_something()
         for frame in frames.decode(line):
             # One damaged frame in 65,536 passes its CRC. If it makes no sense, it is lost.
             with contextlib.suppress(ValueError, IndexError):
@@ -103,14 +139,17 @@ class FramedSession(Session):
                     self._on_frame(frame)
 
     def tick(self, now_s: float) -> None:
+        tick_s, self._ticked_s = min(now_s - self._ticked_s, _LONGEST_TICK_S), now_s
+        self._hold_or_resume(now_s)
         if job := self._job:
-            job.deadline_s = job.deadline_s or now_s + self._longest_job_s()
-            if now_s > job.deadline_s:
+            job.running_s += 0.0 if self._report.held else tick_s
+            if job.running_s > self._longest_job_s():
                 job.request.finish(Code.TIMED_OUT, "The move took far too long, and was stopped.")
                 self.stop()
         elif self._report is not _NO_REPORT and not self._report.busy and not self._homes:
             self._send_settings()
-        self._channel.tick(now_s, RESEND_S if self.busy else _IDLE_POLL_S)
+        period_s = RESEND_S if self.busy else _IDLE_POLL_S
+        self._channel.tick(now_s, _MOTION_POLL_S if self._in_motion else period_s)
 
     def end(self, error: DriverError) -> None:
         for request in (*self._stops, *self._under_way()):
@@ -156,14 +195,14 @@ class FramedSession(Session):
             self._settle(request, error, "homing")
             request.finish()
 
-        self._homes[request] = self._channel.send("HOME", on_answer)
+        self._homes[request] = self._order("HOME", Motion.HOMING, request, on_answer)
         return request
 
     def stop(self, cause: Code = Code.STOPPED) -> Request:
         for request, command in self._under_way().items():
             self._channel.withdraw(command)
             request.finish(cause, firmware_error(STOP_COMMAND).message)
-        self._job, self._homes = None, {}
+        self._job, self._homes, self._doubt = None, {}, None
 
         def on_answer(_: int) -> None:
             self._report = replace(self._report, state="alarm")
@@ -173,6 +212,55 @@ class FramedSession(Session):
         self._stops.append(Request())
         self._channel.send_stop(on_answer)
         return self._stops[-1]
+
+    @property
+    def _in_motion(self) -> bool:
+        ordered = self._job or self._homes
+        return not self._stops and bool(ordered or self._report.state in ("homing", "moving"))
+
+    def _on_guard(self, error: int) -> None:
+        self.can_hold = not error
+
+    def _hold_or_resume(self, now_s: float) -> None:
+        """The firmware also holds by itself, so this goes by its report."""
+        self._hold_wanted &= self._in_motion
+        self._channel.keep_held(self._hold_wanted, now_s)
+        may_resume = self._in_motion and not self._hold_wanted
+        if self._resume and not may_resume:
+            self._channel.withdraw(self._resume)
+            self._resume = None
+        elif may_resume and self._report.held and not self._resume:
+            self._resume = self._channel.send("RESUME", self._on_resumed)
+
+    def _on_resumed(self, _: int) -> None:
+        self._resume = None
+        self._report = replace(self._report, flags=self._report.flags.replace("h", ""))
+
+    def _order(
+        self, text: str, motion: Motion, request: Request, on_answer: Callable[[int], None]
+    ) -> Command:
+        """Send a command that starts motion, for as long as nothing forbids it."""
+        state_before = self._report.state
+
+        def on_dropped(refusal: DriverError) -> None:
+            def refuse() -> None:
+                request.finish(refusal.code, refusal.message)
+                self._homes.pop(request, None)
+                self._job = None
+
+            def on_line_drained(_: int) -> None:
+                if request.code is None:
+                    self._doubt = _Doubt(command, state_before, refuse)
+                    self._channel.poll_soon()
+
+            if command.sequence is None:
+                refuse()
+            else:
+                # This changes nothing. Any status after its answer is later than the order.
+                self._channel.send("SAVE", on_line_drained)
+
+        command = self._channel.send(text, on_answer, Terms(lambda: self._veto(motion), on_dropped))
+        return command
 
     def _under_way(self) -> dict[Request, Command]:
         return self._homes | ({self._job.request: self._job.command} if self._job else {})
@@ -204,7 +292,7 @@ class FramedSession(Session):
             if error:
                 self._job = None
 
-        self._job = job = _Job(request, self._channel.send(text, on_answer))
+        self._job = job = _Job(request, self._order(text, Motion.JOB, request, on_answer))
         return request
 
     def _settle(self, request: Request, error: int, state: str) -> None:
@@ -247,6 +335,9 @@ class FramedSession(Session):
             self._channel.poll_soon()
 
     def _on_report(self, report: Report) -> None:
+        if doubt := self._doubt:
+            self._doubt = None
+            doubt.settle(report)
         self._report = report
         self._count_presses(report.presses)
         self._configured |= self._saved and "e" not in report.flags

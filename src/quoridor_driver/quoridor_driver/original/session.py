@@ -9,7 +9,7 @@ from quoridor_driver.calibration import Calibration
 from quoridor_driver.goal import Goal
 from quoridor_driver.original import move as original_move
 from quoridor_driver.original.move import Waypoint
-from quoridor_driver.session import Session
+from quoridor_driver.session import Motion, Session, Veto
 from quoridor_driver.settings import DriverSettings
 from quoridor_driver.status import Code, DriverError, Firmware, Request, State, Status
 
@@ -35,9 +35,13 @@ class _Move:
 
 class OriginalSession(Session):
     def __init__(
-        self, write: Callable[[bytes], None], settings: DriverSettings, homing_since_s: float | None
+        self,
+        write: Callable[[bytes], None],
+        settings: DriverSettings,
+        veto: Veto,
+        homing_since_s: float | None,
     ) -> None:
-        super().__init__(write, settings)
+        super().__init__(write, settings, veto)
         self._homing_since_s = homing_since_s
         self._homed_at_s = math.inf
         self._homing_failed = False
@@ -76,6 +80,10 @@ class OriginalSession(Session):
         return self._move is not None or self._homing_since_s is not None
 
     @property
+    def at_rest(self) -> bool:
+        return True  # Every move ends there.
+
+    @property
     def command_unread(self) -> bool:
         """Bytes have been written that the firmware has not echoed."""
         return bool(self._move and self._move.sent_s is not None and self._move.echoed_s is None)
@@ -108,6 +116,10 @@ class OriginalSession(Session):
         if (move := self._move) is None:
             return
         if move.sent_s is None:
+            if refusal := self._veto(Motion.JOB):
+                move.request.finish(refusal.code, refusal.message)
+                self._move, self._armed = None, True
+                return
             move.sent_s = now_s
             self._write(original_move.command(move.goal))
         if move.echoed_s is None:

@@ -1,14 +1,17 @@
 """Our firmware driving the simulated mechanics, whether built for this computer or emulated."""
 
 import math
+import re
 
 from quoridor_sim.machines.machine import BOOTLOADER_S
 from quoridor_sim.machines.mechanics import STRIDE_S, Mechanics
 from quoridor_sim.machines.rig import Rig
 
 _LONGEST_PAUSE_S = 0.8
-# The driver asks for the status four times in this time, and the firmware's patience is 3 s.
-_HEARTBEAT_DUE_S = 1.0
+# The firmware holds once a guarding host has been silent for 1.5 s. Hurrying uses up no more than
+# this of that time, which leaves the rest for a driver on a busy computer.
+_HEARTBEAT_DUE_S = 0.6
+_STATUS_FLAGS = re.compile(rb" STATUS [^:]*:([a-z]*)\*")
 _AT_REST_STEPS = 60
 
 
@@ -25,23 +28,37 @@ class FramedMachine:
         pins = self.rig.readings
         # A servo's move is followed by a pause, unless it was the last thing before resting.
         at_rest = pins.powered and max(-pins.x, pins.y) <= _AT_REST_STEPS
-        pausing = pins.last_motion_ns > pins.last_step_ns and not at_rest
+        pausing = pins.last_motion_ns > pins.last_step_ns and not at_rest and not self.paused
         return self.rig.still_s < (_LONGEST_PAUSE_S if pausing else 3 * STRIDE_S)
 
     @property
     def may_hurry(self) -> bool:
-        return self.moving and self.rig.time_s - self._host_spoke_s < _HEARTBEAT_DUE_S
+        heard = self.rig.time_s - self._host_spoke_s < _HEARTBEAT_DUE_S
+        return self.moving and heard and not self.paused and not self._in_bootloader
+
+    @property
+    def _in_bootloader(self) -> bool:
+        return self.rig.time_s < self._boots_at_s
 
     def reset(self) -> None:
         self.rig.reset(BOOTLOADER_S)
+        self._boots_at_s = self.rig.time_s + BOOTLOADER_S
+        self.paused, self._line = False, b""
 
     def write(self, data: bytes) -> None:
-        self.rig.write(data)
+        if data and self._in_bootloader:
+            self.reset()
+        else:
+            self.rig.write(data)
         self.moves_received += b" MOVE " in data or data.startswith(b"<")
         self._host_spoke_s = self.rig.time_s
 
     def read(self) -> bytes:
-        return self.rig.read()
+        data = self.rig.read()
+        lines, _, self._line = (self._line + data).rpartition(b"\n")
+        if flags := _STATUS_FLAGS.findall(lines):
+            self.paused = b"h" in flags[-1]
+        return data
 
     def set_button(self, pressed: bool) -> None:
         self.rig.set_inputs(button=pressed)

@@ -2,15 +2,19 @@
 
 from typing import Protocol
 
-# The bootloader's part of a boot. It is never hurried, because a host flushes its input just
-# after opening the port, and would lose a banner that came sooner.
-BOOTLOADER_S = 0.4
+# After a reset the Mega's bootloader listens until no byte has come for this long, and swallows
+# what does come. It is never hurried, because a host flushes its input just after opening the port.
+BOOTLOADER_S = 1.0
 
 
 class Machine(Protocol):
     @property
     def moving(self) -> bool:
         """Motors or servos are at work."""
+
+    @property
+    def paused(self) -> bool:
+        """The firmware last reported that its job is held. It may still be braking."""
 
     @property
     def may_hurry(self) -> bool:

@@ -44,6 +44,8 @@ def _steps(position: int, wall: bool) -> tuple[int, int] | None:
 
 
 class OriginalMachine:
+    paused = False  # It cannot.
+
     def __init__(self, mechanics: Mechanics) -> None:
         self.steps = (-3, 2)
         self.moves_received = 0
@@ -59,6 +61,7 @@ class OriginalMachine:
         self._reading = self._released = False
         self._last_byte_s = self._hurry_from_s = self._hurry_until_s = -math.inf
         self._wake_s = self._time_s
+        self._boots_at_s = self._time_s + BOOTLOADER_S
         self._program = self._run()
 
     @property
@@ -67,6 +70,9 @@ class OriginalMachine:
 
     def write(self, data: bytes) -> None:
         self.moves_received += bool(data)
+        if data and self._time_s < self._boots_at_s:
+            self.reset()
+            return
         self._received += data
         if not self._reading:
             del self._received[_SERIAL_BUFFER:]

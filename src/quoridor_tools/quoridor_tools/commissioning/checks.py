@@ -12,7 +12,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from quoridor_driver.banner import BANNER_TIMEOUT_S, read_banner
-from quoridor_driver.port import Port, find_port
+from quoridor_driver.port import Port, find_port, require_unused
 from quoridor_driver.status import Code, DriverError, Firmware
 from quoridor_tools.commissioning.devices import take_picture
 from quoridor_tools.commissioning.dialogue import in_own_terms
@@ -109,6 +109,7 @@ def check_sight(settings: CameraSettings, colours: PieceColours) -> Iterator[Fin
 def check_port(wanted: str) -> Iterator[Finding]:
     try:
         device = find_port(wanted)
+        require_unused(device)
     except DriverError as error:
         if error.code is Code.NO_PERMISSION:
             yield Finding("port", Verdict.OK, "It is there.")

@@ -1,0 +1,1 @@
+"""When the machine may move: the rule, the memory of a stop, and their enforcement."""
