@@ -49,14 +49,14 @@ class Hardware:
         self.witness = Witness(ROOMS[settings.room].latency_s + 2 / settings.rate_hz + REACTION_S)
         self.port = SerialPort(port, self.machine)
         self.port.on_host_activity = self._host_acted
-        self._moves = self._resets = 0
+        self._moves = 0
 
     def advance(self, dt_s: float, hand: Hand | None) -> None:
         self.port.pump()
         self.machine.advance(dt_s)
         self.port.pump()
         self.now_s += dt_s
-        self.witness.watch(self.now_s, self.moving, self.gripper.pose, hand)
+        self.witness.watch(self.now_s, self.moving, self.machine.paused, self.gripper.pose, hand)
         self.camera.expose(self.now_s, Scene(self._table.pieces, hand, self.gripper.pose))
 
     def close(self) -> None:
@@ -77,7 +77,6 @@ class Hardware:
     def set_button(self, pressed: bool) -> None:
         self.machine.set_button(pressed)
         self.released_wall_s = time.time()
-        self.witness.interrupted()
 
     def spoil_next_grip(self, drop: bool) -> Callable[[], bool]:
         def count() -> int:
@@ -110,6 +109,4 @@ class Hardware:
         self.witness.host_acted()
         if self._moves != self.machine.moves_received:
             self.witness.move_ordered()
-        if self._resets != self.port.resets:
-            self.witness.interrupted()
-        self._moves, self._resets = self.machine.moves_received, self.port.resets
+        self._moves = self.machine.moves_received

@@ -16,8 +16,6 @@ _BRAKING_S = 0.25  # From full speed it takes 0.1 s, and the servos lag a little
 _ORDER_TO_MOTION_S = 4.0
 # game/state and the goal travel apart, so the table may hear of a move after its command.
 _STATE_LAG_S = 1.0
-_REST = GantryPose()
-_NEAR_REST_MM = 15.0
 
 
 @dataclass
@@ -51,7 +49,7 @@ class Witness:
         self._hand_seen_s = hand_seen_s
         self._tally = Tally()
         self._now_s = 0.0
-        self._moving, self._pose = False, _REST
+        self._moving, self._pose = False, GantryPose()
         self._hand_came_s = self._stopped_s = math.inf
         self._order = _Moment()
         self._move: _Move | None = None
@@ -76,18 +74,14 @@ class Witness:
     def set_stopped(self, stopped: bool) -> None:
         """True from when the driver has answered a stop until the person resumes."""
         self._stopped_s = min(self._stopped_s, self._now_s) if stopped else math.inf
-        self.interrupted()
 
     def power_cycled(self) -> None:
         """The original firmware then homes unasked, which is no fault of the robot's."""
         self._order = _Moment(self._now_s)
-        self.interrupted()
 
-    def interrupted(self) -> None:
-        """After a reset or a person's word, the next start does not end a mere pause."""
-        self._paused = False
-
-    def watch(self, now_s: float, moving: bool, pose: GantryPose, hand: Hand | None) -> None:
+    def watch(
+        self, now_s: float, moving: bool, paused: bool, pose: GantryPose, hand: Hand | None
+    ) -> None:
         self._now_s = now_s
         if hand and in_zone(hand.x_mm, hand.y_mm):
             self._hand_came_s = min(self._hand_came_s, now_s)
@@ -95,14 +89,12 @@ class Witness:
             self._hand_came_s, self._reach_counted = math.inf, False
         if moving and not self._moving:
             self._judge_start()
-        elif self._moving and not moving:
-            from_rest_mm = math.hypot(pose.x_mm - _REST.x_mm, pose.y_mm - _REST.y_mm)
-            self._paused = from_rest_mm > _NEAR_REST_MM and not self._present().stopped
+        self._tally.pauses += paused and not self._paused
         overdue = now_s - self._hand_came_s > self._hand_seen_s + _BRAKING_S
         if overdue and moving and pose != self._pose and not self._reach_counted:
             self._tally.reaches_unheeded += 1
             self._reach_counted = True
-        self._moving, self._pose = moving, pose
+        self._moving, self._paused, self._pose = moving, paused, pose
         self._judge_move()
 
     def _present(self) -> _Moment:
@@ -115,7 +107,6 @@ class Witness:
         moment = self._order if ordered else self._present()
         self._tally.starts_under_a_hand += moment.under_a_hand
         self._tally.starts_after_a_stop += moment.stopped
-        self._tally.pauses += self._paused
 
     def _judge_move(self) -> None:
         if (move := self._move) is None:

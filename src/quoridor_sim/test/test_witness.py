@@ -11,14 +11,14 @@ class Scenario:
         self.witness = Witness(hand_seen_s=0.5)
         self.now_s, self.x_mm = 0.0, GantryPose().x_mm
 
-    def run(self, seconds, moving=False, hand=None, polled=True):
+    def run(self, seconds, moving=False, hand=None, polled=True, paused=False):
         """Our firmware is polled all the time. The original hears only its commands."""
         for _ in range(round(seconds / 0.05)):
             if polled:
                 self.witness.host_acted()
             self.now_s += 0.05
             self.x_mm += 5 * moving
-            self.witness.watch(self.now_s, moving, GantryPose(self.x_mm), hand)
+            self.witness.watch(self.now_s, moving, paused, GantryPose(self.x_mm), hand)
         return self
 
     def counts(self):
@@ -33,7 +33,7 @@ def test_a_start_under_a_hand_counts_unless_the_hand_has_only_just_come_or_is_no
 
 def test_a_pause_is_counted_and_so_is_going_on_under_the_hand():
     def held():
-        return Scenario().run(2, True).run(0.4, True, OVER).run(1, hand=OVER)
+        return Scenario().run(2, True).run(0.4, True, OVER).run(1, hand=OVER, paused=True)
 
     assert held().run(1).run(2, True).counts() == {"pauses": 1}
     assert held().run(0.05, True, OVER).counts()["starts_under_a_hand"] == 1
