@@ -90,6 +90,16 @@ def test_a_referee_that_decides_otherwise_is_found_out(replay, opening, tmp_path
     assert "Move 1 was c1v in the recording" in game["difference"]["message"]
 
 
+@pytest.mark.parametrize(("clear", "moves"), [(True, MOVES[:3]), (False, [])])
+def test_the_recorded_verdicts_stand(replay, opening, tmp_path, clear, moves):
+    def judged(event):
+        if event.kind == "frame":
+            event.data = json.dumps({**json.loads(event.data), "clear": clear})
+
+    _, (game,), _ = replay(write(tmp_path / "bag", edited(opening, EVENTS, GameEvent, judged)))
+    assert game["moves"] == moves
+
+
 def test_a_recorded_move_that_the_replay_does_not_make_is_reported(replay, opening, tmp_path):
     def other_move(state):
         state.moves = ["f9" if move == "d9" else move for move in state.moves]

@@ -13,8 +13,12 @@ from quoridor_game.referee.view import View
 from quoridor_ros.convert import board_from_message, board_to_message, stamp_to_s
 
 _ACCIDENTS = (MovePiece.Result.LINK_SILENT, MovePiece.Result.WAS_RESET)
-_STOPS = (MovePiece.Result.STOPPED, MovePiece.Result.CANCELLED)
-_CALLED_OFF = (*_STOPS, MovePiece.Result.NOT_CLEAR, MovePiece.Result.EXPIRED)
+_CALLED_OFF = (
+    MovePiece.Result.STOPPED,
+    MovePiece.Result.CANCELLED,
+    MovePiece.Result.NOT_CLEAR,
+    MovePiece.Result.EXPIRED,
+)
 
 
 def observed(message: Any) -> Observed:
@@ -38,11 +42,9 @@ def carry_ended(result: Any) -> CarryEnded:
 
 def machine_reported(status: MachineStatus) -> MachineReported:
     by_accident = status.error_code in _ACCIDENTS
-    # Whoever stopped it knows why.
-    message = "" if status.error_code in _STOPS else status.message
     not_clear = status.error_code == MovePiece.Result.NOT_CLEAR
     return MachineReported(
-        status.state, status.needs_press, status.armed, message, by_accident, not_clear
+        status.state, status.needs_press, status.armed, status.message, by_accident, not_clear
     )
 
 

@@ -89,13 +89,15 @@ def test_later_frames_are_named_and_only_silence_is_blamed_on_the_cable(late_s, 
     assert "plugged" in bench.says
 
 
-def test_a_move_that_the_picture_never_showed_is_not_repeated():
+@pytest.mark.parametrize("reported", ["moving", "stopped"])
+def test_a_move_that_the_picture_never_showed_is_not_repeated(reported):
     bench = about_to_play("d4h")
     bench.look()
-    bench.machine("moving")
+    bench.machine(reported)
     bench.look(8.0, clear=True, reason=UNWATCHED)
+    if reported == "stopped":  # The original firmware finishes its move all the same.
+        bench.give(events.CarryEnded())
     bench.machine("idle")
-    bench.give(events.CarryEnded())
     bench.look(30.0, clear=True)
     assert (len(bench.carries), Hazard.FROZEN in bench.says) == (1, True)
     bench.put(add=["d4h"])

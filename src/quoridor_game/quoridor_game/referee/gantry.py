@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 
 from quoridor_core.hazards import may_be_the_gantry
 from quoridor_game.commands import Command, Home
@@ -36,7 +37,8 @@ class Gantry:
             self._carry_sent_s, self._piece_taken = None, False
         if report.state in ("stopped", "homing", "holding", "idle"):
             self._halted = report.state == "stopped" and not report.by_accident
-        if report.state not in ("absent", "disconnected"):
+        unstoppable = report.state == "stopped" and report.needs_press  # The original firmware.
+        if report.state not in ("absent", "disconnected") and not unstoppable:
             self._last_seen_moving = report.state in ("moving", "homing")
         self.report = report
 
@@ -112,7 +114,9 @@ class Gantry:
             return self._before_homing(now_s)
         blindness = self._sight.blindness()
         if state in ("stopped", "unhomed"):
-            words = f"The machine has stopped. {message} When all is clear, {_RESUME}"
+            words = (
+                f"The machine has stopped. {_without_advice(message)} When all is clear, {_RESUME}"
+            )
         elif state == "disconnected" and self._may_be_parked_in_view:
             words = f"{message} If only the gantry is over the board, {_RESUME}"
         elif state == "disconnected":
@@ -121,7 +125,8 @@ class Gantry:
             words, blindness = "I am waiting for the machine's driver.", None
         if self._last_seen_moving:
             words = f"The gantry may still be moving. {KEEP_CLEAR} {words}"
-        words += f" {blindness.instruction}" if blindness else ""
+        if blindness:  # The driver's message may have given the guard's reason already.
+            words = f"{words.removesuffix(self._sight.reason)} {blindness.instruction}"
         return Prompt(Needs.SEE_TO_MACHINE, " ".join(words.split()))
 
     def _before_homing(self, now_s: float) -> Prompt:
@@ -148,3 +153,8 @@ class Gantry:
         sight = self._sight
         blocked = bool(sight.still and sight.reason) and may_be_the_gantry(sight.reason)
         return blocked and min(sight.held_s, sight.hidden_s) >= _ASK_AFTER_S
+
+
+def _without_advice(message: str) -> str:
+    """The driver tells a programmer how to go on, and the referee tells a player."""
+    return " ".join(s for s in re.split(r"(?<=\.) ", message) if not s.startswith("Call machine/"))

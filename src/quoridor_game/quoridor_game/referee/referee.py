@@ -103,6 +103,8 @@ class Referee:
                 self._red_win_chance = event.win_chance
         elif isinstance(event, events.CarryEnded):
             context.gantry.carry_ended(context.now_s)
+            if not event.error and not event.called_off:
+                context.sight.carry_is_done()  # A stop or a stall can hide this in the reports.
             if isinstance(stage, RobotTurn):
                 stage.attempts.ended(event)
         elif isinstance(event, events.StorageReported):

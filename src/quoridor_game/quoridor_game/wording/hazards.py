@@ -18,6 +18,7 @@ _CURES = {
     Hazard.LATE: "",  # For these two, the guard's reason goes on to give the cure.
     Hazard.NO_LOOKS: "",
 }
+_HANDS = (Hazard.INTRUDER, Hazard.BLOCKED, Hazard.UNSETTLED)
 # No camera is this slow, so a frame that seems so was stamped by another clock.
 _FOREIGN_CLOCK_S = 60.0
 
@@ -44,6 +45,6 @@ def hands_away(reason: str, marks: tuple[str, ...]) -> Prompt:
 
 def danger_in_motion(message: str) -> Prompt:
     """The driver has paused the gantry, or warns that it cannot. Its message holds the reason."""
-    may_be_a_hand = not any(hazard in message for hazard in _CURES)
+    may_be_a_hand = any(hazard in message for hazard in _HANDS)
     words = f"{'Take your hand away!' if may_be_a_hand else ''} {message} {KEEP_CLEAR}"
     return Prompt(Needs.CLEAR_VIEW, " ".join(words.split()))

@@ -18,6 +18,7 @@ class Frame:
     time_ns: int  # When it arrived.
     data: bytes
     compressed: bool = True
+    restamped: bool = False  # With its arrival here, which is only near its arrival at vision.
 
 
 class FrameRing:
@@ -42,6 +43,8 @@ class FrameRing:
 
     def keep(self, stamp_s: float, settle_s: float = 0.0) -> None:
         """With `settle_s`, also keep the earlier frame that shows this one to be still."""
+        near = (f.stamp_s for f in self._frames if f.restamped and f.stamp_s <= stamp_s)
+        stamp_s = max(near, default=stamp_s)
         self._wanted.add(stamp_s)
         earlier = [f.stamp_s for f in self._frames if f.stamp_s <= stamp_s - settle_s]
         self._wanted.update(earlier[-1:] if settle_s else ())

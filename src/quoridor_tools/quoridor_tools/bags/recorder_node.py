@@ -26,7 +26,7 @@ from quoridor_ros.run import run_node
 from quoridor_tools.bags import topics
 from quoridor_tools.bags.frame_ring import Frame, FrameRing
 from quoridor_tools.bags.frames import compressed_message
-from quoridor_tools.bags.topics import Topic, header_stamp_ns, header_stamp_s
+from quoridor_tools.bags.topics import Topic, header_stamp_ns, header_stamp_s, with_header_stamp
 from quoridor_tools.bags.writer import BagWriter, create_bag
 from quoridor_vision import PictureError, VisionSettings
 
@@ -35,11 +35,13 @@ _AS_THEY_COME = (
     topics.MACHINE,
     topics.BUTTON,
     topics.OBSERVATION,
+    topics.CLEAR,
     topics.DIAGNOSTICS,
 )
 _CHOSEN = (topics.EVENTS, topics.MARKERS, topics.COMPRESSED, topics.CAMERA_INFO, topics.PARAMETERS)
 _EVENTS_SO_FAR = QoSProfile(depth=500, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 _MARKERS_PERIOD_S = 0.5
+_FOREIGN_CLOCK_S = 60.0  # No camera is this slow.
 _VISION_PATIENCE_CALLS = 30  # A vision node that dies leaves its call unanswered for ever.
 
 
@@ -65,7 +67,7 @@ class RecorderNode(RobotNode[RecorderSettings]):
         self._frames: Any = None
         self._camera_info = b""
         self._markers_s = -math.inf
-        self._was_still = False
+        self._was_still = self._named_by_our_clock = False
         self._vision_values: list[Parameter] = []
         self._vision = self.create_client(GetParameters, "vision/get_parameters")
         self._vision_calls: list[Any] = []
@@ -155,7 +157,10 @@ class RecorderNode(RobotNode[RecorderSettings]):
             # The referee decides nothing on a frame in which something moves.
             if event.still:
                 self._ring.keep(event.stamp_s, 0.0 if self._was_still else self._settle_s())
-            self._was_still = event.still
+            self._was_still, self._named_by_our_clock = event.still, self._is_recent(event.stamp_s)
+
+    def _is_recent(self, stamp_s: float) -> bool:
+        return stamp_s > 0 and abs(self.now_s() - stamp_s) < _FOREIGN_CLOCK_S
 
     def _settle_s(self) -> float:
         known = (p.value.double_value for p in self._vision_values if p.name == "settle_s")
@@ -188,7 +193,11 @@ class RecorderNode(RobotNode[RecorderSettings]):
         self._frames = self._listen(topic, on_frame, QoSProfile(depth=15, reliability=reliability))
 
     def _on_frame(self, compressed: bool, data: bytes) -> None:
-        self._ring.add(Frame(header_stamp_s(data), self._time_ns(data), data, compressed))
+        time_ns = self._time_ns(data)
+        # Vision restamps a frame from another clock with its arrival, and the events name that.
+        if restamped := self._named_by_our_clock and not self._is_recent(header_stamp_s(data)):
+            data = with_header_stamp(data, time_ns)
+        self._ring.add(Frame(header_stamp_s(data), time_ns, data, compressed, restamped))
 
     def _store_frame(self, frame: Frame) -> int:
         data = frame.data

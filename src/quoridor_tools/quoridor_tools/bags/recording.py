@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from rclpy.parameter import parameter_value_to_python
@@ -75,13 +75,14 @@ def load_recording(bag: Bag, contents: Contents) -> Recording:
 
 
 def vision_values(event: Any, namespace: str) -> dict[str, Any]:
-    """What a ParameterEvent says of the board reader."""
+    """What a ParameterEvent says of the board reader. The rest is of the robot that recorded it."""
+    live = {name for name, spec in specs(VisionSettings).items() if spec.live}
     if event.node != f"{namespace.rstrip('/')}/vision":
         return {}
     return {
         parameter.name: parameter_value_to_python(parameter.value)
         for parameter in (*event.new_parameters, *event.changed_parameters)
-        if parameter.name in specs(VisionSettings) and parameter.name != "transport"
+        if parameter.name in live
     }
 
 
@@ -92,7 +93,8 @@ def _add(
         event = events.decode(message.format, message.kind, message.data)
         if isinstance(event, events.FrameUsed):
             board = Board.from_json(event.board)
-            event = events.Observed(float(event.stamp_s), event.status, event.still, board)
+            frame = events.Observed(float(event.stamp_s), event.status, event.still, board)
+            event = replace(frame, clear=event.clear, reason=event.reason)
             recording.readings.setdefault(event.stamp_s, event)
         recording.inputs.append(Input(time_s, message.sequence, event))
     elif topic is topics.STATE:

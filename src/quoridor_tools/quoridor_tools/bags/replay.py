@@ -90,11 +90,7 @@ class Replay:
 
     def _spectate(self) -> tuple[list[Score], list[Difference | None]]:
         rereading, then = self._rereading, self._recording.scores
-        frames = dict(rereading.today)
-        for reading in self._recording.readings.values():
-            if reading.still and rereading.frame_for(reading) is not None:
-                frames[reading.stamp_s] = rereading.as_today(reading)
-        today = follow((frames[s] for s in sorted(frames)), then[0] if then else None)
+        today = follow(rereading.all_frames(), then[0] if then else None)
         # Only a camera can be followed here: not a resignation, nor a move that was taken back.
         endings = {score.game_id: replace(score, winner="") for score in then}.values()
         for ending in endings:

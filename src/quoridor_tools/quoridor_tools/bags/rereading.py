@@ -91,13 +91,29 @@ class Rereading:
         return self.stamps[index] if self.stamps else None
 
     def as_today(self, then: Observed) -> Observed:
-        """Stillness depends on frames that the bag lacks, so the recording's word stands."""
+        """Stillness and the verdict depend on frames that the bag lacks: the recording's stand."""
         if (stamp_s := self.frame_for(then)) is None or not then.still:
             return then
         today = self.today[stamp_s]
         if not _agree(then, today) and self._was_read_nearby(then, today):
             return then
-        return replace(today, stamp_s=then.stamp_s, still=True)
+        return replace(
+            today, stamp_s=then.stamp_s, still=True, clear=then.clear, reason=then.reason
+        )
+
+    def all_frames(self) -> list[Observed]:
+        """In order. Where the bag has no word on stillness, a board that is read twice is still."""
+        frames, last = {}, None
+        for stamp_s in self.stamps:
+            today = self.today[stamp_s]
+            frames[stamp_s] = replace(
+                today, still=today.still or bool(last and _agree(last, today))
+            )
+            last = today
+        for then in self._then.values():
+            if self.frame_for(then) is not None:
+                frames[then.stamp_s] = self.as_today(then)
+        return [frames[stamp_s] for stamp_s in sorted(frames)]
 
     def first_difference(self) -> Difference | None:
         for stamp_s in self._then_stamps:

@@ -8,6 +8,7 @@ from diagnostic_msgs.msg import DiagnosticArray
 from quoridor_interfaces.msg import (
     BoardObservation,
     ButtonPress,
+    Clearance,
     GameEvent,
     GameState,
     MachineStatus,
@@ -35,6 +36,7 @@ RAW = Topic("camera/image_raw", Image)
 COMPRESSED = Topic("camera/image_raw/compressed", CompressedImage)
 CAMERA_INFO = Topic("camera/camera_info", CameraInfo)
 OBSERVATION = Topic("board/observation", BoardObservation)
+CLEAR = Topic("workspace/clear", Clearance)
 BUTTON = Topic("machine/button", ButtonPress)
 MACHINE = Topic("machine/status", MachineStatus, latched=True)
 EVENTS = Topic("game/events", GameEvent, latched=True)
@@ -50,6 +52,11 @@ def header_stamp_ns(data: bytes) -> int:
         return 0
     sec, nanosec = struct.unpack_from("<iI" if data[1] & 1 else ">iI", data, 4)
     return int(sec * 1_000_000_000 + nanosec)
+
+
+def with_header_stamp(data: bytes, time_ns: int) -> bytes:
+    stamp = struct.pack("<iI" if data[1] & 1 else ">iI", *divmod(time_ns, 1_000_000_000))
+    return data[:4] + stamp + data[12:]
 
 
 def header_stamp_s(data: bytes) -> float:

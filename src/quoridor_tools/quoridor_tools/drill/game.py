@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import random
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from quoridor_core import Move, Position, RackSlot
@@ -16,6 +17,7 @@ from quoridor_sim.surroundings import Heard
 from quoridor_sim.table import Table
 from quoridor_tools.drill.camera import DrillCamera
 from quoridor_tools.drill.machine import DrillMachine
+from quoridor_tools.drill.stall import Stall
 
 _STEP_S, _STEP_IN_MOTION_S = 0.15, 0.75
 _RESTART_S = 1.0
@@ -35,12 +37,14 @@ class Drill:
             "turn_end": "auto" if not original and rng.random() < 0.3 else "button",
         }
         self._table = Table()
-        self._machine = DrillMachine(self._table, original)
-        self._camera = DrillCamera(self._table)
+        self._machine = DrillMachine(self._table, original, self._port_opened)
+        self._camera = DrillCamera(self._table, self._machine, knows_gantry=rng.random() < 0.5)
         self._session = Session(self._table, self, "random", seed, FAULTS)
         self._now_s = self._referee_back_s = self._solver_back_s = self._hand_came_s = 0.0
         self._referee: Referee | None = None
-        self._dying = self._view_clear = False
+        self._referee_stall = Stall(lambda: self._now_s)
+        self._driver_stall = Stall(lambda: self._now_s)
+        self._dying = False
         self._journal: list[dict[str, Any]] = []
         self._question: commands.Plan | None = None
         self._reported: events.MachineReported | None = None
@@ -62,30 +66,41 @@ class Drill:
         machine, person = self._machine, self._session.person
         hurry = machine.moving and not self._session.person_is_busy
         self._now_s += _STEP_IN_MOTION_S if hurry else _STEP_S
-        if person.hand is None:
+        if person.hand is None or self._camera.frozen:  # Nobody can see a hand on a frozen picture.
             self._hand_came_s = self._now_s
+        self._driver_stall.catch_up()
+        self._referee_stall.catch_up()
         self._session.step(self._now_s)
-        if machine.advance(self._now_s, self._view_clear and self._referee is not None):
-            self._check_hands("The port was opened")
-        inputs, machine.events = machine.events, []
+        if not self._driver_stall.lasts or machine.moving:
+            machine.advance(self._now_s)
         if self._referee is None and self._now_s >= self._referee_back_s:
-            self._referee, self._reported, inputs = Referee(), None, []
+            self._referee, self._reported, machine.events = Referee(), None, []
             self._give(events.Started(self._settings, list(self._journal)))
-        if machine.report != self._reported:
-            self._reported = machine.report
-            inputs.append(machine.report)
+        frame = self._camera.next_frame(self._now_s, person.hand)
+        inputs: list[events.Event] = [frame or events.Tick()]
+        if not self._driver_stall.lasts:
+            inputs += [*machine.events, machine.report]
+            machine.events, machine.verdict = [], frame or machine.verdict
         if self._question and self._now_s >= self._solver_back_s:
             question, self._question = self._question, None
             move = self._choose(Position.from_text(question.position))
             inputs.append(events.Planned(question.position, str(move)))
-        in_the_way = person.hand or machine.over_board
-        inputs.append(
-            self._camera.next_frame(self._now_s, in_the_way, machine.moving) or events.Tick()
-        )
         self._rng.shuffle(inputs)  # They come on separate topics.
         for event in inputs:
-            self._give(event)
+            self._referee_stall.deliver(partial(self._receive, event))
         self._publish()
+
+    def _receive(self, event: events.Event) -> None:
+        """As the referee's node does, which knows nothing of the machine just after a stall."""
+        is_report = isinstance(event, events.MachineReported)
+        report = event if isinstance(event, events.MachineReported) else self._reported
+        if self._referee_stall.just_ended:
+            report = events.MachineReported()
+        if report and report != self._reported:
+            self._reported = report
+            self._give(report)
+        if not is_report:
+            self._give(event)
 
     def _give(self, event: events.Event) -> None:
         if self._referee is None:
@@ -104,15 +119,27 @@ class Drill:
             elif isinstance(command, commands.Carry):
                 self._check_hands("A carry began")
                 self._check_move(command)
-                self._machine.carry(command)
+                self._driver_stall.deliver(partial(self._carry, command))
             elif isinstance(command, commands.Home):
                 self._check_hands("Homing began")
-                self._machine.home()
+                self._order(partial(self._machine.prepare, command.vouched))
+
+    def _carry(self, carry: commands.Carry) -> None:
+        if self._driver_stall.just_ended:
+            self._machine.events.append(events.CarryEnded("Expired.", called_off=True))
+        else:
+            self._machine.carry(carry)
+
+    def _order(self, order: Callable[[], None]) -> None:
+        self._driver_stall.deliver(lambda: None if self._driver_stall.just_ended else order())
+
+    def _port_opened(self) -> None:
+        self._check_hands("The port was opened")
 
     def _publish(self) -> None:
         if self._referee is None or (view := self._referee.view()) == self._view:
             return
-        self._view, self._view_clear, prompt = view, view.view_clear, view.prompt
+        self._view, prompt = view, view.prompt
         if self._trace and prompt.instruction != self._session.person.heard.instruction:
             self._trace(f"{self._now_s:7.2f} [{view.phase}] {prompt.instruction}")
         winner = (view.outcome.winner or "draw") if view.outcome else ""
@@ -175,7 +202,10 @@ class Drill:
 
     def call(self, service: str) -> None:
         if service == "machine/home":
-            self._machine.home()
+            self._order(self._machine.resume)
+        elif service == "machine/stop":
+            self._fault("stop")
+            self._driver_stall.deliver(self._machine.stop)
 
     def spoil_next_grip(self, drop: bool) -> Callable[[], bool]:
         machine = self._machine
@@ -186,6 +216,10 @@ class Drill:
         self._fault(f"camera plugged: {plugged}")
         self._camera.plugged = plugged
 
+    def freeze_camera(self, frozen: bool) -> None:
+        self._fault(f"camera frozen: {frozen}")
+        self._camera.frozen = frozen
+
     def plug_serial(self, plugged: bool) -> None:
         self._fault(f"serial plugged: {plugged}")
         self._machine.plugged = plugged
@@ -193,7 +227,8 @@ class Drill:
     def bump_camera(self) -> None:
         self._camera.confused_until_s = self._now_s + self._rng.uniform(0, 1)
 
-    change_light = bump_camera
+    def change_light(self) -> None:
+        self._camera.dark_until_s = self._now_s + self._rng.uniform(0, 2)
 
     def reset_arduino(self) -> None:
         self._fault("reset")
@@ -208,6 +243,17 @@ class Drill:
         elif node == "driver":
             self._machine.kill_driver()
         elif node == "vision":
-            self._camera.dead_until_s = self._now_s + _RESTART_S
+            self._camera.restart(self._now_s + _RESTART_S)
         elif node == "solver":
             self._question, self._solver_back_s = None, self._now_s + _RESTART_S
+
+    def stall(self, node: str, seconds: float) -> None:
+        self._fault(f"stall {node} for {seconds:.2f} s")
+        if node == "referee":
+            self._referee_stall.begin(seconds)
+        elif node == "driver":
+            self._driver_stall.begin(seconds)
+        elif node == "vision":
+            self._camera.silent_until_s = self._now_s + seconds
+        elif node == "solver":
+            self._solver_back_s = self._now_s + seconds

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from quoridor_core.hazards import VERDICT_LIFE_S, Hazard, may_be_the_gantry
 from quoridor_game.commands import Carry
-from quoridor_game.events import CarryEnded, Event, MachineReported, Pressed
+from quoridor_game.events import CarryEnded, Event, MachineReported, Observed, Pressed
 from quoridor_sim.scene import Piece
 from quoridor_sim.table import Table
 
@@ -17,22 +19,24 @@ _BOOT_S, _HOMING_S, _RESTART_S = 0.5, 1.0, 1.0
 @dataclass
 class _Motion:
     carry: Carry
-    began_s: float
     done_s: float = 0.0
 
 
 class DrillMachine:
-    def __init__(self, table: Table, original: bool) -> None:
+    def __init__(self, table: Table, original: bool, on_open: Callable[[], None]) -> None:
+        """`on_open` is called when the driver opens an original machine's port, which moves it."""
         self.events: list[Event] = []
+        self.verdict: Observed | None = None
         self.held: Piece | None = None
-        self.over_board = False
+        self.in_view = False
+        self.driven_s = 0.0
         self.plugged = True
         self.to_miss = self.to_drop = False
         self.breaches: list[str] = []
-        self._table, self._original = table, original
+        self._table, self._original, self._on_open = table, original, on_open
         self._now_s = self._driver_back_s = 0.0
         self._state, self._until_s = "unhomed", math.inf
-        self._connected = self._armed = self._told_to_open = False
+        self._connected = self._armed = self._latched = self._word_given = False
         self._motion: _Motion | None = None
 
     @property
@@ -41,44 +45,61 @@ class DrillMachine:
 
     @property
     def report(self) -> MachineReported:
-        if self._now_s < self._driver_back_s:
+        if not self._driver_runs:
             return MachineReported()
+        if self._latched:
+            return MachineReported("stopped", self._original)
         if not self._connected:
             return MachineReported("disconnected", message="The port is closed.")
         armed = self._armed if self._original else self._state == "idle"
-        return MachineReported(self._state, self._original, armed)
+        danger = self._objection() if self._state == "moving" else ""
+        return MachineReported(self._state, self._original, armed, danger, not_clear=bool(danger))
 
-    def advance(self, now_s: float, view_clear: bool) -> bool:
-        """Returns whether the driver opened the port, which moves an original machine."""
-        self._now_s = now_s
+    def advance(self, now_s: float) -> None:
+        step_s, self._now_s = now_s - self._now_s, now_s
+        paused = self._motion and self._connected and not self._original and self._objection()
+        if self.moving and not paused:
+            self.driven_s += step_s
         if self._motion:
-            self._move(self._motion)
+            self._move(self._motion, 0.0 if paused else step_s)
         elif now_s >= self._until_s and self._state == "connecting":
-            self._enter(*(("homing", _HOMING_S) if self._original else ("unhomed", math.inf)))
+            self._boot()
         elif now_s >= self._until_s:
             self._enter("idle")
         self._connected &= self.plugged
-        may_open = (view_clear or self._told_to_open) and now_s >= self._driver_back_s
-        if self._connected or not self.plugged or not may_open:
-            return False
-        self.reset()
-        self._connected, self._told_to_open = True, False
-        return self._original
+        if not (self._connected or self._latched or self._objection()):
+            self._open()
 
     def carry(self, carry: Carry) -> None:
-        if self.report.state != "idle" or not self.report.armed:
+        if refusal := "Stopped." if self._latched else self._objection():
+            self.events.append(CarryEnded(refusal, called_off=True))
+        elif self.report.state != "idle" or not self.report.armed:
             self.events.append(CarryEnded("Not ready."))
-            return
-        if self._table.at(carry.source) is None or self._table.at(carry.target) or self.held:
-            self.breaches.append(f"{carry.source} to {carry.target} cannot be carried.")
-        self._enter("moving")
-        self._armed, self._motion = False, _Motion(carry, self._now_s)
+        else:
+            if self._table.at(carry.source) is None or self._table.at(carry.target) or self.held:
+                self.breaches.append(f"{carry.source} to {carry.target} cannot be carried.")
+            self._enter("moving")
+            self._armed, self._motion = False, _Motion(carry)
 
-    def home(self) -> None:
-        self._told_to_open = not self._connected
-        if self._connected and self._state in ("unhomed", "holding"):
-            must_wait = self.held is not None and self._state == "unhomed"
-            self._enter(*(("holding", math.inf) if must_wait else ("homing", _HOMING_S)))
+    def prepare(self, vouched: bool) -> None:
+        if not self._latched and self._may_home(vouched):
+            self._home()
+
+    def resume(self) -> None:
+        if self._driver_runs and self._may_home(vouched=True):
+            self._latched = False
+            self._home()
+
+    def stop(self) -> None:
+        """The original firmware finishes its motion."""
+        if not self._driver_runs:
+            return
+        self._latched, self._word_given = True, False
+        if self._connected and not self._original and self._state != "connecting":
+            if self._motion:
+                self.events.append(CarryEnded("Stopped.", called_off=True))
+            self._motion = None
+            self._enter("unhomed")
 
     def press(self) -> None:
         if not (self.moving or self._state == "connecting" or self._armed):
@@ -95,13 +116,48 @@ class DrillMachine:
     def kill_driver(self) -> None:
         self._connected, self._driver_back_s = False, self._now_s + _RESTART_S
 
+    @property
+    def _driver_runs(self) -> bool:
+        return self._now_s >= self._driver_back_s
+
+    def _objection(self) -> str:
+        verdict = self.verdict
+        if verdict is None or self._now_s - verdict.stamp_s > VERDICT_LIFE_S:
+            return Hazard.LATE
+        return "" if verdict.clear else verdict.reason
+
+    def _may_home(self, vouched: bool) -> bool:
+        objection = self._objection()
+        return not objection or (vouched and may_be_the_gantry(objection))
+
+    def _home(self) -> None:
+        if not self._connected:
+            self._word_given = self._open()
+        elif self._state in ("unhomed", "holding"):
+            must_wait = self.held is not None and self._state == "unhomed"
+            self._enter(*(("holding", math.inf) if must_wait else ("homing", _HOMING_S)))
+
+    def _open(self) -> bool:
+        if self.plugged and self._driver_runs:
+            self.reset()
+            self._connected = True
+            if self._original:
+                self._on_open()
+        return self._connected
+
+    def _boot(self) -> None:
+        self._enter(*(("homing", _HOMING_S) if self._original else ("unhomed", math.inf)))
+        if self._word_given and self._connected:
+            self._home()
+        self._word_given = False
+
     def _enter(self, state: str, for_s: float = math.inf) -> None:
         self._state, self._until_s = state, self._now_s + for_s
         if state in ("idle", "moving"):
-            self.over_board = state == "moving"
+            self.in_view = state == "moving"
 
-    def _move(self, motion: _Motion) -> None:
-        before_s, motion.done_s = motion.done_s, self._now_s - motion.began_s
+    def _move(self, motion: _Motion, step_s: float) -> None:
+        before_s, motion.done_s = motion.done_s, motion.done_s + step_s
 
         def passed(moment_s: float) -> bool:
             return before_s < moment_s <= motion.done_s

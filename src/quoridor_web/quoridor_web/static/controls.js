@@ -53,7 +53,7 @@ const firstMover = () => byId("new-ask").elements.first.value;
 byId("stop").addEventListener("click", async () => {
   const reply = await stop();
   if (reply.ok) {
-    alarm("");
+    alarm(reply.message.includes("cut the power") ? reply.message : "");
     toast("The machine is stopped.");
   } else {
     const advised = reply.message.includes("cut the power");
