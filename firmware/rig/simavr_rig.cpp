@@ -33,6 +33,7 @@ constexpr Pin kServo[] = {{'B', 5}, {'H', 3}, {'E', 3}};
 constexpr Pin kSwitch[] = {{'E', 5}, {'J', 1}};
 constexpr Pin kButton = {'D', 3}, kStopButton = {'D', 2};
 
+constexpr int64_t kLongestInstructionNs = 313;
 constexpr avr_io_addr_t kEecr = 0x3F, kMcusr = 0x54;
 constexpr uint8_t kEepe = 1 << 1, kWdrf = 1 << 3;
 
@@ -117,10 +118,14 @@ class SimavrRig final : public Rig {
 
   void onServoPin(int servo, bool high) {
     // The timers count half microseconds, but simavr acts on them only between instructions.
+    // So each edge is put back on the grid of those before it.
     const int64_t time_ns = now();
     int64_t& rose_ns = levels_[servo].servo_rose_ns;
-    if (!high && rose_ns) onPulse(servo, (time_ns - rose_ns + 250) / 500 * 500, rose_ns);
-    if (!high || !rose_ns) rose_ns = high ? time_ns : 0;
+    int64_t& grid_ns = levels_[servo].servo_grid_ns;
+    const int64_t late_ns = (time_ns - grid_ns) % 500;
+    grid_ns = grid_ns && late_ns <= kLongestInstructionNs ? time_ns - late_ns : time_ns;
+    if (!high && rose_ns) onPulse(servo, (grid_ns - rose_ns + 250) / 500 * 500, rose_ns);
+    if (!high || !rose_ns) rose_ns = high ? grid_ns : 0;
   }
 
   void runUntil(int64_t time_ns) override {
@@ -200,7 +205,7 @@ class SimavrRig final : public Rig {
 
   struct Levels {
     bool step, direction, enabled;
-    int64_t servo_rose_ns;
+    int64_t servo_rose_ns, servo_grid_ns;
   };
 
   std::vector<uint8_t> code_;

@@ -1,4 +1,5 @@
 import os
+import subprocess
 import threading
 
 import pytest
@@ -74,3 +75,16 @@ def test_port_is_exclusive_gives_whole_lines_and_notices_its_loss(arduino):
     assert woken.acquire(timeout=30)
     assert failure(link.read_lines).code is failure(link.write, b"x").code is Code.LINK_LOST
     link.close()
+
+
+def test_program_that_opened_the_port_first_is_named_but_not_the_one_that_serves_it(arduino):
+    file, device = arduino
+    theirs = os.open(device, os.O_RDWR | os.O_NOCTTY)
+    server = subprocess.Popen(["cat"], stdin=subprocess.PIPE, pass_fds=(theirs, file.fileno()))
+    thief = subprocess.Popen(["cat"], stdin=subprocess.PIPE, pass_fds=(theirs,))
+    with server:
+        with thief:
+            error = failure(Port, device, print)
+        assert error.code is Code.PORT_BUSY and f": cat (pid {thief.pid})." in error.message
+        Port(device, print).close()
+    os.close(theirs)

@@ -343,6 +343,116 @@ def test_when_the_link_goes_silent_it_finishes_the_move_parks_and_latches(host):
     assert host.events("ALARM") == ["29 link_silent"]
 
 
+def hold_again_and_again(host, period_s):
+    """Until the job is done. Returns where it stood each time, with its motors still on."""
+    done, poses = len(host.events("DONE")), []
+    while True:
+        host.listen(period_s)
+        powered = host.pins.powered
+        host.rig.write(frame("HOLD"))
+        host.listen(0.14)
+        if len(host.events("DONE")) > done:
+            return poses
+        assert host.stays_still(0.05) and host.pins.powered >= powered
+        host.rig.write(host.frame("RESUME"))
+        poses.append((host.position, *host.rig.servos()))
+
+
+def test_hold_brakes_within_10_mm_and_resume_ends_on_the_exact_step(host):
+    host.ready()
+    host.ask("JOG -3000 2000")
+    host.listen(0.5)
+    host.rig.write(frame("HOLD"))
+    xs = [host.pins.x]
+    for _ in range(8):
+        host.rig.advance(0.02)
+        xs.append(host.pins.x)
+    strides = [before - after for before, after in pairwise(xs)]
+    assert strides[0] >= 27 and strides[-1] == 0 and 80 < sum(strides) <= 110
+    assert all(0 <= before - after <= 10 for before, after in pairwise(strides))
+    status = host.ask("STATUS")
+    assert (status[0], status[-1], tuple(map(int, status[5:7]))) == ("moving", ":mh", host.position)
+    assert host.stays_still(0.5)
+    assert (host.do("RESUME"), host.position) == ("ready", (-3000, 2000))
+    assert host.pins.shortest_step_gap_ns >= 1e9 / 1400 and host.pins.stalled_steps == 0
+
+
+def test_move_may_be_held_at_any_moment_and_keeps_its_piece(host):
+    host.ready()
+    host.ask(MOVE)
+    poses = hold_again_and_again(host, 0.13)
+    assert len(poses) > 50
+    assert {position for position, lift, *_ in poses if lift < 130} == {(-103, 180), (-1916, 1388)}
+    carried = [pose for pose in poses if -1916 < pose[0][0] < -103 and pose[2] != 130]
+    assert len(carried) > 3 and {pose[2] for pose in carried} == {160}
+    assert (host.position, host.rig.servos()) == (REST, [130, 130, 0])
+    assert host.pins.stalled_steps == 0
+
+
+@pytest.mark.parametrize("period_s", [0.03, 0.047])
+def test_homing_may_be_held_at_any_moment_even_as_it_meets_a_switch(host, period_s):
+    host.rig.push(-310, 290)
+    host.configure()
+    host.ask("HOME")
+    assert len(hold_again_and_again(host, period_s)) > 20
+    assert (host.settle(), host.position, host.pins.stalled_steps) == ("ready", REST, 0)
+
+
+@pytest.mark.parametrize("cause", ["STOP", "button", "new host"])
+def test_stop_during_a_hold_ends_the_job_for_good(host, cause):
+    host.ready()
+    host.ask("JOG -3000 3000")
+    host.listen(1.1)
+    host.rig.write(frame("HOLD"))
+    host.listen(0.2)
+    if cause == "STOP":
+        host.exchange(frame("STOP"))
+    elif cause == "button":
+        host.press()
+    else:
+        host.hello()
+    assert host.do("RESUME") == "alarm" and host.stays_still(0.3) and not host.pins.powered
+    assert (host.do("HOME"), host.position) == ("ready", REST)
+
+
+def test_hold_without_a_job_does_not_hold_the_next(host):
+    host.ready()
+    host.rig.write(frame("HOLD"))
+    assert host.do("JOG -100 100") == "ready"
+
+
+def test_silence_holds_a_job_only_for_the_session_that_asked(host):
+    host.ready()
+    assert host.ask("GUARD") == host.ask("JOG -3000 3000") == "ACK"
+    host.listen(1.3)
+    assert not host.stays_still(0.05)
+    host.listen(0.2)
+    assert host.stays_still(3) and host.ask("STATUS")[-1] == ":mh" and host.stays_still(0.2)
+    assert host.do("RESUME") == "ready"
+    host.hello()
+    host.ask("JOG -30 30")
+    host.listen(2.5)
+    assert host.position == REST
+
+
+def test_stop_replaces_a_fault_and_the_first_stop_stands(host):
+    host.rig.set_inputs(x_switch=Contact.STUCK)
+    host.configure()
+    host.do("HOME")
+    host.rig.set_inputs(stop_button=True)
+    host.listen(0.1)
+    host.exchange(frame("STOP"))
+    assert host.events("ALARM") == ["25 x_switch_stuck", "21 stop_pin"]
+
+
+def test_settings_saved_by_version_0_1_0_still_load(host):
+    for address, value in enumerate(bytes.fromhex((DATA / "eeprom_0.1.0.hex").read_text())):
+        host.rig.eeprom[address] = value
+    host.reset()
+    host.hello()
+    assert host.ask("GET lift_up") == ["lift_up", "140"] and host.settle() == "unhomed"
+
+
 @needs_emulator
 def test_watchdog_ends_a_hang_during_travel():
     host = Host(emulated=True)

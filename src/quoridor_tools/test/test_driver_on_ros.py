@@ -10,17 +10,20 @@ import rclpy
 import serial
 from diagnostic_msgs.msg import DiagnosticArray
 from quoridor_interfaces.action import MovePiece
-from quoridor_interfaces.msg import ButtonPress, GameState, MachineStatus
-from quoridor_interfaces.srv import Jog, MachineCommand, MoveServo
+from quoridor_interfaces.msg import ButtonPress, Clearance, GameState, MachineStatus
+from quoridor_interfaces.srv import Jog, MachineCommand, MoveServo, Prepare
 from rcl_interfaces.srv import SetParameters
 from rclpy.action import ActionClient
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.parameter import Parameter
 from rosgraph_msgs.msg import Clock
+from std_msgs.msg import Header
 
 from quoridor_core import Square, parse_wall
+from quoridor_core.hazards import Hazard
 from quoridor_ros import qos
 from quoridor_ros.convert import stamp_from_s
+from quoridor_ros.stalls import STALL_S
 from quoridor_sim.gripper import Gripper
 from quoridor_sim.machines import make_machine
 from quoridor_sim.serial_port import SerialPort
@@ -39,6 +42,7 @@ class World:
         self.port = SerialPort(folder / "tty", self.machine)
         self.log = folder / "log"
         self.view_clear = True
+        self.hazard = None  # The guard's reason; empty if clear, and None with no guard.
         self.status, self.presses, self.diagnostics = MachineStatus(), [], []
         self.now_s = 1000.0
         self.machine_speed = 1
@@ -52,6 +56,7 @@ class World:
         self.executor.add_node(node)
         self.clock = node.create_publisher(Clock, "/clock", 1)
         self.game = node.create_publisher(GameState, "game/state", qos.LATCHED)
+        self.guard = node.create_publisher(Clearance, "workspace/clear", qos.EVENTS)
         node.create_subscription(MachineStatus, "machine/status", self.on_status, qos.LATCHED)
         self.button = node.create_subscription(
             ButtonPress, "machine/button", self.presses.append, qos.EVENTS
@@ -66,7 +71,8 @@ class World:
     def start_driver(self):
         command = [sys.executable, "-c", "from quoridor_driver.driver_node import main; main()"]
         command += ["--ros-args", "-r", f"__ns:={self.namespace}", "-p", "use_sim_time:=true"]
-        command += ["-p", f"port:={self.port.link_path}"]
+        command += ["-p", f"port:={self.port.link_path}", "-p", f"data_dir:={self.log.parent}"]
+        command += [] if self.hazard is None else ["-p", "hand_guard:=pause"]
         self.status = MachineStatus()
         with self.log.open("a") as log:
             self.process = subprocess.Popen(command, stderr=log)
@@ -81,6 +87,9 @@ class World:
         self.clock.publish(Clock(clock=stamp_from_s(self.now_s)))
         if self.view_clear is not None and self.now_s % 0.4 < dt_s:
             self.game.publish(GameState(view_clear=self.view_clear))
+        if self.hazard is not None:
+            header = Header(stamp=stamp_from_s(self.now_s))
+            self.guard.publish(Clearance(header=header, clear=not self.hazard, reason=self.hazard))
         end_s = time.monotonic() + 0.012
         while (left_s := end_s - time.monotonic()) > 0:
             self.executor.spin_once(left_s)
@@ -244,3 +253,52 @@ def test_our_machine_is_set_up_moved_cancelled_and_outlives_a_killed_driver(worl
     world.port.pump()
     world.machine.advance(15)
     assert world.gripper.pose.held
+
+
+@pytest.mark.parametrize("world", ["framed"], indirect=True)
+def test_guarded_machine_refuses_pauses_drops_old_orders_and_remembers_a_stop(world):
+    def until_accepted(order):
+        """A busy computer may stall the driver, which then refuses for a moment."""
+        world.until(lambda: order().error_code == Result.NONE)
+
+    def prepare(age_s=0.0):
+        header = Header(stamp=stamp_from_s(world.now_s - age_s))
+        return world.call(Prepare, "machine/prepare", header=header)
+
+    world.hazard = Hazard.INTRUDER.value
+    world.start_driver()
+    world.until(lambda: Hazard.INTRUDER in world.status.message)
+    world.until(lambda: world.result(world.send("pawn", "e1", "e2")).message == Hazard.INTRUDER)
+    assert world.port.resets == 0
+    world.hazard = ""
+    world.reach(MachineStatus.UNHOMED)
+    assert prepare(age_s=5).error_code == Result.EXPIRED
+    until_accepted(prepare)
+    world.reach(MachineStatus.IDLE)
+
+    home = world.node.create_client(MachineCommand, "machine/home")
+    world.until(home.service_is_ready)
+    world.process.send_signal(signal.SIGSTOP)
+    goal = world.action.send_goal_async(MovePiece.Goal(piece="pawn", source="e1", target="e2"))
+    resume = home.call_async(MachineCommand.Request())
+    time.sleep(STALL_S + 0.1)
+    world.process.send_signal(signal.SIGCONT)
+    assert world.result(world.wait(goal)).error_code == Result.EXPIRED
+    assert world.wait(resume).error_code == Result.EXPIRED
+    assert world.machine.moves_received == 0
+
+    until_accepted(lambda: world.call(MoveServo, "machine/servo", servo="lift", angle=130))
+    handle = world.send("pawn", "e1", "e2")
+    world.until(lambda: world.gripper.pose.held)
+    world.hazard = Hazard.INTRUDER.value
+    world.until(lambda: world.machine.paused and world.status.error_code == Result.NOT_CLEAR)
+    assert world.status.state == MachineStatus.MOVING
+    world.hazard = ""
+    assert world.result(handle).error_code == Result.NONE
+    assert world.table.board().red == Square(4, 1)
+
+    assert world.call(MachineCommand, "machine/stop").error_code == Result.NONE
+    world.interrupt()
+    world.start_driver()
+    assert prepare().error_code == Result.STOPPED
+    assert (world.status.state, world.port.resets) == (MachineStatus.STOPPED, 1)

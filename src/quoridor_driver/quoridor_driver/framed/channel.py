@@ -71,6 +71,8 @@ class Channel:
             now_s - self._hold_sent_s >= _HOLD_REPEAT_S and now_s >= self._quiet_until_s
         ):
             self._hold_sent_s = now_s
+            if now_s < self._quiet_until_s:  # A bootloader would now listen afresh.
+                self._quiet_until_s = now_s + _QUIET_S
             self._write(frames.encode("HOLD"))
 
     def heard_something(self) -> None:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from quoridor_core.hazards import VERDICT_LIFE_S, Hazard, may_be_the_gantry
+from quoridor_core.hazards import UNWATCHED, VERDICT_LIFE_S, Hazard, may_be_the_gantry
 
 # On the steady clock, so that a verdict also expires when simulated time stands still.
 GUARD_SILENT_S = 1.0
@@ -38,6 +38,11 @@ class Gate:
     def against_starting(self, vouched: bool = False) -> str | None:
         """`vouched`: a person says that what is in view is the gantry, and it may well be."""
         return self._against(self._latest, vouched)
+
+    @property
+    def is_unwatched(self) -> bool:
+        """The latest verdict is on a motion, from a guard that could not look for hands."""
+        return self._latest.reason == UNWATCHED
 
     def against_going_on(self, vouched: bool = False) -> str | None:
         return self._against(self._for_motion, vouched)

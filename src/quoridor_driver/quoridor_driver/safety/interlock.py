@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 
+from quoridor_core.hazards import Hazard
 from quoridor_driver.driver import HOME_WAITS_S, Driver
 from quoridor_driver.framed.firmware_errors import HOW_TO_GO_ON
 from quoridor_driver.safety.gate import Gate
@@ -137,6 +138,8 @@ class Interlock:
             return DriverError(Code.EXPIRED, _STALLED)
         if self.guarded and (reason := self._gate.against_starting(vouched)):
             return DriverError(Code.NOT_CLEAR, reason)
+        if self.guarded and self._gate.is_unwatched and not self._driver.status.in_motion:
+            return DriverError(Code.NOT_CLEAR, Hazard.UNSETTLED)
         return None
 
     def _admit_homing(self, vouched: bool) -> None:
