@@ -13,7 +13,7 @@
     auto_end_s: 1.0      # How long a legal board must stand to end a turn without a press
     think_time_s: 2.0    # The solver's time limit; only max uses all of it
     solver_grace_s: 3.0  # How late the solver may be before it is asked again
-    frame_age_s: 1.0     # Nothing is decided on a frame older than this
+    frame_age_s: 1.5     # Nothing is decided on a frame older than this
     grip_attempts: 3     # Tries at a move before the person is asked to make it
     seed: 0              # Fixes the robot's openings; 0 varies them
     data_dir: ""         # The journal and finished games; empty for ~/.local/share/quoridor
@@ -26,6 +26,7 @@
     rate_hz: 15.0              # Frames published each second, at most
     lock_exposure: false       # Freeze the exposure once the camera has adapted
     lock_white_balance: false  # Freeze the white balance likewise
+    lock_focus: false          # Freeze the autofocus likewise
     picture_s: 2.0             # How long each picture of a folder is shown
     jpeg_quality: 85           # Of the compressed topic
     frame_id: camera           # The frame named in each image's header
@@ -38,6 +39,8 @@
     blue_hue_deg: 218.0  # Hue of the person's pieces; `quoridor setup` learns both
     settle_s: 0.3        # How long the scene must not change to count as still
     watch_margin: true   # Whether a hand over the racks or beside the board is an obstruction
+    gantry_file: ""      # The gantry's looks, from `quoridor setup`. Without it, motion is not watched
+    frame_time: stamp    # Or arrival, for a camera driver whose stamps are wrong
 
 /**/solver:
   ros__parameters:
@@ -50,6 +53,8 @@
   ros__parameters:
     port: auto  # The serial device, or auto for the only USB serial port.
     protocol: auto  # The firmware; auto goes by its banner. Or original, or framed.
+    hand_guard: auto  # For a hand during motion: pause, warn, off, or auto for the most the firmware can do.
+    data_dir: ""  # Where a stop is remembered; empty for ~/.local/share/quoridor.
 
     # The rest is for our firmware, which saves it in EEPROM. See docs/building.md.
     # From millimetres to steps; `./quoridor setup` fits these.

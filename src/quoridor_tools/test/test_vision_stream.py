@@ -58,7 +58,7 @@ def test_movement_away_from_the_table_does_not_count(stream):
 
 
 def test_time_that_runs_backwards_starts_the_wait_again(stream):
-    assert [stream.read(FRAME, stamp).still for stamp in (50.0, 2.0, 2.4)] == [True, False, True]
+    assert [stream.read(FRAME, stamp).still for stamp in (0.9, 0.2, 0.6)] == [True, False, True]
 
 
 def without_markers(frame, view):

@@ -3,15 +3,21 @@
 from quoridor_vision.camera.pictures import PictureError, decode_image, load_picture
 from quoridor_vision.camera.sources import CameraError, CameraSettings, open_camera
 from quoridor_vision.commissioning import Survey, learn_colours, marker_sheet, survey
+from quoridor_vision.gantry_learner import SWEEP_SQUARES, GantryLearner
+from quoridor_vision.obstacles.gantry_looks import GantryLooks
 from quoridor_vision.overlay import draw_overlay
 from quoridor_vision.pieces.colours import PieceColours
 from quoridor_vision.reader import read_board
 from quoridor_vision.reading import Reading, Status
-from quoridor_vision.stream import StreamReader, VisionSettings
+from quoridor_vision.settings import VisionSettings
+from quoridor_vision.stream import StreamReader
 
 __all__ = [
+    "SWEEP_SQUARES",
     "CameraError",
     "CameraSettings",
+    "GantryLearner",
+    "GantryLooks",
     "PictureError",
     "PieceColours",
     "Reading",

@@ -18,12 +18,12 @@ from quoridor_vision.pieces.colours import (
     hues_deg,
 )
 from quoridor_vision.pieces.light import Balance
+from quoridor_vision.pieces.light_doubts import MIN_LEVEL
 from quoridor_vision.pose.board_pose import NoBoardError
 from quoridor_vision.pose.markers import MARKER_IDS, detect_markers, marker_image
 from quoridor_vision.pose.orientation import marker_likeness
 from quoridor_vision.pose.top_view import MM2_PER_PX, board_zone, flat_index, tiles_zone, zone
 from quoridor_vision.reader import locate, unread, working_copy
-from quoridor_vision.table_reader import MIN_LEVEL
 
 _MARKER_SIDE_MM = 21
 _MARKER_PLACES = ("beyond a9", "beyond i9", "beyond i1", "beyond a1")

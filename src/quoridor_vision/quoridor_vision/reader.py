@@ -5,22 +5,31 @@ import numpy as np
 from quoridor_vision.arrays import Image
 from quoridor_vision.camera.pictures import shrunk
 from quoridor_vision.pieces.colours import PieceColours
+from quoridor_vision.pieces.light_doubts import MIN_LEVEL
 from quoridor_vision.pose.board_pose import BoardPose, Intrinsics, NoBoardError, find_pose
 from quoridor_vision.reading import Reading, Status
-from quoridor_vision.table_reader import MIN_LEVEL, TableReader
+from quoridor_vision.table_reader import TableReader
 
 _WORKING_SIDE_PX = 1400
 _MIN_SIDE_PX = 100
 
 
-def read_board(image: Image, colours: PieceColours = PieceColours()) -> Reading:  # noqa: B008
-    """Reads a BGR picture, with nothing known beforehand."""
+def read_board(
+    image: Image,
+    colours: PieceColours = PieceColours(),  # noqa: B008
+    *,
+    steady_light: bool = True,
+) -> Reading:
+    """Reads a BGR picture, with nothing known beforehand.
+
+    Without `steady_light`, a faint patch is taken for flicker rather than for a pale coin.
+    """
     frame, shrink = working_copy(image)
     try:
         table = locate(frame, shrink)
     except NoBoardError as error:
         return unread(frame, error)
-    return table.read(table.top_view.of(frame), colours)
+    return table.read(table.top_view.of(frame), colours, steady_light=steady_light).reading
 
 
 def working_copy(image: Image) -> tuple[Image, int]:
@@ -40,11 +49,15 @@ def locate(
     return TableReader(find_pose(frame, intrinsics, last), frame.shape, shrink)
 
 
+def is_dark(frame: Image) -> bool:
+    return bool(np.percentile(frame[::8, ::8], 95) < MIN_LEVEL)
+
+
 def unread(frame: Image, error: NoBoardError) -> Reading:
     """The reading of a frame in which the board was not found."""
     if error.covered:
         return Reading(Status.OBSTRUCTED, str(error))
-    if np.percentile(frame[::8, ::8], 95) < MIN_LEVEL:
+    if is_dark(frame):
         return Reading(
             Status.NO_BOARD, "No board in the picture: there is too little light to see."
         )

@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import Any
 
 from quoridor_core import Board, Place, Square
+from quoridor_core.hazards import Hazard
 from quoridor_vision.arrays import Floats
 from quoridor_vision.pose.board_pose import BoardPose
 
@@ -24,10 +25,17 @@ class Doubt:
     status: Status
     message: str
     place: str = ""
+    hazard: Hazard | None = None  # why the gantry may not start either
 
 
 def obstructed(square: Square) -> Doubt:
-    return Doubt(Status.OBSTRUCTED, f"Something is over the board at {square}.", str(square))
+    words = f"Something is over the board at {square}."
+    return Doubt(Status.OBSTRUCTED, words, str(square), Hazard.BLOCKED)
+
+
+def reaching(square: Square) -> Doubt:
+    words = f"Something is beside the board, by {square}."
+    return Doubt(Status.OBSTRUCTED, words, str(square), Hazard.BLOCKED)
 
 
 def unsure(words: str, place: Place) -> Doubt:
@@ -47,7 +55,10 @@ class Sketch:
 
 @dataclass(frozen=True)
 class Reading:
-    """`board` is the best reading there is, whatever the status; `ok` means that it is right."""
+    """`board` is the best reading there is, whatever the status; `ok` means that it is right.
+
+    `clear` says that the gantry may move, and `reason` why not. Only a stream can tell.
+    """
 
     status: Status
     message: str = ""
@@ -56,6 +67,8 @@ class Reading:
     doubts: tuple[str, ...] = ()
     still: bool = True
     _sketch: Sketch | None = field(default=None, compare=False, repr=False)
+    clear: bool = False
+    reason: str = ""
 
     def to_json(self) -> dict[str, Any]:
         """The form that `read --json` prints, less the file's name."""

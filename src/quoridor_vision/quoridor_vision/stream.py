@@ -1,151 +1,164 @@
 """Reads a camera's frames one after another, remembering where the board is."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from functools import cached_property
-from itertools import islice
+from dataclasses import replace
 from typing import Any
 
 import cv2
 import numpy as np
 
-from quoridor_core.errors import SettingError
-from quoridor_core.settings import setting
-from quoridor_vision.arrays import Image
-from quoridor_vision.layout import MARKER_CENTRES_MM
-from quoridor_vision.obstacles.stillness import Stillness, differs, thumbnail
-from quoridor_vision.pieces.colours import PieceColours
+from quoridor_core.hazards import Hazard
+from quoridor_vision.arrays import Floats, Image
+from quoridor_vision.board_lock import BoardLock
+from quoridor_vision.obstacles.gantry_looks import GantryLooks
+from quoridor_vision.obstacles.guard import Guard, Sighting
+from quoridor_vision.obstacles.moved_pieces import with_shadows
+from quoridor_vision.obstacles.stillness import Glimpse, Stillness
+from quoridor_vision.obstacles.zones import EVERYWHERE, MARGIN
 from quoridor_vision.pose.board_pose import Intrinsics, NoBoardError
-from quoridor_vision.pose.top_view import to_view
-from quoridor_vision.reader import locate, unread, working_copy
+from quoridor_vision.pose.top_view import halved
+from quoridor_vision.reader import is_dark, locate, unread, working_copy
 from quoridor_vision.reading import Reading, Status
-from quoridor_vision.table_reader import TableReader
+from quoridor_vision.settings import VisionSettings
+from quoridor_vision.table_reader import Findings
 
-_REREAD_S = 1.0  # so that noise in one frame cannot decide a whole still scene
-_MARKER_PATCHES = [
-    np.s_[row - 8 : row + 9, column - 8 : column + 9, 1]
-    for column, row in np.rint(to_view(MARKER_CENTRES_MM)).astype(int)
-]
-_WATCHED_MM = np.array([(-80, -45), (344, -45), (344, 315), (-80, 315)], float)
-
-
-@dataclass(frozen=True)
-class VisionSettings:
-    """The vision node's parameters."""
-
-    transport: str = setting(
-        "raw", "Read camera/image_raw, or its compressed topic.", choices=("raw", "compressed")
-    )
-    red_hue_deg: float = setting(
-        PieceColours.red_hue_deg,
-        "Hue of the robot's pieces: 0 red, 45 yellow, 120 green, 220 blue.",
-        low=0,
-        high=360,
-        live=True,
-    )
-    blue_hue_deg: float = setting(
-        PieceColours.blue_hue_deg, "Hue of the person's pieces.", low=0, high=360, live=True
-    )
-    settle_s: float = setting(
-        0.3, "How long the scene must not change to count as still.", low=0, high=10, live=True
-    )
-    watch_margin: bool = setting(
-        True, "Whether a hand over the racks or beside the board is an obstruction.", live=True
-    )
-
-    def __post_init__(self) -> None:
-        try:
-            _ = self.colours
-        except ValueError as error:
-            raise SettingError(f"Parameters {error}.") from None
-
-    @cached_property
-    def colours(self) -> PieceColours:
-        return PieceColours(self.red_hue_deg, self.blue_hue_deg)
-
-
-@dataclass(frozen=True)
-class _Lock:
-    """A pose found with a clear view, and how the markers looked then."""
-
-    table: TableReader
-    markers: list[Image]
-
-    def holds(self, view: Image) -> bool:
-        """Whether two markers are just where they were. A millimetre's shift fails this."""
-        pairs = zip(_marker_patches(view), self.markers, strict=True)
-        matches = (True for now, then in pairs if np.vdot(now, then) > 0.92)
-        return len(list(islice(matches, 2))) == 2
+_REREAD_S = 1.0  # so that the first few frames cannot decide a whole still scene
+_AVERAGED_FRAMES = 15  # a still scene is read from their mean, which has less noise and flicker
 
 
 class StreamReader:
-    """The same frames with the same stamps always give the same readings."""
+    """The same frames, stamps and machine reports always give the same readings."""
 
-    def __init__(self, settings: VisionSettings = VisionSettings()) -> None:
-        self.settings = settings
+    def __init__(
+        self,
+        settings: VisionSettings = VisionSettings(),  # noqa: B008
+        looks: GantryLooks | None = None,
+    ) -> None:
+        self.settings, self.looks = settings, looks
         self._intrinsics: Intrinsics | None = None
         self._shape: tuple[int, ...] = ()
-        self._stillness = Stillness()
-        self._lock: _Lock | None = None
-        self._watched: Image | None = None
-        self._reading = Reading(Status.NO_BOARD)
-        self._read_thumbnail: Image | None = None
-        self._read_s = 0.0
-        self._read_with = settings
+        self._lock: BoardLock | None = None
+        self._lock_is_sound = False  # it was found with nothing in the way
+        self._lock_is_checked = False  # since the picture last changed
+        self._stillness, self._guard = Stillness(), Guard()
+        self._mean = _RunningMean()
+        self._findings: Findings | None = None
+        self._read_s, self._read_with = 0.0, settings
+        self._steady: Image | None = None  # the glimpse that was last read, if it was still
 
     def use_camera_info(self, message: Any) -> None:
         """Takes a sensor_msgs CameraInfo, or anything with its `k` and `width`."""
         intrinsics = Intrinsics.of_matrix(message.k, message.width)
         if intrinsics != self._intrinsics:
-            self._intrinsics = intrinsics
-            self._lock = self._read_thumbnail = None
+            self._intrinsics, self._lock = intrinsics, None
+
+    def use_machine(self, state: str, x_mm: float, y_mm: float, stamp_s: float) -> None:
+        """Takes those fields of each MachineStatus."""
+        self._guard.reports.add(state, x_mm, y_mm, stamp_s)
 
     def read(self, image: Image, stamp_s: float) -> Reading:
-        """Reads the next BGR frame. One that looks like the last costs next to nothing."""
+        """Reads the next BGR frame. One that looks like the last is not read again in full."""
         frame, shrink = working_copy(image)
         if image.shape != self._shape:
-            self._shape, self._stillness = image.shape, Stillness()
-            self._lock = self._watched = self._read_thumbnail = None
-        small = thumbnail(frame)
-        still_for_s = self._stillness.still_for_s(small, stamp_s, self._watched)
-        still = still_for_s >= self.settings.settle_s
-        if (
-            not still_for_s
-            or differs(self._read_thumbnail, small, self._watched)
-            or not 0 <= stamp_s - self._read_s < _REREAD_S
-            or (still and not self._reading.still)
-            or self.settings != self._read_with
-        ):
-            self._reading = self._read_in_full(frame, shrink, small.shape)
-            self._read_thumbnail, self._read_s, self._read_with = small, stamp_s, self.settings
-        self._reading = replace(self._reading, still=still)
-        return self._reading
-
-    def _read_in_full(self, frame: Image, shrink: int, small_shape: tuple[int, ...]) -> Reading:
-        colours, margin = self.settings.colours, self.settings.watch_margin
-        if self._lock and self._lock.holds(view := self._lock.table.top_view.of(frame)):
-            return self._lock.table.read(view, colours, margin)
+            self._shape, self._lock = image.shape, None
+        lock_before = self._lock
         try:
-            last = self._lock.table.pose if self._lock else None
-            table = locate(frame, shrink, self._intrinsics, last)
+            lock, view = self._find_board(frame, shrink, stamp_s)
         except NoBoardError as error:
-            return unread(frame, error)
-        view = table.top_view.of(frame)
-        reading = table.read(view, colours, margin)
-        if reading.status is not Status.OBSTRUCTED:
-            self._lock = _Lock(table, list(_marker_patches(view)))
-            corners = table.pose.to_px(_WATCHED_MM) * small_shape[1] / frame.shape[1]
-            self._watched = np.zeros(small_shape[:2], np.uint8)
-            cv2.fillConvexPoly(self._watched, np.rint(corners).astype(np.int32), 255)
-        return reading
+            return self._without_a_board(frame, stamp_s, error)
+        stillness, glimpse = self._stillness, Glimpse(view)
+        stillness.take(glimpse, lock.still_zone, stamp_s, self.settings.settle_s)
+        if anew := lock is not lock_before or stillness.begins:
+            self._mean = _RunningMean()
+        self._mean.add(view)
+        if self._findings is None or anew or self._is_due(stamp_s):
+            stirred = stillness.stirred if lock is lock_before else None
+            self._findings = self._read(lock, stirred, stamp_s)
+        if lock is not lock_before:
+            self._lock_is_sound = self._findings.reading.status is not Status.OBSTRUCTED
+        nadir_mm = lock.table.pose.camera_mm[:2]
+        sighting = Sighting(glimpse.image, lock.seen, self._findings, nadir_mm, self._steady)
+        verdict = self._guard.judge(
+            sighting, stillness, stamp_s, self.looks, self.settings.watch_margin
+        )
+        return self._with(self._findings.reading, verdict)
+
+    def _read(self, lock: BoardLock, stirred: Image | None, stamp_s: float) -> Findings:
+        """`stirred` is what differs from the scene before, if the camera has stayed put.
+
+        Nobody acts on a table that is not still, so it is read in haste, and the slow search beside
+        the board is made only if a hand was there or may have come.
+        """
+        still, before, mean = self._stillness.still, self._findings, self._mean.image()
+        self._read_s, self._read_with = stamp_s, self.settings
+        self._steady = halved(mean) if still else None
+        margin: Image | None = MARGIN
+        hasty = not still and before is not None and stirred is not None
+        if not self.settings.watch_margin or (not still and self._guard.reports.is_moving(stamp_s)):
+            margin = None
+        elif before and stirred is not None and hasty and not before.hazard:
+            margin = stirred & MARGIN & ~with_shadows(before.pieces)
+        steady_light = self._stillness.steady_light
+        return lock.table.read(mean, self.settings.colours, margin, steady_light, hasty)
+
+    def _is_due(self, stamp_s: float) -> bool:
+        return (
+            stamp_s - self._read_s >= _REREAD_S
+            or self._stillness.still != (self._steady is not None)
+            or self.settings != self._read_with
+        )
+
+    def _find_board(self, frame: Image, shrink: int, stamp_s: float) -> tuple[BoardLock, Image]:
+        """Raises NoBoardError."""
+        lock = self._lock
+        view = lock.follow(frame) if lock else None
+        if lock and view is not None and not self._doubts(lock, view, stamp_s):
+            return lock, view
+        self._lock_is_checked = True
+        try:
+            table = locate(frame, shrink, self._intrinsics, lock.table.pose if lock else None)
+        except NoBoardError:
+            if lock is None or view is None:
+                raise
+            return lock, view
+        self._lock = BoardLock(table, frame)
+        return self._lock, self._lock.first_view
+
+    def _doubts(self, lock: BoardLock, view: Image, stamp_s: float) -> bool:
+        """Whether to look for the board afresh, although the grooves are where they were."""
+        if self._guard.reports.is_moving(stamp_s):
+            self._lock_is_checked = False  # The gantry hides markers, and haste matters now.
+            return False
+        if self._lock_is_sound and lock.markers_agree(view):
+            return False
+        moved = self._stillness.moved(Glimpse(view), lock.still_zone)
+        return moved.any() or not self._lock_is_checked
+
+    def _without_a_board(self, frame: Image, stamp_s: float, error: NoBoardError) -> Reading:
+        self._findings = None
+        self._stillness.take(Glimpse(frame), EVERYWHERE, stamp_s, self.settings.settle_s)
+        hazard = Hazard.BLOCKED if error.covered else Hazard.NO_BOARD
+        hazard = Hazard.DARK if is_dark(frame) else hazard
+        verdict = self._guard.judge_blind(hazard, self._stillness, stamp_s, self.looks)
+        return self._with(unread(frame, error), verdict)
+
+    def _with(self, reading: Reading, verdict: tuple[bool, str]) -> Reading:
+        return replace(reading, still=self._stillness.still, clear=verdict[0], reason=verdict[1])
 
 
-def _marker_patches(view: Image) -> Iterator[Image]:
-    """Each marker's place, scaled so that the product of two patches is their correlation.
+class _RunningMean:
+    """Of the latest views. Most scenes last one frame, and for those it does no sums."""
 
-    A patch with little contrast is something covering the marker, and matches nothing.
-    """
-    for place in _MARKER_PATCHES:
-        green = view[place].astype(np.float32)
-        mean, spread = (value.item() for value in cv2.meanStdDev(green))
-        yield (green - mean) / (max(spread, 0.2 * mean, 1) * len(green))
+    def __init__(self) -> None:
+        self._count = 0
+        self._mean: Image | Floats = np.empty(0)
+
+    def add(self, view: Image) -> None:
+        self._count += 1
+        if self._count == 1:
+            self._mean = view
+        else:
+            self._mean = self._mean.astype(np.float32, copy=False)
+            cv2.accumulateWeighted(view, self._mean, 1 / min(self._count, _AVERAGED_FRAMES))
+
+    def image(self) -> Image:
+        return self._mean if self._count == 1 else cv2.convertScaleAbs(self._mean)

@@ -2,34 +2,59 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 
 import cv2
 
 from quoridor_core import RACK_SLOTS, WALLS, Board, Colour
 from quoridor_core.geometry import PITCH_MM
+from quoridor_core.hazards import Hazard
 from quoridor_vision.arrays import Floats, Image
 from quoridor_vision.layout import PLACES
-from quoridor_vision.obstacles.clutter import find_hidden_grooves, find_reaching, find_strays
+from quoridor_vision.obstacles.clutter import find_hidden_grooves, find_strays
+from quoridor_vision.obstacles.margin import find_reaching
+from quoridor_vision.obstacles.moved_pieces import with_shadows
 from quoridor_vision.obstacles.pale_things import find_pale_things, odd_square
-from quoridor_vision.pieces.colours import BLUE, OTHER, RED, PieceColours, classify
-from quoridor_vision.pieces.cover import Cover
+from quoridor_vision.pieces.colours import BLUE, OTHER, RED, PieceColours, classify, having
+from quoridor_vision.pieces.cover import Cover, above
 from quoridor_vision.pieces.flat_walls import find_flat_walls
 from quoridor_vision.pieces.light import Balance, Lit
+from quoridor_vision.pieces.light_doubts import is_even, unusable_light, with_the_light_blamed
 from quoridor_vision.pieces.pawns import PawnFinder, PawnFit, footprints
 from quoridor_vision.pieces.wall_choice import WallChoice, WallChooser, silhouettes
 from quoridor_vision.pieces.wall_doubts import flat_wall_doubts, wall_doubts
 from quoridor_vision.pieces.wall_fit import WallFit, WallFitter
 from quoridor_vision.pose.board_pose import BoardPose
-from quoridor_vision.pose.top_view import TopView, to_mm
+from quoridor_vision.pose.top_view import TopView, halved, to_mm
 from quoridor_vision.reading import Doubt, Reading, Sketch, Status, unsure
 
-MIN_LEVEL = 40  # of the tiles, out of 255
 _NAMES = {RED: "red", BLUE: "blue", OTHER: "other"}
 _MAX_OFF_CENTRE_MM = 9.0
+_MOST_FOREIGN = 0.35  # of a pawn, in the other side's colour: more is something lying on it
+_SIDE_BY_SIDE_MM = 1.7 * PITCH_MM
 
 Pawns = dict[int, PawnFit]  # by colour
+
+
+@dataclass(frozen=True)
+class Findings:
+    """A reading, and what the guard needs to know besides."""
+
+    reading: Reading
+    hazard: Hazard | None
+    _kinds: Image
+    _cover: Cover
+
+    @cached_property
+    def pieces(self) -> Image:
+        """A mask, at half size, of the standing pieces."""
+        return _halved_pieces(self._cover)
+
+    @cached_property
+    def painted(self) -> Image:
+        """The same of whatever has a side's colour: fallen and carried pieces too."""
+        return above(halved(cv2.dilate(having(self._kinds, RED | BLUE), None)), 0) | self.pieces
 
 
 class TableReader:
@@ -43,26 +68,43 @@ class TableReader:
         self._pawns = PawnFinder(pose)
         self._balance: Balance | None = None
 
-    def read(self, view: Image, colours: PieceColours, watch_margin: bool = False) -> Reading:
-        """Reads a frame's top view."""
+    def read(
+        self,
+        view: Image,
+        colours: PieceColours,
+        margin: Image | None = None,
+        steady_light: bool = True,
+        hasty: bool = False,
+    ) -> Findings:
+        """Reads a frame's top view. `margin` marks, at half size, where a hand may be beside the
+        board. If pieces account for all of that, none is looked for. A `hasty` reading misses
+        faint things, and makes do with the last frame's balance of the light."""
         kept = self._balance
-        balance = kept if kept and kept.holds(view) else Balance(view, self.top_view.seen)
+        balance = (
+            kept if kept and kept.holds(view, roughly=hasty) else Balance(view, self.top_view.seen)
+        )
         lit = balance.even_out(view)
         kinds = classify(lit, colours)
         choice, pawns, cover = self._find_pieces(kinds)
-        doubts = list(_light_doubts(lit, view, pawns)) or [
+        faint_too = steady_light and not hasty and is_even(lit)
+        doubts = list(unusable_light(lit, view, bool(pawns))) or [
             *flat_wall_doubts(find_flat_walls(lit, kinds), choice),
-            *self._pawn_doubts(pawns, lit, kinds, cover),
+            *self._pawn_doubts(pawns, lit, kinds, cover, faint_too),
             *find_strays(lit, kinds, cover),
             *find_hidden_grooves(lit, kinds, cover),
             *wall_doubts(choice, kinds, cover),
-            *(find_reaching(lit, kinds, cover) if watch_margin else ()),
         ]
+        stirred = margin is not None and (margin & ~with_shadows(_halved_pieces(cover))).any()
+        if stirred and not any(doubt.hazard for doubt in doubts):
+            doubts += find_reaching(lit, kinds, cover)
         # A fallen piece has a shadow too, which is no reason to call the view obstructed.
-        doubts = doubts or list(find_pale_things(lit, kinds, cover))
+        doubts = doubts or list(find_pale_things(lit, kinds, cover, faint_too))
         # A hand may have swayed the balance, or a stale balance may have caused the doubt.
         self._balance = None if doubts else balance
-        return self._reading(choice.chosen, pawns, doubts)
+        doubts = [with_the_light_blamed(doubt, lit) for doubt in doubts]
+        hazards = {doubt.hazard for doubt in doubts}
+        hazard = next((hazard for hazard in Hazard if hazard in hazards), None)
+        return Findings(self._reading(choice.chosen, pawns, doubts), hazard, kinds, cover)
 
     def _find_pieces(self, kinds: Image) -> tuple[WallChoice, Pawns, Cover]:
         """Walls first, then pawns; then walls again, in case one was made up of a pawn."""
@@ -90,13 +132,19 @@ class TableReader:
         pawns = self._pawns.find(kinds, along_x | along_y)
         return pawns, Cover(along_x, along_y, footprints(pawns.values()))
 
-    def _pawn_doubts(self, pawns: Pawns, lit: Lit, kinds: Image, cover: Cover) -> Iterator[Doubt]:
+    def _pawn_doubts(
+        self, pawns: Pawns, lit: Lit, kinds: Image, cover: Cover, faint_too: bool
+    ) -> Iterator[Doubt]:
         for colour in (RED, BLUE):
             name, pawn = _NAMES[colour], pawns.get(colour)
             if pawn is None:
-                if square := self._pawns.hiding_place(kinds, cover.walls) or odd_square(lit, cover):
+                if square := (
+                    self._pawns.hiding_place(kinds, cover.walls)
+                    or (lit.glare and lit.glare.blind_square())
+                    or odd_square(lit, cover, faint_too)
+                ):
                     yield unsure(f"The {name} pawn is not in view; it may be hidden at", square)
-            elif pawn.misshapen or (pawn.foreign > 0.35 and not _side_by_side(pawns)):
+            elif pawn.misshapen or (pawn.foreign > _MOST_FOREIGN and not _side_by_side(pawns)):
                 yield unsure(f"The {name} pawn is lying down or partly covered at", pawn.square)
             elif pawn.off_centre_mm > _MAX_OFF_CENTRE_MM:
                 yield unsure(f"The {name} pawn is between squares, near", pawn.square)
@@ -119,9 +167,13 @@ class TableReader:
         )
 
 
+def _halved_pieces(cover: Cover) -> Image:
+    return above(halved(cover.explained), 0)
+
+
 def _side_by_side(pawns: Pawns) -> bool:
     """Whether one pawn is near enough to hide part of the other."""
-    return len(pawns) == 2 and math.dist(pawns[RED].foot_mm, pawns[BLUE].foot_mm) < 1.7 * PITCH_MM
+    return len(pawns) == 2 and math.dist(pawns[RED].foot_mm, pawns[BLUE].foot_mm) < _SIDE_BY_SIDE_MM
 
 
 def _board(walls: list[WallFit], pawns: Pawns) -> Board:
@@ -140,10 +192,3 @@ def _outlines_mm(walls: list[WallFit], pawns: Pawns) -> Iterator[tuple[str, str,
         yield str(pawn.square), _NAMES[colour], to_mm(pawn.outline)
     for fit in walls:
         yield str(PLACES[fit.place]), _NAMES[fit.colour], to_mm(fit.outline[:, 0] / 16)
-
-
-def _light_doubts(lit: Lit, view: Image, pawns: Pawns) -> Iterator[Doubt]:
-    if lit.level < MIN_LEVEL:
-        yield Doubt(Status.UNSURE, "There is too little light: add a lamp or raise the exposure.")
-    elif not pawns and (cv2.absdiff(view[..., 0], view[..., 2]) > 0.05 * lit.level).mean() < 0.003:
-        yield Doubt(Status.UNSURE, "The picture is greyscale, and pieces are told by their colour.")

@@ -1,25 +1,33 @@
-"""Images in, board observations out."""
+"""Images and the machine's status in; board observations and the guard's verdicts out."""
 
 import array
 import time
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import cv2
-from quoridor_interfaces.msg import BoardObservation
+from quoridor_interfaces.msg import BoardObservation, Clearance, MachineStatus
 from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 
+from quoridor_core import QuoridorError
+from quoridor_core.hazards import UNWATCHED, Hazard
 from quoridor_ros.convert import board_to_message, stamp_to_s
 from quoridor_ros.node import Health, RobotNode
-from quoridor_ros.qos import EVENTS, IMAGE_PUBLISHER, IMAGE_SUBSCRIBER
+from quoridor_ros.qos import EVENTS, IMAGE_PUBLISHER, IMAGE_SUBSCRIBER, LATCHED_QUEUE
 from quoridor_ros.run import run_node
 from quoridor_vision import arrays
 from quoridor_vision.camera.pictures import PictureError, decode_image
+from quoridor_vision.camera.stamps import stamp_fault
+from quoridor_vision.obstacles.gantry_looks import GantryLooks
 from quoridor_vision.overlay import draw_overlay
 from quoridor_vision.reading import Reading, Status
-from quoridor_vision.stream import StreamReader, VisionSettings
+from quoridor_vision.settings import VisionSettings
+from quoridor_vision.stream import StreamReader
 
 _SILENCE_S = 3.0
 _DEBUG_PERIOD_S = 0.19
+_FAULTS = (Hazard.DARK, Hazard.GLARE, Hazard.LATE, Hazard.FROZEN, Hazard.NO_LOOKS)
 
 
 class VisionNode(RobotNode[VisionSettings]):
@@ -27,6 +35,8 @@ class VisionNode(RobotNode[VisionSettings]):
         super().__init__("vision", VisionSettings(), **node_options)
         self._reader = StreamReader(self.settings)
         self._observations = self.create_publisher(BoardObservation, "board/observation", EVENTS)
+        self._verdicts = self.create_publisher(Clearance, "workspace/clear", EVENTS)
+        self.create_subscription(MachineStatus, "machine/status", self._on_status, LATCHED_QUEUE)
         self._debug = self.create_publisher(Image, "board/debug_image", IMAGE_PUBLISHER)
         kind, topic = Image, "camera/image_raw"
         if self.settings.transport == "compressed":
@@ -38,31 +48,57 @@ class VisionNode(RobotNode[VisionSettings]):
         self._decoded: tuple[Any, arrays.Image] | None = None
         self._heard_s = self._debug_due_s = time.monotonic()
         self.create_timer(1.0, self._check_silence, clock=self.wall_clock)
+        self._looks_fault = self._stamp_fault = ""
+        self._load_looks()
+        self.create_timer(1.0, self._load_looks, clock=self.wall_clock)
 
     def settings_changed(self, previous: VisionSettings) -> None:
         self._reader.settings = self.settings
 
     def _on_frame(self, message: Any) -> None:
         self._heard_s = time.monotonic()
+        if self.settings.frame_time == "arrival":
+            message.header.stamp = self.get_clock().now().to_msg()
         try:
             frame = self._decode(message)
         except PictureError as error:
-            self._publish(Reading(Status.NO_BOARD, str(error), still=False), message.header)
+            unread = Reading(Status.NO_BOARD, str(error), still=False, reason=Hazard.NO_BOARD)
+            self._publish(unread, message.header)
             self.report(Health.ERROR, f"Bad frame on {self._frames.topic_name}. {error}")
             return
-        reading = self._reader.read(frame, stamp_to_s(message.header.stamp))
+        stamp_s = stamp_to_s(message.header.stamp)
+        reading = self._reader.read(frame, stamp_s)
+        # Its first wording stands while it lasts, or each new measurement would be logged.
+        late = stamp_fault(stamp_s, self.now_s())
+        self._stamp_fault = late and (self._stamp_fault or late)
+        if fault := self._stamp_fault or self._looks_fault:
+            reading = replace(reading, clear=False, reason=fault)
         self._publish(reading, message.header)
         if self._debug.get_subscription_count() and self._heard_s >= self._debug_due_s:
             self._debug_due_s = self._heard_s + _DEBUG_PERIOD_S
             self._debug.publish(_image_message(draw_overlay(frame, reading), message.header))
-        # A hand or the gantry over the board is part of play, not a fault.
-        lost = reading.status is Status.NO_BOARD and reading.still
+        trouble = _trouble(reading)
         self.report(
-            Health.WARN if lost else Health.OK,
-            reading.message if lost else "Reading the board.",
+            Health.WARN if trouble else Health.OK,
+            trouble or "Reading the board.",
             status=reading.status.value,
+            clear=reading.clear,
+            watches_motion=self._reader.looks is not None,
             took_ms=round((time.monotonic() - self._heard_s) * 1000, 1),
         )
+
+    def _on_status(self, status: Any) -> None:
+        stamp_s = stamp_to_s(status.header.stamp)
+        self._reader.use_machine(status.state, status.x_mm, status.y_mm, stamp_s)
+
+    def _load_looks(self) -> None:
+        """Until then nothing is clear: whoever named the file expects motion to be watched."""
+        if self.settings.gantry_file and not self._reader.looks:
+            try:
+                self._reader.looks = GantryLooks.load(Path(self.settings.gantry_file).expanduser())
+                self._looks_fault = ""
+            except QuoridorError as error:
+                self._looks_fault = f"{Hazard.NO_LOOKS} {error} Run `./quoridor setup` again."
 
     def _decode(self, message: Any) -> arrays.Image:
         """A repeated JPEG is not unpacked again."""
@@ -73,6 +109,9 @@ class VisionNode(RobotNode[VisionSettings]):
         return self._decoded[1]
 
     def _publish(self, reading: Reading, header: Any) -> None:
+        # The verdict goes first: the gantry may be waiting for it.
+        verdict = Clearance(header=header, clear=reading.clear, reason=str(reading.reason))
+        self._verdicts.publish(verdict)
         observation = BoardObservation(
             header=header,
             status=reading.status.value,
@@ -91,6 +130,13 @@ class VisionNode(RobotNode[VisionSettings]):
                 f"No frames on {self._frames.topic_name}: is the camera running, "
                 "and is the parameter transport right?",
             )
+
+
+def _trouble(reading: Reading) -> str:
+    """A hand or the gantry over the board is part of play, not a fault."""
+    if Hazard.of(reading.reason) in _FAULTS or reading.reason == UNWATCHED:
+        return reading.reason
+    return reading.message if reading.status is Status.NO_BOARD and reading.still else ""
 
 
 def _image_message(image: arrays.Image, header: Any) -> Image:

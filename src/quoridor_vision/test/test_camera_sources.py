@@ -72,6 +72,12 @@ def test_a_camera_with_only_undecodable_frames_is_named(webcam):
         stream(1)
 
 
+def test_unplugging_is_an_error(webcam):
+    source, webcam.grab = stream(1), lambda: False
+    with pytest.raises(CameraError, match="/dev/null gives no picture: check its cable"):
+        source.grab()
+
+
 def test_locks_keep_the_adapted_values_until_the_camera_is_closed(webcam):
     source = stream(100)
     assert (webcam.manual, webcam.values, source.warning) == (set(CONTROLS), ADAPTED, "")

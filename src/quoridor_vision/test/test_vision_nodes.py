@@ -11,12 +11,13 @@ import numpy as np
 import pytest
 import rclpy
 from diagnostic_msgs.msg import DiagnosticArray
-from quoridor_interfaces.msg import BoardObservation
+from quoridor_interfaces.msg import BoardObservation, Clearance
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.parameter import Parameter
 from sensor_msgs.msg import CameraInfo, Image
 
 from quoridor_core.errors import SettingError
+from quoridor_core.hazards import Hazard
 from quoridor_vision.camera_node import CameraNode
 from quoridor_vision.vision_node import VisionNode
 
@@ -149,3 +150,34 @@ def test_with_no_camera_the_process_says_so_once_and_ends_quietly_on_ctrl_c(tmp_
     assert f"{tmp_path}/video9" in complaint
     assert "camera:=PATH" in complaint
     assert (camera.returncode, rest) == (0, "")
+
+
+@pytest.mark.parametrize(
+    ("stamp_s", "words"),
+    [(lambda now_s: 0, "zero"), (lambda now_s: 5000, "uptime"), (lambda now_s: now_s - 3, "s old")],
+)
+def test_wrong_stamps_are_named_and_arrival_times_can_replace_them(graph, stamp_s, words):
+    verdicts = graph.listen(Clearance, "workspace/clear")
+    node = graph.start(VisionNode)
+    camera = graph.probe.create_publisher(Image, "camera/image_raw", 1)
+    frame = Image(width=64, height=48, step=192, encoding="bgr8", data=bytes(192 * 48))
+
+    def publish():
+        frame.header.stamp.sec = int(stamp_s(time.time()))
+        camera.publish(frame)
+
+    graph.until(lambda: verdicts, publish)
+    assert Hazard.of(verdicts[0].reason) is Hazard.LATE
+    assert words in verdicts[0].reason
+    node.set_parameters([Parameter("frame_time", value="arrival")])
+    graph.until(lambda: verdicts[-1].reason == Hazard.DARK, publish)
+
+
+def test_nothing_is_clear_while_the_named_file_of_looks_is_missing(graph, tmp_path):
+    verdicts = graph.listen(Clearance, "workspace/clear")
+    cv2.imwrite(str(tmp_path / "a.png"), np.zeros((48, 64, 3), np.uint8))
+    graph.start(VisionNode, gantry_file=str(tmp_path / "gone.json"))
+    graph.start(CameraNode, device=str(tmp_path))
+    graph.until(lambda: verdicts and Hazard.of(verdicts[-1].reason) is Hazard.NO_LOOKS)
+    assert not verdicts[-1].clear
+    assert "gone.json: No such file" in verdicts[-1].reason

@@ -57,39 +57,3 @@ def test_a_camera_that_may_not_be_opened_says_which_group_to_join(monkeypatch):
     monkeypatch.setattr(os, "access", lambda *_: False)  # tests may run as root
     with pytest.raises(CameraError, match=r"No permission .*/dev/null.*usermod -aG video"):
         open_camera(CameraSettings("/dev/null"))
-
-
-class Webcam:
-    """Stands in for cv2.VideoCapture on a camera that has no white balance control."""
-
-    def __init__(self):
-        self.controls, self.plugged = {}, True
-
-    def isOpened(self):
-        return True
-
-    def set(self, control, value):
-        self.controls[control] = value
-        return control != cv2.CAP_PROP_AUTO_WB
-
-    def grab(self):
-        return self.plugged
-
-    def release(self):
-        self.plugged = False
-
-
-def test_exposure_is_locked_once_adapted_and_given_back_and_unplugging_is_an_error(monkeypatch):
-    webcam = Webcam()
-    monkeypatch.setattr(cv2, "VideoCapture", lambda *_: webcam)
-    source = open_camera(CameraSettings("/dev/null", lock_exposure=True, lock_white_balance=True))
-    automatic = webcam.controls[cv2.CAP_PROP_AUTO_EXPOSURE]
-    for _ in range(60):
-        source.grab()
-    assert (automatic, webcam.controls[cv2.CAP_PROP_AUTO_EXPOSURE]) == (3, 1)
-    assert "cannot lock its white balance" in source.warning
-    webcam.plugged = False
-    with pytest.raises(CameraError, match="/dev/null gives no picture: check its cable"):
-        source.grab()
-    source.close()
-    assert webcam.controls[cv2.CAP_PROP_AUTO_EXPOSURE] == automatic

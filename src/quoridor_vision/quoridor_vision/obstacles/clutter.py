@@ -5,44 +5,33 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from quoridor_core.geometry import BOARD_MM, GROOVE_MM, PITCH_MM
+from quoridor_core.geometry import GROOVE_MM, PITCH_MM
 from quoridor_vision.arrays import Floats, Image
-from quoridor_vision.layout import MARKER_CENTRES_MM, nearest_square
-from quoridor_vision.pieces.colours import BLUE, PIECE, RED, STAINED, UNSEEN, having
-from quoridor_vision.pieces.cover import Cover, above, below, blobs, opened, square
+from quoridor_vision.layout import nearest_square
+from quoridor_vision.pieces.colours import BLUE, PIECE, RED, STAINED, UNSEEN
+from quoridor_vision.pieces.cover import Cover, above, below, blobs, opened
 from quoridor_vision.pieces.light import WHITE, Lit
 from quoridor_vision.pose.top_view import (
-    CELLS,
     MM2_PER_PX,
-    SHAPE,
     board_zone,
     flat_index,
-    halved,
     tiles_zone,
     to_mm,
-    zone,
 )
-from quoridor_vision.reading import Doubt, Status, obstructed, unsure
+from quoridor_vision.reading import Doubt, obstructed, unsure
 
 _TILES = tiles_zone(1.5)
 _TELLING_BITS = board_zone(1.5) & PIECE | _TILES & STAINED
 _SMALLEST_STRAY_MM2 = 28
 _FLAT_WALL_MM2 = (700, 2600)
-_HAND_MM2 = 260  # a finger's last joint; a screw's head is a quarter of that
-
-_GANTRY_AT_REST = zone(-90, -60, -8, 50)
-_MARKERS = np.max([zone(x - 17, y - 17, x + 17, y + 17) for x, y in MARKER_CENTRES_MM], axis=0)
-_AROUND = zone(-62, -33, BOARD_MM + 62, BOARD_MM + 30) | zone(0, 0, BOARD_MM, BOARD_MM + 42)
-_MARGIN = halved(_AROUND & ~(board_zone(3) | _GANTRY_AT_REST))
-_NO_MARKER = halved(~_MARKERS)
-_BARE_TABLE = np.flatnonzero(halved(zone(30, -15, 234, 279) & ~board_zone(6)))[::5]
-_HALF_BOARD = halved(board_zone(0))
-_INSIDE = tuple(slice(part.start // 2 + 1, part.stop // 2 - 3) for part in CELLS)
-_OUTSIDE = [  # its margins: above, below, left and right
-    margin
-    for side, part in zip(SHAPE, _INSIDE, strict=True)
-    for margin in (part.start, side // 2 - part.stop)
-]
+# Stretches of groove that glare may burn out. A hand is larger, and a wall would still show.
+_MOST_WASHED_OUT = 14
+_DARKER_THAN_TILES, _DARKER_THAN_SHADE = 0.42 * WHITE, 0.24 * WHITE  # in any shadow of a piece
+_ONE_PAINT_SHARE, _SIDE_PAINT_SHARE = 0.8, 0.6  # of a stray that is a piece, and no hand
+# A groove's contrast is how much darker it is than its tiles, as a share of them.
+_SHARE_OF_ITS_LINE = 0.35
+_FAINTEST_CONTRAST, _PLAIN_CONTRAST = 0.035, 0.1
+_GREY_SHARE_OF_WARMTH, _LEAST_WOOD_WARMTH = 0.15, 0.15
 
 
 def _groove_points() -> Floats:
@@ -62,7 +51,7 @@ _BLUES_AND_REDS = 3 * _GROOVES[:, :5] + np.array([0, 2])[:, None, None, None]
 
 def find_strays(lit: Lit, kinds: Image, cover: Cover) -> Iterator[Doubt]:
     """Colour or darkness that no standing piece accounts for."""
-    dark = below(lit.whiteness, 0.42 * WHITE) | below(lit.weakest, 0.24 * WHITE)
+    dark = below(lit.whiteness, _DARKER_THAN_TILES) | below(lit.weakest, _DARKER_THAN_SHADE)
     stray = above((kinds & _TELLING_BITS | dark & _TILES & lit.seen) & ~cover.explained, 0)
     if cv2.countNonZero(stray) * MM2_PER_PX < _SMALLEST_STRAY_MM2:
         return
@@ -74,8 +63,8 @@ def find_strays(lit: Lit, kinds: Image, cover: Cover) -> Iterator[Doubt]:
         left, top, width, height = cv2.boundingRect(outline)
         box = np.s_[top : top + height, left : left + width]
         found = kinds[box][stray[box] > 0]
-        flat_wall = area_mm2 > _FLAT_WALL_MM2[0] and (found & PIECE > 0).mean() > 0.8
-        is_piece = flat_wall or (found & (RED | BLUE) > 0).mean() > 0.6
+        flat_wall = area_mm2 > _FLAT_WALL_MM2[0] and (found & PIECE > 0).mean() > _ONE_PAINT_SHARE
+        is_piece = flat_wall or (found & (RED | BLUE) > 0).mean() > _SIDE_PAINT_SHARE
         if is_piece and (stray[box] <= cover.lengthened[box]).all():
             continue
         place = nearest_square(to_mm(outline.mean(axis=0)))
@@ -92,40 +81,22 @@ def find_hidden_grooves(lit: Lit, kinds: Image, cover: Cover) -> Iterator[Doubt]
     weakest = lit.weakest.take(_GROOVES).sum(axis=0, dtype=np.float32)
     contrast = (1 - weakest[:5].min(axis=0) / (weakest[5:].max(axis=0) + 1)).reshape(16, 9)
     # Seen at a slant, a whole line of groove is faint: it shows only the tiles' white sides.
-    least = np.minimum(np.maximum(0.35 * np.sort(contrast)[:, 4:5], 0.035), 0.1)
+    least = _SHARE_OF_ITS_LINE * np.sort(contrast)[:, 4:5]
+    least = np.minimum(np.maximum(least, _FAINTEST_CONTRAST), _PLAIN_CONTRAST)
     gone = (contrast < least).ravel() & ~blocked.any(axis=0)
+    if lit.glare:
+        washed_out = gone & lit.glare.burnt_out.take(_GROOVES[:, 2]).any(axis=0)
+        gone &= ~washed_out | (np.count_nonzero(washed_out) > _MOST_WASHED_OUT)
     # A grey wall, seen edge on, is as dark as its groove but has none of the wood's colour.
     blue, red = lit.balanced.take(_BLUES_AND_REDS).sum(axis=1, dtype=np.float32) + 1
     warmth = (1 - blue / red).max(axis=0).reshape(16, 9)
     usual = np.sort(warmth)[:, 4:5]
-    grey = (warmth < 0.15 * usual) & (usual > 0.15) & ~blocked[:5].any(axis=0).reshape(16, 9)
+    grey = (warmth < _GREY_SHARE_OF_WARMTH * usual) & (usual > _LEAST_WOOD_WARMTH)
+    grey &= ~blocked[:5].any(axis=0).reshape(16, 9)
+    if lit.glare:
+        grey &= ~lit.glare.burnt_out.take(_GROOVES[:, 2]).any(axis=0).reshape(16, 9)
     gone.reshape(16, 9)[:, 1:] |= grey[:, 1:] & grey[:, :-1]
     for middle_mm in _GROOVES_MM[1, 2, gone]:
         yield obstructed(nearest_square(middle_mm))
     for middle_mm in _GROOVES_MM[1, 2, unseen[1, 2] > 0][:1]:
         yield unsure("The board is out of the picture at", nearest_square(middle_mm))
-
-
-def find_reaching(lit: Lit, kinds: Image, cover: Cover) -> Iterator[Doubt]:
-    """A hand over the racks or at the board's edge hides nothing, but is in the gantry's way.
-
-    Pale skin has nearly the table's tint, but is brighter than the light on the tiles nearby
-    could make the table.
-    """
-    light = cv2.dilate(lit.shading & _HALF_BOARD, square(45))
-    _, green, red = cv2.split(halved(lit.balanced))
-    shares = np.sort(red.take(_BARE_TABLE) / (light.take(_BARE_TABLE) + 1.0))
-    usual = float(shares[len(shares) * 7 // 10])
-
-    def redder(than: Image, factor: float) -> Image:
-        return cv2.compare(red, cv2.convertScaleAbs(than, alpha=factor), cv2.CMP_GT)
-
-    warm = redder(green, 1.04 * lit.wood[2] / lit.wood[1])
-    at_the_edge = cv2.copyMakeBorder(lit.shading[_INSIDE], *_OUTSIDE, cv2.BORDER_REPLICATE)
-    odd = warm & redder(at_the_edge, 1.12 * usual) | redder(light, 1.14 * usual)
-    odd |= above(halved(kinds & STAINED), STAINED / 2) & (warm | _NO_MARKER)
-    odd &= below(halved(having(kinds, PIECE | UNSEEN) | cover.pieces), 128)
-    for outline, area_mm2 in blobs(opened(odd & _MARGIN, 4)):
-        if 4 * area_mm2 > _HAND_MM2:
-            near = nearest_square(to_mm(2 * outline.mean(axis=0)))
-            yield Doubt(Status.OBSTRUCTED, f"Something is beside the board, by {near}.", str(near))

@@ -33,16 +33,20 @@ _SHADOW_REACH = square(15)
 _IN_THE_OPEN, _BY_A_WALL, _IN_ANY_SHADOW = 90, 86, 62
 _SMALLEST_MM2, _LONGEST_MM = 150, 45
 _ODD = 0.062  # bare tiles in the photos differ by up to 0.057
+_ODD_IN_ANY_LIGHT = 0.2
+_SHADOW_EDGE_STEP = 0.2 * WHITE
 _ROUND_A_SQUARE = [(i, j) for i in range(3) for j in range(3) if (i, j) != (1, 1)]
 
 
-def find_pale_things(lit: Lit, kinds: Image, cover: Cover) -> Iterator[Doubt]:
+def find_pale_things(lit: Lit, kinds: Image, cover: Cover, faint_too: bool) -> Iterator[Doubt]:
+    """Faint ones can be told only in steady, even light: flicker and glare make their like."""
     free = _TILES & lit.seen & ~cover.pieces
-    yield from map(obstructed, _patches(lit, kinds, cover, free))
-    yield from map(obstructed, find_coins(lit, cover))
+    yield from map(obstructed, _patches(lit, kinds, cover, free, faint_too))
+    if faint_too:
+        yield from map(obstructed, find_coins(lit, cover))
 
 
-def odd_square(lit: Lit, cover: Cover) -> Square | None:
+def odd_square(lit: Lit, cover: Cover, faint_too: bool) -> Square | None:
     """A square whose middle is even, and a little unlike every tile round it in shade or tint.
 
     That is too slight to stop play for, but where a pawn is missing it may be what covers it.
@@ -57,7 +61,9 @@ def odd_square(lit: Lit, cover: Cover) -> Square | None:
     unlike = np.fmin.reduce(np.abs(steps.mean(axis=3)) + np.ptp(steps, axis=3))
     oddness = np.nan_to_num(unlike) - 6 * np.maximum(0, spread - np.median(spread))
     row, column = divmod(int(oddness.argmax()), 9)
-    return Square(column, row) if oddness.max() > _ODD else None
+    return (
+        Square(column, row) if oddness.max() > (_ODD if faint_too else _ODD_IN_ANY_LIGHT) else None
+    )
 
 
 def _middles(image: Image) -> Image:
@@ -71,12 +77,14 @@ def _near(walls: Image) -> Image:
     return cv2.dilate(walls[::2, ::2] & _BOARD, _SHADOW_REACH)
 
 
-def _patches(lit: Lit, kinds: Image, cover: Cover, free: Image) -> Iterator[Square]:
+def _patches(
+    lit: Lit, kinds: Image, cover: Cover, free: Image, faint_too: bool
+) -> Iterator[Square]:
     """A wall's shadow is as long as the wall, so a dim patch too short to hold a line along the
     nearby walls is something else. Long ones far from any wall are shadows of things overhead."""
     free = above(halved(free), 160)
     whiteness = halved(lit.whiteness)
-    tinted = below(halved(having(kinds, BARE) | cover.explained), 64)
+    tinted = below(halved(having(kinds, BARE) | cover.explained), 64 if faint_too else 0)
     by_wall = _near(cover.walls)
     dim = below(whiteness, _IN_THE_OPEN * WHITE / 100) & ~by_wall
     dim |= below(whiteness, _BY_A_WALL * WHITE / 100)
@@ -84,7 +92,7 @@ def _patches(lit: Lit, kinds: Image, cover: Cover, free: Image) -> Iterator[Squa
         return
     expected = np.full_like(whiteness, WHITE)
     # The markers and the table are dark, and would make anything at the board's edge look long.
-    whiteness = cv2.max(whiteness, ~_BOARD & round(0.86 * WHITE))
+    whiteness = cv2.max(whiteness, ~_BOARD & round(_BY_A_WALL * WHITE / 100))
     for walls, line in ((cover.walls_along_x, _ALONG_X), (cover.walls_along_y, _ALONG_X.T)):
         closed = cv2.morphologyEx(whiteness, cv2.MORPH_CLOSE, line)
         expected = cv2.min(expected, closed | ~_near(walls))
@@ -93,9 +101,12 @@ def _patches(lit: Lit, kinds: Image, cover: Cover, free: Image) -> Iterator[Squa
     deep = np.partition(shades, len(shades) // 7)[len(shades) // 7] if len(shades) else WHITE
     limits = np.full_like(whiteness, _IN_THE_OPEN)
     limits[by_wall > 0] = max(0, min(_BY_A_WALL, 100 * int(deep) // WHITE - 4))
-    shadow_edge = cv2.morphologyEx(lit.shading, cv2.MORPH_GRADIENT, _SHADOW_REACH) > 0.2 * WHITE
+    shadow_edge = (
+        cv2.morphologyEx(lit.shading, cv2.MORPH_GRADIENT, _SHADOW_REACH) > _SHADOW_EDGE_STEP
+    )
     by_pawn = cv2.dilate(np.ascontiguousarray(cover.pawns[::2, ::2]), _SHADOW_REACH) > 0
     limits[shadow_edge | by_pawn] = _IN_ANY_SHADOW
+    limits = limits if faint_too else np.minimum(limits, _IN_ANY_SHADOW)
     odd = cv2.compare(cv2.divide(whiteness, expected, scale=100), limits, cv2.CMP_LT)
     odd = opened((odd | tinted & ~by_wall) & free, 3) | opened(tinted & free, 4)
     for outline, area_mm2 in blobs(cv2.morphologyEx(odd, cv2.MORPH_CLOSE, square(3))):

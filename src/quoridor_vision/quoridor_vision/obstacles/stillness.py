@@ -1,51 +1,92 @@
-"""Says, by frame differencing, when the scene has changed and when it has settled."""
+"""Says when the things on the table are at rest, whatever the light and the focus do."""
+
+import math
 
 import cv2
 import numpy as np
 
 from quoridor_vision.arrays import Image
+from quoridor_vision.obstacles.zones import EVERYWHERE
 from quoridor_vision.pieces.cover import above
+from quoridor_vision.pose.top_view import halved
 
-_THUMBNAIL_WIDTH = 160
-_CHANGE = 0.09  # of the picture's bright level
-_MIN_CHANGE = 7
-_MIN_CELLS = 5
+# After a longer wait for a frame, nobody knows what happened meanwhile.
+LONGEST_GAP_S = 1.01
+
+# Sizes are in pixels of a glimpse, which are 3 mm.
+_LIGHT_WINDOW = (7, 7)  # light is even over this, even in a band of flicker or a shadow's edge
+_SMALLEST_CHANGE = (2, 2)  # the edge of a pawn that has moved
+_DARK_LEVELS = 12  # added to every pixel, since the very dark is mostly noise
+_CHANGE_PERCENT = 7.0  # of the light. A pawn that moves 2.5 mm makes 12 or more
+_NOISE_MARGIN = 2.5  # times the usual difference between two glimpses
+_LEEWAY_AT_REST = 1.4  # so that one freak frame does not unsettle a scene that had come to rest
+_RESTLESS_GAIN = 1.04  # between the parts of the board that have brightened most and least
+_RESTLESS_FOR_S = 10.0  # a bystander who stands still for a moment is still there
+_ON_THE_BOARD = np.s_[24:-24:4, 28:-28:4, 0]
 
 
-def thumbnail(frame: Image) -> Image:
-    """A small copy, averaged enough to be nearly free of noise."""
-    width = _THUMBNAIL_WIDTH
-    height = max(1, round(width * frame.shape[0] / frame.shape[1]))
-    # Sampling and then smoothing is far quicker than an averaging resize.
-    return cv2.blur(cv2.resize(frame, (width, height), interpolation=cv2.INTER_LINEAR), (2, 2))
+class Glimpse:
+    """A small copy of the top view or, while the board is not found, of the whole frame."""
 
+    def __init__(self, image: Image) -> None:
+        self.image = halved(image)
+        lifted = cv2.convertScaleAbs(self.image, alpha=1 - _DARK_LEVELS / 255, beta=_DARK_LEVELS)
+        # Each pixel in percent of the light round it, and its range as the focus softens.
+        light = cv2.blur(lifted, _LIGHT_WINDOW)
+        self._sharp, self._light = cv2.divide(lifted, light, scale=100), light[_ON_THE_BOARD]
+        soft = cv2.GaussianBlur(self._sharp, (3, 3), 0)
+        self._low, self._high = cv2.min(self._sharp, soft), cv2.max(self._sharp, soft)
 
-def differs(before: Image | None, after: Image, watched: Image | None) -> bool:
-    """Whether two thumbnails differ by more than noise where `watched` is set, or anywhere."""
-    if before is None or before.shape != after.shape:
-        return True
-    blue, green, red = cv2.split(cv2.absdiff(before, after))
-    change = cv2.max(cv2.max(blue, green), red)
-    # Noise raises every cell, and a moving hand or piece only some.
-    sample = np.sort(change[::6, ::6], axis=None, kind="stable")
-    noise = float(sample[len(sample) // 4])
-    limit = max(_MIN_CHANGE, _CHANGE * float(after[::8].max()), min(6 * noise, 30))
-    moved = above(change, limit)
-    return bool(cv2.countNonZero(moved if watched is None else moved & watched) >= _MIN_CELLS)
+    def changes(self, other: "Glimpse") -> Image:
+        """How much each pixel differs in a way that neither light nor focus explains, in percent
+        of what shows that something has moved."""
+        blue, green, red = cv2.split(cv2.min(self._beyond(other), other._beyond(self)))
+        percents = cv2.blur(cv2.max(cv2.max(blue, green), red), _SMALLEST_CHANGE)
+        # Noise raises every pixel, and a moving hand or piece only some.
+        noise = np.sort(cv2.absdiff(self._sharp[_ON_THE_BOARD], other._sharp[_ON_THE_BOARD]), None)
+        limit = _CHANGE_PERCENT + _NOISE_MARGIN * float(noise[: len(noise) * 3 // 4].mean())
+        return cv2.convertScaleAbs(percents, alpha=100 / limit)
+
+    def light_differs(self, other: "Glimpse") -> bool:
+        """From place to place: a change of exposure alone does no harm."""
+        gains = np.sort(self._light / other._light, None)
+        return bool(gains[-len(gains) // 20] > _RESTLESS_GAIN * gains[len(gains) // 20])
+
+    def _beyond(self, other: "Glimpse") -> Image:
+        return cv2.max(
+            cv2.subtract(other._low, self._sharp), cv2.subtract(self._sharp, other._high)
+        )
 
 
 class Stillness:
     """The scene is still once it has looked the same for the settling time, by frame stamps."""
 
     def __init__(self) -> None:
-        self._scene: Image | None = None
-        self._since_s = 0.0
-        self._last_s = 0.0
+        self.still = False
+        self.begins = True  # the latest frame begins a scene: after a change, or after a gap
+        self.changed = True  # in the latest frame, from the scene before
+        self.stirred = EVERYWHERE  # and where
+        self.steady_light = True
+        self.scene: Glimpse | None = None
+        self.since_s = self._last_s = self._restless_s = -math.inf
 
-    def still_for_s(self, small: Image, stamp_s: float, watched: Image | None) -> float:
-        """Takes the next frame's thumbnail. Slow drift counts too: frames are compared with the
-        first of their run, not with the one before."""
-        if stamp_s < self._last_s or differs(self._scene, small, watched):
-            self._scene, self._since_s = small, stamp_s
+    def moved(self, glimpse: Glimpse, watched: Image) -> Image:
+        """A mask of what differs from the scene, where `watched` is set."""
+        if self.scene is None:
+            return watched
+        return watched & above(
+            glimpse.changes(self.scene), 100 * (_LEEWAY_AT_REST if self.still else 1)
+        )
+
+    def take(self, glimpse: Glimpse, watched: Image, stamp_s: float, settle_s: float) -> None:
+        """Slow drift counts too: frames are compared with the first of their scene."""
+        self.stirred = self.moved(glimpse, watched)
+        self.changed = cv2.countNonZero(self.stirred) > 0
+        self.begins = self.changed or not 0 <= stamp_s - self._last_s <= LONGEST_GAP_S
+        if self.begins:
+            self.scene, self.since_s = glimpse, stamp_s
+        elif self.scene and glimpse.light_differs(self.scene):
+            self._restless_s = stamp_s
         self._last_s = stamp_s
-        return stamp_s - self._since_s
+        self.steady_light = not 0 <= stamp_s - self._restless_s < _RESTLESS_FOR_S
+        self.still = stamp_s - self.since_s >= settle_s

@@ -22,6 +22,17 @@ FADED = {RED: 64, BLUE: 128}  # the hue is right but pale, as where a pawn refle
 MIN_HUE_GAP_DEG = 30.0
 _HUE_TOLERANCE_DEG = 32.0
 _SKIN_HUES_DEG = (16.0, 35.0)
+_WOOD_HUE_DEG, _WOOD_HUE_SPREAD_DEG = 20, 45
+# Saturations run from 0 to 1. So do distances between tints, and values, where a tile is 1.
+_GREY_SATURATION = 0.13  # a tile, after what the balance leaves of the light's colour
+_PAINT_SATURATION = 0.3  # more than a tile takes on from a piece beside it
+_SKIN_SATURATION, _BRIGHT_SKIN_SATURATION = 0.75, 0.55  # more is orange paint
+_BRIGHT_VALUE = 0.95
+_PAINT_OFF_WOOD, _FADED_OFF_WOOD, _STAIN_OFF_WOOD = 0.18, 0.13, 0.15
+_LEAST_CHROMA, _LEAST_WOODY_CHROMA = 0.08, 0.19  # a slot's dark edge is not red
+_FADED_VALUE = 0.75  # a brighter pale pixel is a tile in a piece's glow
+_BARE_TILE_VALUE, _BARE_WOOD_VALUE = 0.42, 0.35  # in the deepest shadow
+_BLACK_VALUE = 0.25
 _BOARD = board_zone(0)[CELLS].copy()
 _BESIDE_BOARD = (board_zone(2) == 0).astype(np.uint8)
 
@@ -55,7 +66,8 @@ def classify(lit: Lit, colours: PieceColours) -> Image:
     found = cv2.copyTo(beside, _BESIDE_BOARD, on_board)
     # A black wall is wider than the dark in a groove. Beside the board, markers are black too.
     cells = found[CELLS]
-    black = below(lit.whiteness[CELLS], 0.25 * WHITE) & _BOARD & below(cells & (PIECE | STAINED), 1)
+    black = below(lit.whiteness[CELLS], _BLACK_VALUE * WHITE) & _BOARD
+    black &= below(cells & (PIECE | STAINED), 1)
     if cv2.countNonZero(black) >= 9:
         cells |= opened(black, 3) & OTHER
     return found & lit.seen | ~lit.seen & UNSEEN
@@ -103,20 +115,22 @@ def _kinds(colours: PieceColours, wood: complex) -> Image:
     # The bare table runs from white to wood, and on to wood lit by wood, down in the grooves.
     along = np.clip((tint * wood.conjugate()).real / max(abs(wood) ** 2, 1e-3), 0, 1.5)
     off_wood = np.abs(tint - along * wood)
-    vivid = (off_wood > 0.18) & (saturation > 0.3)
-    woody = hue_gap(hue, 20) < 45
-    vivid &= saturation * value > np.where(woody, 0.19, 0.08)  # a slot's dark edge is not red
+    vivid = (off_wood > _PAINT_OFF_WOOD) & (saturation > _PAINT_SATURATION)
+    woody = hue_gap(hue, _WOOD_HUE_DEG) < _WOOD_HUE_SPREAD_DEG
+    vivid &= saturation * value > np.where(woody, _LEAST_WOODY_CHROMA, _LEAST_CHROMA)
     brown = (hue > _SKIN_HUES_DEG[0]) & (hue < _SKIN_HUES_DEG[1])
-    vivid &= ~brown | (saturation > 0.75) | ((value > 0.95) & (saturation > 0.55))
+    skin_saturation = np.where(value > _BRIGHT_VALUE, _BRIGHT_SKIN_SATURATION, _SKIN_SATURATION)
+    vivid &= ~brown | (saturation > skin_saturation)
 
     to_red, to_blue = hue_gap(hue, colours.red_hue_deg), hue_gap(hue, colours.blue_hue_deg)
     piece = np.where(to_red < to_blue, RED, BLUE)
     piece[np.minimum(to_red, to_blue) > _HUE_TOLERANCE_DEG] = OTHER
-    grey = saturation < 0.13
-    on_board = piece * vivid + BARE * (grey & (value > 0.42)) + STAINED * (saturation > 0.3)
-    faded = ~vivid & (off_wood > 0.13) & (value < 0.75)
+    grey = saturation < _GREY_SATURATION
+    on_board = piece * vivid + BARE * (grey & (value > _BARE_TILE_VALUE))
+    on_board += STAINED * (saturation > _PAINT_SATURATION)
+    faded = ~vivid & (off_wood > _FADED_OFF_WOOD) & (value < _FADED_VALUE)
     on_board += faded * ((piece == RED) * FADED[RED] + (piece == BLUE) * FADED[BLUE])
-    unlike_wood = np.abs(tint - wood) > 0.15
+    unlike_wood = np.abs(tint - wood) > _STAIN_OFF_WOOD
     beside = piece * vivid + STAINED * (unlike_wood & ~vivid)
-    beside += BARE * (~vivid & (value > 0.35) & (woody | grey))
+    beside += BARE * (~vivid & (value > _BARE_WOOD_VALUE) & (woody | grey))
     return np.column_stack([on_board, beside]).astype(np.uint8).view(np.uint16)[:, 0]

@@ -15,6 +15,7 @@ _AREA_CORNER = np.array([_AREA[1].start, _AREA[0].start])
 _DISC = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (17, 17))  # 25 mm across
 _DISC_CORE = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (13, 13))
 _IN_DISC = [np.ones(shape, np.uint8) for shape in ((15, 7), (7, 15), (11, 11))]
+_EVEN_STEP = 0.05 * WHITE  # less than between two faces of standing pieces
 _FLAT_WALL_CORE_MM2 = 450  # the most that is left of a wall once the disc has been run round it
 
 
@@ -33,7 +34,7 @@ def find_flat_walls(lit: Lit, kinds: Image) -> list[tuple[Floats, bool]]:
             return []
     smooth = cv2.blur(lit.balanced[_AREA], (3, 3))
     steps = cv2.split(cv2.morphologyEx(smooth, cv2.MORPH_GRADIENT, None))
-    even = cv2.compare(cv2.max(cv2.max(steps[0], steps[1]), steps[2]), 0.05 * WHITE, cv2.CMP_LT)
+    even = cv2.compare(cv2.max(cv2.max(steps[0], steps[1]), steps[2]), _EVEN_STEP, cv2.CMP_LT)
     even = cv2.erode(cv2.medianBlur(even, 3), _DISC_CORE, borderValue=0)
     return [
         (to_mm(_AREA_CORNER + outline.mean(axis=0)), area_mm2 > _FLAT_WALL_CORE_MM2)

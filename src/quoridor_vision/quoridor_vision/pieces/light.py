@@ -6,7 +6,8 @@ import cv2
 import numpy as np
 
 from quoridor_core.geometry import BOARD_MM, PITCH_MM
-from quoridor_vision.arrays import Floats, Image, Ints
+from quoridor_vision.arrays import Flags, Floats, Image, Ints
+from quoridor_vision.pieces.glare import CLIPPED, Glare, find_glare
 from quoridor_vision.pose.top_view import (
     CELLS,
     PITCH_PX,
@@ -18,9 +19,13 @@ from quoridor_vision.pose.top_view import (
 )
 
 WHITE = 200  # the level of a lit tile once balanced, leaving room for brighter things
-_DEEPEST_SHADE = 0.35
-_CLIPPED = 243
-_TINT_UNIT = 140
+_DEEPEST_SHADE = 0.35  # of the lit level; a darker tile has something on it
+_TINT_UNIT = 140  # the level that stands for "no tint" in an 8-bit field of tints
+_USUAL_TINT = 0.15  # how far a channel's share may be from that of the brightest tiles
+_TINT_STEP = 0.11  # or else from that of a neighbour which is bare
+_MOST_EXCESS = 1.35  # by which a clipped channel is believed to be over the sensor's limit
+_LEAST_EXCESS = 1.08  # less may be only the wood's own colour
+_SAME_LIGHT, _LIKE_LIGHT = 0.02, 0.15  # of the level. Flicker stays within the second
 _MDF = np.array([0.585, 0.65, 0.76])  # blue, green and red, as shares of a tile's
 _WIDER_THAN_A_COIN = np.ones((11, 11), np.uint8)
 _WIDER_THAN_A_SCREW = np.ones((5, 5), np.uint8)
@@ -34,6 +39,10 @@ _SPOT_STEPS = (np.arange(9)[:, None] * PITCH_PX + [2, 6, 9, 13]).reshape(9, 1, 4
 _SPOTS = (_SPOT_STEPS * 9 * PITCH_PX + _SPOT_STEPS.transpose(1, 0, 3, 2)).reshape(81, 16)
 _CORNER_SPOTS = np.arange(SHAPE[0] * SHAPE[1]).reshape(SHAPE)[CELLS].take(_SPOTS[:, [0, 3, 12, 15]])
 _PROBES = 3 * _CORNER_SPOTS.T.ravel() + np.arange(3)[:, None]  # by channel, then spot and tile
+_SLOPE_STEPS = np.arange(-7, 8).clip(-5, 5)  # it is believed for one tile beyond the board
+_TILES = (np.arange(9) + 1j * np.arange(9)[:, None]).ravel()
+_NEIGHBOURS = np.abs(_TILES[:, None] - _TILES) == 1
+_NEARNESS = np.exp(-(np.abs(_TILES[:, None] - _TILES) ** 2))
 
 
 @dataclass(frozen=True)
@@ -47,6 +56,8 @@ class Lit:
     seen: Image  # a mask of the part that is in the frame
     level: float  # of the lit tiles in the frame, 0 to 255
     wood: tuple[float, ...]  # the table's balanced colour
+    cast_spread: float  # red over blue at the warmest tiles, as a multiple of that at the coolest
+    glare: Glare | None  # which has been taken out
 
 
 class Balance:
@@ -57,43 +68,52 @@ class Balance:
         index = index if len(index) > 20 else _BARE_TABLE_INDEX
         self._seen = seen
         self._probed = view.take(_PROBES)
+        self._glare = find_glare(view)
+        view = self._glare.lifted(view) if self._glare else view
         tiles = _tile_colours(view)
         order = np.argsort(tiles.min(axis=1))
         self.level = level = float(tiles[order[-12]].mean())
         tints = tiles / tiles.mean(axis=1, keepdims=True)
         usual = np.sort(tints[order[-31:]], axis=0)[15]
-        covered = np.abs(tints - usual).max(axis=1) > 0.15
-        tiles[covered | (tiles[:, 1] < _DEEPEST_SHADE * level)] = usual * level
+        bare = _bare(tints, usual) & (tiles[:, 1] >= _DEEPEST_SHADE * level)
+        if not bare.all():
+            tiles[~bare] = _filled(tints, bare, usual)[~bare] * level
+        warmth = np.sort(tiles[:, 2] / tiles[:, 0])
+        self._cast_spread = float(warmth[-5] / warmth[4])
         excess = _excess(usual * level, _wood(view, index))
         white = usual * excess * level
         self._clipped = excess.max() > 1
         if self._clipped:
-            tiles[(tiles > _CLIPPED).any(axis=1)] = white
+            tiles[(tiles > CLIPPED).any(axis=1)] = white
         self._tints = _spread(tiles / tiles.mean(axis=1, keepdims=True))
         self._scale = float(WHITE * _TINT_UNIT / white.mean())
         self._wood = tuple(_wood(self._balanced(view), index).tolist())
 
-    def holds(self, view: Image) -> bool:
-        """Whether the light is as it was: two thirds of the tiles have a spot within 2%.
+    def holds(self, view: Image, roughly: bool) -> bool:
+        """Whether the light is as it was: two thirds of the tiles have a spot that is.
 
-        Clipped tiles would hide a change.
+        Clipped tiles would hide a change, and glare moves with whoever stands by the lamp.
         """
         change = cv2.absdiff(view.take(_PROBES), self._probed).reshape(3, -1, 81).max(0).min(0)
-        return self.level < _CLIPPED and np.count_nonzero(change > int(0.02 * self.level)) <= 27
+        changed = np.count_nonzero(
+            change > int(self.level * (_LIKE_LIGHT if roughly else _SAME_LIGHT))
+        )
+        return self.level < CLIPPED and not self._glare and changed <= len(change) // 3
 
     def even_out(self, view: Image) -> Lit:
-        balanced = self._balanced(view)
+        balanced = self._balanced(self._glare.lifted(view) if self._glare else view)
         weakest = _weakest(balanced)
         shading = _shading(weakest)
         whiteness = cv2.divide(weakest, cv2.resize(shading, SHAPE[::-1]), scale=WHITE)
-        return Lit(balanced, weakest, shading, whiteness, self._seen, self.level, self._wood)
+        facts = self._seen, self.level, self._wood, self._cast_spread, self._glare
+        return Lit(balanced, weakest, shading, whiteness, *facts)
 
     def _balanced(self, view: Image) -> Image:
         balanced = cv2.divide(view, self._tints, scale=self._scale)
         if not self._clipped:
             return balanced
         # A clipped channel is worth at least the pixel's others, up to a tile's level.
-        clipped = cv2.threshold(view, _CLIPPED, WHITE, cv2.THRESH_BINARY)[1]
+        clipped = cv2.threshold(view, CLIPPED, WHITE, cv2.THRESH_BINARY)[1]
         others = cv2.cvtColor(_weakest(cv2.max(balanced, clipped)), cv2.COLOR_GRAY2BGR)
         return cv2.max(balanced, cv2.min(others, clipped))
 
@@ -103,6 +123,25 @@ def _tile_colours(view: Image) -> Floats:
     spots = cv2.blur(view[CELLS], (3, 3)).reshape(-1, 3).take(_SPOTS, axis=0)
     brightness = np.minimum(np.minimum(spots[..., 0], spots[..., 1]), spots[..., 2])
     return spots[np.arange(81), np.argsort(brightness, axis=1)[:, -4]].astype(np.float32) + 0.5
+
+
+def _bare(tints: Floats, usual: Floats) -> Flags:
+    """The tiles whose tint is the light's. That changes little from one tile to the next, even
+    between a window and a lamp, whereas a hand or a piece makes a step."""
+    bare: Flags = (np.abs(tints - usual).max(axis=1) < _USUAL_TINT).reshape(9, 9)
+    if not bare.all():
+        steps = np.abs(tints[:, None] - tints).max(axis=2)
+        gentle = _NEIGHBOURS & (steps < _TINT_STEP)
+        for _ in range(8):
+            bare = bare.ravel() | (gentle @ bare.ravel())
+    return bare.ravel()
+
+
+def _filled(tints: Floats, bare: Flags, usual: Floats) -> Floats:
+    """The tint that each tile would have, going by the bare ones near it."""
+    weights = _NEARNESS * bare
+    filled: Floats = (weights @ tints + 1e-6 * usual) / (weights.sum(axis=1, keepdims=True) + 1e-6)
+    return filled
 
 
 def _wood(view: Image, index: Ints) -> Floats:
@@ -115,16 +154,24 @@ def _excess(white: Floats, wood: Floats) -> Floats:
 
     Clipped tiles look white in any light. The table is darker, and still shows the cast.
     """
-    clipped = white > _CLIPPED
+    clipped = white > CLIPPED
     gains = wood / white / _MDF
-    excess = np.minimum(gains / (gains.min() if clipped.all() else gains[~clipped].mean()), 1.35)
-    return np.where(clipped & (excess > 1.08), excess, 1.0)
+    excess = gains / (gains.min() if clipped.all() else gains[~clipped].mean())
+    return np.where(clipped & (excess > _LEAST_EXCESS), np.minimum(excess, _MOST_EXCESS), 1.0)
 
 
 def _spread(tints: Floats) -> Image:
     """The tiles' tints as a smooth field over the whole view."""
-    cells = np.clip(tints * _TINT_UNIT + 0.5, 1, 255).astype(np.uint8).reshape(9, 9, 3)
-    padded = np.pad(cv2.medianBlur(cells, 5), [(3, 3), (3, 3), (0, 0)], "edge")
+    # The slope is set aside, since a median would flatten it at the edges.
+    levels = tints.reshape(9, 9, 3) * _TINT_UNIT
+    per_row, per_column = (
+        np.sort(steps.reshape(-1, 3), axis=0)[22] / 4
+        for steps in (levels[4:] - levels[:-4], levels[:, 4:] - levels[:, :-4])
+    )
+    slope = _SLOPE_STEPS[:, None, None] * per_row + _SLOPE_STEPS[:, None] * per_column
+    level = cv2.medianBlur((levels - slope[3:-3, 3:-3]).astype(np.float32), 5)
+    padded = cv2.copyMakeBorder(level, 3, 3, 3, 3, cv2.BORDER_REPLICATE) + slope
+    padded = np.clip(padded + 0.5, 1, 255).astype(np.uint8)
     field = cv2.resize(padded, None, fx=PITCH_PX, fy=PITCH_PX)
     top, left = (3 * PITCH_PX - part.start for part in CELLS)
     return field[top : top + SHAPE[0], left : left + SHAPE[1]].copy()

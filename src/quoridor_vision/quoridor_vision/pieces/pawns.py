@@ -25,6 +25,13 @@ from quoridor_vision.pose.top_view import (
 )
 
 _SMALLEST_MM2 = 30  # half a knob
+_LEAST_FILLED, _LEAST_SHOWING = 0.65, 0.5  # shares of its outline; a reflection takes the rest
+_OFF_THE_BOARD_MM = 4
+# A pawn on its side, or a hand round it, has more bulk than one that stands.
+_MOST_BULK, _MOST_BULK_IF_WIDE = 1.4, 1.2
+_WIDE_MM = 20.5  # its base, blurred
+_MOST_OVERHANG_MM = 7.5
+_HIDDEN_SHARE = 0.8  # of a pawn: what is left could go unnoticed
 _MARGIN_PX = 4
 _WALLED = STAINED
 _TURN = np.linspace(0, 2 * np.pi, 12, endpoint=False)
@@ -56,14 +63,14 @@ class PawnFit:
 
     @property
     def misshapen(self) -> bool:
-        too_big = self.bulk > (1.2 if self.girth_mm > 20.5 else 1.4)
-        return too_big or self.overhang_mm > 7.5 or self.showing < 0.5
+        too_big = self.bulk > (_MOST_BULK_IF_WIDE if self.girth_mm > _WIDE_MM else _MOST_BULK)
+        return too_big or self.overhang_mm > _MOST_OVERHANG_MM or self.showing < _LEAST_SHOWING
 
     @property
     def plausible(self) -> bool:
         half_mm = geometry.BOARD_MM / 2
-        on_board = _apart_mm(self.foot_mm, (half_mm, half_mm)) < half_mm + 4
-        return on_board and self.filled > 0.65 and self.own_mm2 > _SMALLEST_MM2
+        on_board = _apart_mm(self.foot_mm, (half_mm, half_mm)) < half_mm + _OFF_THE_BOARD_MM
+        return on_board and self.filled > _LEAST_FILLED and self.own_mm2 > _SMALLEST_MM2
 
 
 @dataclass(frozen=True)
@@ -116,7 +123,7 @@ class PawnFinder:
                 to_view(np.array(geometry.centre(place))) - shape.foot + (width / 2, height / 2)
             )
             area = _window(cover, np.rint(middle), (width + 6 | 1, height + 6 | 1))
-            enough = 0.8 * cv2.countNonZero(shape.mask)
+            enough = _HIDDEN_SHARE * cv2.countNonZero(shape.mask)
             if (
                 area.sum() > enough
                 and cv2.matchTemplate(area, shape.mask, cv2.TM_CCORR).max() > enough

@@ -18,6 +18,9 @@ from quoridor_vision.pose.top_view import SHAPE
 
 _ENOUGH_PX = 22  # a fifth of a wall's top
 _GOOD_SCORE = 12.5  # a perfect fit scores 15
+_FAR_BETTER_SCORE = 2.5
+_MOST_SHARED = 1.15  # of its box, counting itself: more is a neighbour of its colour
+_PLAIN_TOP_SHARE = 0.95
 _ONE_PIXEL_ROUND = np.array([(16, 0), (0, 16), (-16, 0), (0, -16)], np.int32)
 _PLANE = SHAPE[0] * SHAPE[1]
 _ALONG_Y = PLACE_ALONG[:, 1].astype(int).tolist()
@@ -85,7 +88,8 @@ def _grown(outline: Ints) -> Ints:
 def _outclassed(fit: WallFit, others: list[WallFit]) -> bool:
     """A poor fit must wait for a far better rival: its own evidence may be part of a pawn."""
     return fit.score < _GOOD_SCORE and any(
-        other.place in _RIVALS[fit.place] and other.score > fit.score + 2.5 for other in others
+        other.place in _RIVALS[fit.place] and other.score > fit.score + _FAR_BETTER_SCORE
+        for other in others
     )
 
 
@@ -95,9 +99,12 @@ def _split_off_plain(fits: list[WallFit]) -> tuple[list[WallFit], list[WallFit]]
     left, top, width, height, colours, places = np.array(facts, int).reshape(-1, 6).T
     shared = _overlaps(left, width) * _overlaps(top, height) * (colours[:, None] == colours)
     poor = np.array([fit.score < _GOOD_SCORE and fit.on_board for fit in fits], bool)
-    alone = (shared.sum(axis=1) < 1.15 * width * height) & (shared @ poor == 0)
+    alone = (shared.sum(axis=1) < _MOST_SHARED * width * height) & (shared @ poor == 0)
     alone &= CLASHING[places[:, None], places].sum(axis=1) == 1
-    plain = [lone and fit.top_seen > 0.95 for fit, lone in zip(fits, alone.tolist(), strict=True)]
+    plain = [
+        lone and fit.top_seen > _PLAIN_TOP_SHARE
+        for fit, lone in zip(fits, alone.tolist(), strict=True)
+    ]
     return list(compress(fits, plain)), [f for f, easy in zip(fits, plain, strict=True) if not easy]
 
 

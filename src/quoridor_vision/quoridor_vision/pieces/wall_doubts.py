@@ -15,24 +15,31 @@ from quoridor_vision.pieces.wall_fit import WallFit
 from quoridor_vision.pose.top_view import to_view
 from quoridor_vision.reading import Doubt, obstructed, unsure
 
+_DEEP_IN_A_FACE_PX, _UPRIGHT_MM = 6, 5
+_OVERFLOW_PX = 45  # about half a wall's top
+_PROPPED_LEAN_MM, _PROPPED_APART_MM = 10, 45  # towards each other, from neighbouring grooves
+_HIDEABLE_TOP_SHARE, _HIDEABLE_SCORE = 0.99, 13  # nothing in the picture speaks against it
 
-def flat_wall_doubts(slabs: list[tuple[Floats, bool]], choice: WallChoice) -> Iterator[Doubt]:
+
+def flat_wall_doubts(patches: list[tuple[Floats, bool]], choice: WallChoice) -> Iterator[Doubt]:
     """Only the face of one upright wall, seen from far to the side, may be broad and even."""
-    for slab_mm, is_large in slabs:
-        point = (to_view(slab_mm) * 16).tolist()
+    for patch_mm, is_large in patches:
+        point = (to_view(patch_mm) * 16).tolist()
         depths = {f: cv2.pointPolygonTest(f.outline, point, True) / 16 for f in choice.chosen}
         if is_large:
-            yield obstructed(nearest_square(slab_mm))
-        elif not any(depth > 6 and abs(fit.lean_mm) < 5 for fit, depth in depths.items()):
-            yield unsure("A wall is lying flat at", nearest_square(slab_mm))
+            yield obstructed(nearest_square(patch_mm))
+        elif not any(
+            depth > _DEEP_IN_A_FACE_PX and abs(fit.lean_mm) < _UPRIGHT_MM
+            for fit, depth in depths.items()
+        ):
+            yield unsure("A wall is lying flat at", nearest_square(patch_mm))
 
 
 def _overflows(fit: WallFit, kinds: Image, cover: Cover) -> bool:
     """Whether the wall's colour goes on just outside it, where no other piece stands."""
     beside = cv2.dilate(np.bitwise_or(*silhouettes([fit])), square(5))
-    return bool(
-        cv2.countNonZero(kinds & fit.colour & beside & ~cv2.dilate(cover.pieces, None)) > 45
-    )
+    outside = kinds & fit.colour & beside & ~cv2.dilate(cover.pieces, None)
+    return cv2.countNonZero(outside) > _OVERFLOW_PX
 
 
 def wall_doubts(choice: WallChoice, kinds: Image, cover: Cover) -> Iterator[Doubt]:
@@ -41,12 +48,13 @@ def wall_doubts(choice: WallChoice, kinds: Image, cover: Cover) -> Iterator[Doub
             yield unsure("A wall is between two places, near", PLACES[fit.place])
         elif fit.doubtful or (fit.leans_fully and _overflows(fit, kinds, cover)):
             yield unsure("A wall is askew or partly covered at", PLACES[fit.place])
-    # A flat wall under a shadow's edge is no even slab, and fits two that lean on each other.
-    leaning = [fit for fit in choice.chosen if fit.on_board and abs(fit.lean_mm) > 10]
+    # A flat wall under a shadow's edge is not even, and fits two that lean on each other.
+    leaning = [fit for fit in choice.chosen if fit.on_board and abs(fit.lean_mm) > _PROPPED_LEAN_MM]
     for one, other in combinations(leaning, 2):
         apart_mm = math.dist(*PLACE_CENTRES_MM[[one.place, other.place]])
-        if one.colour == other.colour and one.lean_mm * other.lean_mm < 0 and apart_mm < 45:
+        opposed = one.lean_mm * other.lean_mm < 0
+        if one.colour == other.colour and opposed and apart_mm < _PROPPED_APART_MM:
             yield unsure("A wall is lying flat at", PLACES[one.place])
     for fit in choice.possible:
-        if fit.on_board and fit.top_seen > 0.99 and fit.score > 13:
+        if fit.on_board and fit.top_seen > _HIDEABLE_TOP_SHARE and fit.score > _HIDEABLE_SCORE:
             yield unsure("Other pieces may be hiding a wall at", PLACES[fit.place])

@@ -25,6 +25,20 @@ _CORNERS_MM = (  # of the longest wall: along, across and up
     np.tile([0, WALL_END_MM, WALL_PEAK_MM, WALL_END_MM, 0], 2),
 )
 
+# A score is for the share of the top that is seen, less what speaks against the fit.
+_PERFECT_SCORE = 15
+_SURE_SCORE = 13.5  # a rival of such a fit is weighed only if it has the next
+_RIVAL_SCORE = 10.5
+_STRETCHED_SCORE = 11.5  # needed of a fit that is short, or leans fully
+_CLEAR_LEAD = 3  # of one fit over another; a wall that is adrift loses as much
+_LEAN_COST_PER_MM2, _SLIDE_COST_PER_MM2 = 0.008, 0.006  # most walls stand straight and centred
+_FACE_GAIN_PER_MM = 0.35
+_WHOLE_TOP_SHARE, _LEAST_TOP_SHARE = 0.9, 0.85
+_MOST_BARE_FACE_SHARE = 0.45  # a face may mirror the tiles, but not all over
+_THIN_FACE_MM = 9  # too narrow to tell from its blurred edges
+_ADRIFT_MM = 11  # of the 15 to the next place
+_ENGULFED_SHARE = 0.95  # of the points on and beside its top
+
 _FROM_MIDDLE_MM = np.abs(_TOP_MM[:, None] - _SLIDES_MM)
 _SURE = ((_FROM_MIDDLE_MM <= 21) / 15).astype(np.float32)  # inside even the shortest wall
 _CENTRING = np.interp(_FROM_MIDDLE_MM, [21, 24, 27, 30, 33], [1, 0.8, 0, -0.3, 0]) / 16.6
@@ -65,8 +79,8 @@ class WallFit:
     @property
     def doubtful(self) -> bool:
         """A fallen piece along a groove fits a short wall, or one that leans as far as can be."""
-        stretched = self.top_seen < 0.9 or self.leans_fully
-        return self.top_seen < 0.85 or (stretched and self.score < 11.5)
+        stretched = self.top_seen < _WHOLE_TOP_SHARE or self.leans_fully
+        return self.top_seen < _LEAST_TOP_SHARE or (stretched and self.score < _STRETCHED_SCORE)
 
 
 class WallFitter:
@@ -83,7 +97,7 @@ class WallFitter:
         shift = pose.flatten(PLACE_CENTRES_MM, WALL_PEAK_MM) - PLACE_CENTRES_MM
         parallax = (shift * _ACROSS).sum(axis=1)
         self._widths = np.abs(parallax[:, None] + _LEANS_MM).astype(np.float32)
-        self._lean_cost = np.tile(0.008 * _LEANS_MM**2, (len(parallax), 1))
+        self._lean_cost = np.tile(_LEAN_COST_PER_MM2 * _LEANS_MM**2, (len(parallax), 1))
         self._lean_cost[:BOARD_PLACES, np.abs(_LEANS_MM) > _MAX_BOARD_LEAN_MM] = np.inf
 
     def candidates(self, kinds: Image) -> list[WallFit]:
@@ -101,9 +115,9 @@ class WallFitter:
         bare, coloured = (_sums(faces & bit > 0, _FACE_MEAN) for bit in (BARE, bits))
         widths = self._widths[places]
         doubt = widths * bare + self._lean_cost[places]
-        scores = 15 * top - doubt[:, :, None] - 0.006 * _SLIDES_MM**2
+        scores = _PERFECT_SCORE * top - doubt[:, :, None] - _SLIDE_COST_PER_MM2 * _SLIDES_MM**2
         # Of the leans that put the top in its colour, the farthest explains the face too.
-        gains = scores + 0.35 * (widths * coloured)[:, :, None]
+        gains = scores + _FACE_GAIN_PER_MM * (widths * coloured)[:, :, None]
         best = gains.reshape(-1, len(_LEANS_MM) * len(_SLIDES_MM)).argmax(axis=1)
         leans, slides = np.divmod(best, len(_SLIDES_MM))
         each = np.arange(len(places))
@@ -114,18 +128,19 @@ class WallFitter:
         seen = seen_shares[each, slides]
         measures = np.array([own_shares[each, slides], seen, top[each, leans, slides], scores])
         fits = (_LEAST[places] < measures.T).all(axis=1)
-        fits &= (bare[each, leans] < 0.45) | (widths[each, leans] < 9)
+        fits &= (bare[each, leans] < _MOST_BARE_FACE_SHARE) | (widths[each, leans] < _THIN_FACE_MM)
         # Dark or mirroring parts of a red or blue wall can pass for a third colour.
         for index in np.flatnonzero(fits & (colours == OTHER)):
             named = fits & (places == places[index]) & (colours != OTHER)
-            fits[index] = (scores[index] > scores[named] + 3).all()
+            fits[index] = (scores[index] > scores[named] + _CLEAR_LEAD).all()
 
-        adrift = (np.abs(_SLIDES_MM[slides]) > 11) & (seen_shares[:, len(_SLIDES_MM) // 2] < 0.9)
-        scores -= 3 * adrift
+        adrift = np.abs(_SLIDES_MM[slides]) > _ADRIFT_MM
+        adrift &= seen_shares[:, len(_SLIDES_MM) // 2] < _WHOLE_TOP_SHARE
+        scores -= _CLEAR_LEAD * adrift
         # Most poor fits are a good one seen from the next place, and not worth weighing.
-        good = places[fits & (scores > 13.5)]
-        fits &= (scores > 10.5) | ~CLASHING[good].any(axis=0)[places]
-        engulfed = own[:, 4:-4, 9:20].sum(axis=(1, 2), dtype=np.uint8) > 0.95 * 17 * 11
+        good = places[fits & (scores > _SURE_SCORE)]
+        fits &= (scores > _RIVAL_SCORE) | ~CLASHING[good].any(axis=0)[places]
+        engulfed = own[:, 4:-4, 9:20].sum(axis=(1, 2), dtype=np.uint8) > _ENGULFED_SHARE * 17 * 11
         columns = places, colours, _LEANS_MM[leans], adrift, seen, scores, engulfed
         moved = np.array([np.ones(len(places)), _LEANS_MM[leans], _SLIDES_MM[slides]]).T[fits, None]
         corners = np.rint(moved @ self._corners[places[fits]]).astype(np.int32)

@@ -12,7 +12,10 @@ MM_PER_PX = 1.5
 MM2_PER_PX = MM_PER_PX**2
 ORIGIN_MM = np.array([-81.0, -48.0])
 SHAPE = (240, 284)
-_HALF_SIZE = SHAPE[1] // 2, SHAPE[0] // 2
+HALF_SHAPE = SHAPE[0] // 2, SHAPE[1] // 2
+HALF_MM_PER_PX = 2 * MM_PER_PX
+_ROOM_FOR_SHAKE_MM = 8
+_NO_SHAKE = np.eye(2, 3)
 PITCH_PX = round(PITCH_MM / MM_PER_PX)
 TILE_PX = round(TILE_MM / MM_PER_PX)
 _LEFT, _BOTTOM = (round(-mm / MM_PER_PX) for mm in ORIGIN_MM)
@@ -42,7 +45,7 @@ def flat_index(x_mm: Floats, y_mm: Floats) -> Ints:
 
 def halved(image: Image) -> Image:
     """A view at half the size, for work that needs no detail."""
-    return cv2.resize(image, _HALF_SIZE, interpolation=cv2.INTER_AREA)
+    return cv2.resize(image, HALF_SHAPE[::-1], interpolation=cv2.INTER_AREA)
 
 
 def zone(left: float, bottom: float, right: float, top: float) -> Image:
@@ -69,24 +72,40 @@ class TopView:
 
     def __init__(self, pose: BoardPose, frame_shape: tuple[int, ...]) -> None:
         # Averaging first keeps noise down and thin things whole.
-        self._shrink = max(1, int(pose.px_per_mm * MM_PER_PX / 1.3))
-        points = (pose.to_px(_GRID_MM).astype(np.float32) + 0.5) / self._shrink - 0.5
-        last = np.array(frame_shape[1::-1], np.float32) // self._shrink - 1
+        self._shrink = k = max(1, int(pose.px_per_mm * MM_PER_PX / 1.3))
+        points = (pose.to_px(_GRID_MM).astype(np.float32) + 0.5) / k - 0.5
+        last = np.array(frame_shape[1::-1]) // k - 1
         self.seen: Image = cv2.inRange(points, (0, 0), tuple(last.tolist()))
         self.seen[[0, -1]] = self.seen[:, [0, -1]] = 0
-        # Clamping here is far quicker than a border mode on every frame.
-        x, y = (np.clip(points[..., axis], 0, float(last[axis]) - 0.05) for axis in (0, 1))
-        left, top, right, bottom = int(x.min()), int(y.min()), int(x.max()) + 2, int(y.max()) + 2
-        self._maps = x - left, y - top
-        k = self._shrink
-        self._part = np.s_[k * top : k * bottom, k * left : k * right]
+        room = _ROOM_FOR_SHAKE_MM * pose.px_per_mm / k
+        low = np.clip(points.min(axis=(0, 1)) - room, 0, last - 1).astype(int)
+        high = np.clip(points.max(axis=(0, 1)) + room, low + 1, last).astype(int)
+        self._part = np.s_[k * low[1] : k * (high[1] + 1), k * low[0] : k * (high[0] + 1)]
+        self._limits = (high - low - 0.05).tolist()
+        self._points = [np.ascontiguousarray(points[..., axis] - int(low[axis])) for axis in (0, 1)]
+        self._corner_px = k * (low + 0.5) - 0.5
+        self._shake, self._maps = _NO_SHAKE, self._shaken(_NO_SHAKE)
 
-    def of(self, frame: Image) -> Image:
-        """The frame from above; the part outside it repeats the frame's edge."""
+    def of(self, frame: Image, shake: Floats = _NO_SHAKE) -> Image:
+        """The frame from above; the part outside it repeats the frame's edge.
+
+        `shake` takes the pixels of the frame in which the pose was found to this one's.
+        """
+        if (shake != self._shake).any():
+            self._shake, self._maps = shake, self._shaken(shake)
         small = shrunk(frame[self._part], self._shrink)
         # Four channels are resampled more quickly than three.
         view = cv2.remap(cv2.cvtColor(small, cv2.COLOR_BGR2BGRA), *self._maps, cv2.INTER_LINEAR)
         return cv2.cvtColor(view, cv2.COLOR_BGRA2BGR)
+
+    def _shaken(self, shake: Floats) -> tuple[Floats, Floats]:
+        moved = (shake[:, :2] @ self._corner_px + shake[:, 2] - self._corner_px) / self._shrink
+        x, y = (
+            cv2.addWeighted(self._points[0], row[0], self._points[1], row[1], offset)
+            for row, offset in zip(shake.tolist(), moved.tolist(), strict=True)
+        )
+        # Clamping here is far quicker than a border mode in the resampling.
+        return x.clip(0, self._limits[0], out=x), y.clip(0, self._limits[1], out=y)
 
 
 _GRID_MM = to_mm(np.stack(np.meshgrid(np.arange(SHAPE[1]), np.arange(SHAPE[0])), axis=-1))

@@ -1,0 +1,54 @@
+"""Keeps hold of the board in a stream of frames, since finding it costs far more."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+import cv2
+import numpy as np
+
+from quoridor_vision.arrays import Image
+from quoridor_vision.layout import MARKER_CENTRES_MM
+from quoridor_vision.obstacles.zones import STILL_ZONE
+from quoridor_vision.pieces.cover import square
+from quoridor_vision.pose.top_view import halved, to_view
+from quoridor_vision.pose.tracking import Tracker
+from quoridor_vision.table_reader import TableReader
+
+_MARKER_PATCHES = [
+    np.s_[row - 8 : row + 9, column - 8 : column + 9, 1]
+    for column, row in np.rint(to_view(MARKER_CENTRES_MM)).astype(int)
+]
+_SAME_MARKER = 0.85  # correlation. Soft focus passes; another marker, or a turned one, does not
+_LEAST_MARKER_CONTRAST = 0.2  # spread as a share of the level: less is something that covers it
+
+
+class BoardLock:
+    """The pose found in one frame, carried through the shake of those that follow."""
+
+    def __init__(self, table: TableReader, frame: Image) -> None:
+        self.table = table
+        self.first_view = table.top_view.of(frame)
+        # At half size: what stays in the frame however the camera shakes.
+        self.seen: Image = cv2.erode(cv2.inRange(halved(table.top_view.seen), 255, 255), square(3))
+        self.still_zone = cv2.erode(self.seen, square(5)) & STILL_ZONE
+        self._tracker = Tracker(table.pose, frame)
+        self._markers = list(_marker_patches(self.first_view))
+
+    def follow(self, frame: Image) -> Image | None:
+        """The frame's top view, if the grooves are still about where they were."""
+        shake = self._tracker.shake(frame)
+        return None if shake is None else self.table.top_view.of(frame, shake)
+
+    def markers_agree(self, view: Image) -> bool:
+        """The grooves alone would not tell a shift by a whole square, or a quarter turn."""
+        pairs = zip(_marker_patches(view), self._markers, strict=True)
+        matches = (True for now, then in pairs if np.vdot(now, then) > _SAME_MARKER)
+        return len(list(islice(matches, 2))) == 2
+
+
+def _marker_patches(view: Image) -> Iterator[Image]:
+    """Each marker's place, scaled so that the product of two patches is their correlation."""
+    for place in _MARKER_PATCHES:
+        green = view[place].astype(np.float32)
+        mean, spread = (value.item() for value in cv2.meanStdDev(green))
+        yield (green - mean) / (max(spread, _LEAST_MARKER_CONTRAST * mean, 1) * len(green))
