@@ -15,6 +15,7 @@ setup(
         "console_scripts": [
             "player_node = quoridor_tools.bags.player_node:main",
             "recorder_node = quoridor_tools.bags.recorder_node:main",
+            "simulated_sweep = quoridor_tools.commissioning.simulated_sweep:main",
         ]
     },
 )

@@ -1,5 +1,6 @@
 # The nodes and arguments of each launch. The launch files and ./quoridor both read this.
 # A node is restarted when it dies, unless `on_exit` says to stop everything or to ignore it.
+# One that `reads` is no node: its arguments are those nodes' parameter files.
 # One that publishes `images` gets a shared-memory segment that can hold them.
 nodes:
   camera: {package: quoridor_vision, executable: camera_node, images: true, when: start_camera}
@@ -11,6 +12,13 @@ nodes:
   recorder: {package: quoridor_tools, executable: recorder_node, when: record}
   player: {package: quoridor_tools, executable: player_node, images: true, on_exit: stop}
   table: {package: quoridor_sim, executable: table_node, images: true, on_exit: stop}
+  sweep:
+    package: quoridor_tools
+    executable: simulated_sweep
+    on_exit: finish
+    unless_false: table.swept
+    reads: [table, driver, vision]
+    sets: {vision.gantry_file: "{scratch}/gantry.json"}
   rviz: {package: rviz2, executable: rviz2, layout: quoridor.rviz, when: rviz, on_exit: ignore}
 
 # An argument left empty leaves its parameters to the parameter files.
@@ -67,7 +75,7 @@ launches:
       use_sim_time:
 
   sim:
-    nodes: [table, vision, solver, driver, referee, web, recorder, rviz]
+    nodes: [table, sweep, vision, solver, driver, referee, web, recorder, rviz]
     env: {ROS_AUTOMATIC_DISCOVERY_RANGE: LOCALHOST}
     # These override any parameter file, so a simulation never finds a real port, journal or stop.
     parameters:

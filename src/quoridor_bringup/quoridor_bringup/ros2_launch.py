@@ -43,7 +43,8 @@ def describe(name: str) -> LaunchDescription:
 def _action(process: Process) -> ExecuteProcess:
     def ended(event: Any, context: LaunchContext) -> Shutdown | None:
         refused = event.returncode == BAD_SETTINGS_STATUS and process.on_exit != "ignore"
-        if (refused or process.on_exit == "stop") and not context.is_shutdown:
+        failed = event.returncode != 0 and process.on_exit == "finish"
+        if (refused or failed or process.on_exit == "stop") and not context.is_shutdown:
             return Shutdown(reason=f"{process.name} has ended")
         return None
 

@@ -68,6 +68,7 @@ class TableNode(RobotNode[TableSettings]):
         if settings.human == "web":
             self.create_service(MoveByHand, "sim/move_by_hand", self._move_by_hand)
         self._ticks = self._games = 0
+        self._published_s = 0.0
         self._ticked_s = time.monotonic()
         self._last_move_wall_s: float | None = None
         self.create_timer(
@@ -82,19 +83,28 @@ class TableNode(RobotNode[TableSettings]):
 
     def _tick(self) -> None:
         before_s, self._ticked_s = self._ticked_s, time.monotonic()
-        if self._may_hurry() and self._pace.caught_up:
-            stride_s = _ORIGINAL_STRIDE_S if self.settings.machine == "original" else _STRIDE_S
-            for _ in range(round(stride_s / _STEP_S)):
-                if self._may_hurry():
-                    self._advance(_STEP_S)
-            self._publish()
-        elif not (self._may_hurry() and self._pace.worth_waiting(self._ticked_s)):
+        if self._may_hurry() and (self._pace.caught_up or self._pace.worth_waiting(self._ticked_s)):
+            self._hurry()
+        else:
             # On a busy computer the clock falls behind, rather than skipping what the person does.
             self._advance(min(self._ticked_s - before_s, _STEP_S))
             self._ticks += 1
-            if self._ticks == _TICKS_PER_FRAME:
+            if self._ticks >= _TICKS_PER_FRAME:
                 self._publish()
         self._keep_score()
+
+    def _hurry(self) -> None:
+        original = self.settings.machine == "original"
+        if not original and self._ticks == 0:
+            # The firmware reports its pose, and the driver has a tick in which to stamp it before
+            # the clock jumps.
+            self._advance(_STEP_S)
+            self._ticks += 1
+        elif self._pace.caught_up:
+            until_s = self._published_s + (_ORIGINAL_STRIDE_S if original else _STRIDE_S)
+            while self._hardware.now_s + _STEP_S / 2 < until_s and self._may_hurry():
+                self._advance(_STEP_S)
+            self._publish()
 
     def _may_hurry(self) -> bool:
         busy = self._session.person_is_busy
@@ -107,7 +117,7 @@ class TableNode(RobotNode[TableSettings]):
 
     def _publish(self) -> None:
         """Each /clock wakes every node, which is much of what a simulation costs: one a frame."""
-        self._ticks = 0
+        self._ticks, self._published_s = 0, self._hardware.now_s
         self._clock_out.publish(Clock(clock=stamp_from_s(self._hardware.now_s)))
         if shot := self._hardware.camera.deliver():
             self._webcam.publish(shot)

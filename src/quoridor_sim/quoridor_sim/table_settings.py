@@ -19,6 +19,7 @@ class TableSettings:
     machine: str = setting("framed", "The Arduino.", choices=("original", "framed", "emulated"))
     faults: str = setting("none", "Faults to inject: none, all, or names with commas.")
     room: str = setting("ordinary", "How unkind camera and light are.", choices=tuple(ROOMS))
+    swept: bool = setting(True, "Whether the launch first teaches vision this gantry's looks.")
     port: str = setting("", "Where to link the Arduino's pty; empty for a temporary folder.")
     width: int = setting(1280, "Of the camera's frames.", low=320, high=4000)
     height: int = setting(720, "Of the camera's frames.", low=240, high=3000)

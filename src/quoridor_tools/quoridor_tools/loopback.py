@@ -25,8 +25,11 @@ class Loopback:
         self.on_wire: Callable[[bytes], bytes] = bytes
         self._buffer = b""
 
-    def step(self) -> None:
+    def poll(self) -> None:
         self.driver.poll(self.now_s, self.view_clear)
+
+    def step(self) -> None:
+        self.poll()
         self.machine.advance(self.step_s)
         self.now_s += self.step_s
 

@@ -72,11 +72,13 @@ class Renderer:
         image = np.zeros_like(self._table)
         if scene.hand:
             image = self._with_hand(image, scene.hand)
-        cover = np.zeros_like(image)
+        return (cv2.cvtColor(image, cv2.COLOR_BGR2GRAY) > 0) & ~self.gantry_mask(scene)
+
+    def gantry_mask(self, scene: Scene) -> Array:
+        image = np.zeros_like(self._table)
         if scene.gantry:
-            self.gantry.draw(Canvas(cover, self.view), scene.gantry, scene.swing_mm)
-        hand, gantry = (cv2.cvtColor(layer, cv2.COLOR_BGR2GRAY) for layer in (image, cover))
-        return (hand > 0) & (gantry == 0)
+            self.gantry.draw(Canvas(image, self.view), scene.gantry, scene.swing_mm)
+        return cv2.cvtColor(image, cv2.COLOR_BGR2GRAY) > 0
 
     def _with_pieces(self, image: Array, pieces: Sequence[Piece]) -> Array:
         if pieces:

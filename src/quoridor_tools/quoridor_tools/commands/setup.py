@@ -112,6 +112,10 @@ def _save(wizard: Wizard, saved: SavedFile, passed: bool) -> None:
     print()
     text = "Save what the steps that passed have found?"
     if passed or (any(wizard.found.values()) and wizard.dialogue.confirm(Subject.SAVE_PART, text)):
+        if wizard.looks:
+            file = saved.new_name("gantry", "json").absolute()
+            wizard.looks.save(file)
+            wizard.found["vision"]["gantry_file"] = str(file)
         previous = saved.save(wizard.found)
         print(f"Saved {saved.path}." + (f" The previous file is {previous}." if previous else ""))
     else:

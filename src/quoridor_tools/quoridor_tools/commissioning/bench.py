@@ -1,5 +1,6 @@
 """What set-up works with: a camera, a machine, and someone to ask."""
 
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Protocol
@@ -58,6 +59,9 @@ class Bench(Protocol):
 
     def picture(self) -> Image:
         """Taken after this call."""
+
+    def filming(self) -> AbstractContextManager[None]:
+        """Keeps the camera running, so that pictures come at once and are exposed alike."""
 
     def connect(self, settings: DriverSettings) -> Driver:
         """The next tick opens the port, which can move the machine."""

@@ -95,7 +95,7 @@ def check_sight(settings: CameraSettings, colours: PieceColours) -> Iterator[Fin
     if seen.px_per_mm is None:
         yield Finding("board", Verdict.SKIPPED, "This needs the markers.")
         return
-    reading = read_board(picture, colours)
+    reading = read_board(picture, colours, steady_light=False)
     board = reading.board
     if reading.status is not Status.OK:
         yield Finding("board", Verdict.WARN, reading.message)

@@ -1,6 +1,7 @@
 """The cameras and serial ports of this computer, by their lasting names if they have any."""
 
 import time
+from contextlib import closing
 from pathlib import Path
 
 import cv2
@@ -10,6 +11,7 @@ from quoridor_vision.arrays import Image
 
 # For a camera's buffered frames to pass, and its exposure to adapt.
 _SETTLE_S = 1.5
+_FLUSH_S = 0.3  # For the buffered frames alone.
 
 
 def cameras(dev: Path = Path("/dev")) -> list[str]:
@@ -24,18 +26,32 @@ def ports(dev: Path = Path("/dev")) -> list[str]:
     return [str(stable.get(path.resolve(), path)) for path in found]
 
 
+class OpenCamera:
+    """Raises CameraError."""
+
+    def __init__(self, settings: CameraSettings) -> None:
+        getattr(cv2.utils, "logging", cv2).setLogLevel(0)  # CameraError says it better.
+        self._source = open_camera(settings)
+        self._live = _is_device(settings.device)
+        self._wait_s = _SETTLE_S
+
+    def picture(self) -> Image:
+        """Taken after this call."""
+        until_s = time.monotonic() + (self._wait_s if self._live else 0.0)
+        self._wait_s = _FLUSH_S
+        self._source.grab()
+        while time.monotonic() < until_s:
+            self._source.grab()
+        return self._source.retrieve()
+
+    def close(self) -> None:
+        self._source.close()
+
+
 def take_picture(settings: CameraSettings) -> Image:
     """Raises CameraError."""
-    getattr(cv2.utils, "logging", cv2).setLogLevel(0)  # CameraError says it better.
-    source = open_camera(settings)
-    try:
-        until_s = time.monotonic() + (_SETTLE_S if _is_device(settings.device) else 0.0)
-        source.grab()
-        while time.monotonic() < until_s:
-            source.grab()
-        return source.retrieve()
-    finally:
-        source.close()
+    with closing(OpenCamera(settings)) as camera:
+        return camera.picture()
 
 
 def _is_device(name: str) -> bool:

@@ -22,7 +22,8 @@ _FRESH_STATUS_S = 1.2
 
 class Gantry:
     def __init__(self, bench: Bench, dialogue: Dialogue, settings: DriverSettings) -> None:
-        self.settings = settings
+        # No guard runs during set-up: the person is warned before each motion instead.
+        self.settings = with_values(settings, {"hand_guard": "off"})
         self._bench, self._dialogue = bench, dialogue
 
     @property
@@ -68,9 +69,12 @@ class Gantry:
         if not self.connected:
             raise DriverError(self.status.error_code, self.status.message)
 
-    def fresh_status(self) -> Status:
-        until_s = self._bench.now_s + _FRESH_STATUS_S
+    def pause(self, duration_s: float) -> None:
+        until_s = self._bench.now_s + duration_s
         self.wait_until(lambda: self._bench.now_s >= until_s)
+
+    def fresh_status(self) -> Status:
+        self.pause(_FRESH_STATUS_S)
         return self.status
 
     def await_press(self, text: str) -> None:
@@ -80,7 +84,7 @@ class Gantry:
         self.wait_until(self._driver.take_presses, _PRESS_S, missed)
 
     def start_homing(self) -> None:
-        self._finish(self._driver.session.home())
+        self.finish(self._driver.session.home())
 
     def while_homing(self, done: Callable[[], object] = lambda: False) -> None:
         """Wait for the end of homing, or for `done`."""
@@ -99,7 +103,7 @@ class Gantry:
 
     def let_go(self) -> None:
         """Stop, which frees the motors."""
-        self._finish(self._driver.stop())
+        self.finish(self._driver.stop())
         self.fresh_status()
 
     def restart(self) -> None:
@@ -111,19 +115,27 @@ class Gantry:
             self.connect()
 
     def jog(self, x_mm: float, y_mm: float) -> None:
-        self._finish(self._driver.session.jog(x_mm, y_mm, relative=False))
+        self.finish(self._driver.session.jog(x_mm, y_mm, relative=False))
 
     def servo(self, name: str, *angles: int) -> None:
         for angle in angles:
-            self._finish(self._driver.session.servo(name, angle))
+            self.finish(self._driver.session.servo(name, angle))
 
     def carry(self, source: Place, target: Place) -> None:
+        self.finish(self.start_carry(source, target))
+
+    def start_carry(self, source: Place, target: Place) -> Request:
         if self.status.needs_press and not self.status.armed:
             self.await_press("Press the end-turn button: this firmware moves once for each press.")
         piece = "pawn" if isinstance(source, Square) else "wall"
-        self._finish(self._driver.session.move(Goal(piece, source, target)))
+        return self._driver.session.move(Goal(piece, source, target))
 
-    def _finish(self, request: Request) -> None:
+    def await_stage(self, request: Request, stage: str) -> None:
+        self.wait_until(lambda: request.stage == stage or request.code is not None)
+        if request.code is not None:
+            self.finish(request)
+
+    def finish(self, request: Request) -> None:
         self.wait_until(lambda: request.code is not None)
         if request.code:
             raise DriverError(request.code, request.message)

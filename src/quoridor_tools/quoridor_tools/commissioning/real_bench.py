@@ -5,7 +5,10 @@ import select
 import sys
 import termios
 import time
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from functools import partial
 
 from quoridor_driver.driver import Driver
 from quoridor_driver.port import Port, find_port
@@ -23,6 +26,7 @@ class RealBench:
     def __init__(self) -> None:
         self.driver: Driver | None = None
         self._camera = CameraSettings()
+        self._running: devices.OpenCamera | None = None
         self._may_open = False
 
     @property
@@ -65,11 +69,20 @@ class RealBench:
         self._camera = settings
 
     def picture(self) -> Image:
+        once = partial(devices.take_picture, self._camera)
         with ThreadPoolExecutor(1) as pool:
-            taking = pool.submit(devices.take_picture, self._camera)
+            taking = pool.submit(self._running.picture if self._running else once)
             while not taking.done():
                 self.tick()
         return taking.result()
+
+    @contextmanager
+    def filming(self) -> Iterator[None]:
+        try:
+            with closing(devices.OpenCamera(self._camera)) as self._running:
+                yield
+        finally:
+            self._running = None
 
     def connect(self, settings: DriverSettings) -> Driver:
         self.close()

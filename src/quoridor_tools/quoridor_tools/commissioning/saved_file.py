@@ -35,6 +35,11 @@ class SavedFile:
     def given(self, node: str) -> dict[str, Any]:
         return {name: v for name, v in self._given.get(node, {}).items() if is_setting(name)}
 
+    def new_name(self, kind: str, extension: str) -> Path:
+        """Beside the parameter file. An earlier file keeps what it names."""
+        names = (self.path.with_suffix(f".{kind}-{n}.{extension}") for n in itertools.count(1))
+        return next(name for name in names if not name.exists())
+
     def save(self, changes: Mapping[str, Mapping[str, Any]]) -> Path | None:
         """Returns where the previous file now is, if there was one."""
         sections = {"/**": {"format_version": FORMAT_VERSION}}
@@ -46,8 +51,7 @@ class SavedFile:
         document = {name: {"ros__parameters": values} for name, values in sections.items()}
         previous = None
         if self.path.exists():
-            names = (self.path.with_suffix(f".previous-{n}.yaml") for n in itertools.count(1))
-            previous = next(name for name in names if not name.exists())
+            previous = self.new_name("previous", "yaml")
             shutil.copy2(self.path, previous)
         text = yaml.dump(document, Dumper=_Dumper, sort_keys=False, allow_unicode=True)
         write_whole(self.path.resolve(), _HEADING + text)

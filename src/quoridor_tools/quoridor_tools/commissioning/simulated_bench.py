@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import random
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from typing import Any
 
@@ -11,11 +12,11 @@ from quoridor_core import RACK_SLOTS, SQUARES, WALLS, Colour, Place, geometry, p
 from quoridor_driver import Calibration
 from quoridor_driver.driver import Driver
 from quoridor_driver.settings import DriverSettings
+from quoridor_sim.camera import Camera, Shot
 from quoridor_sim.gripper import Gripper
 from quoridor_sim.machines import Build, make_machine
 from quoridor_sim.machines.mechanics import Mechanics
 from quoridor_sim.machines.rig import Contact
-from quoridor_sim.render import Light, Renderer, View
 from quoridor_sim.scene import Scene
 from quoridor_sim.table import Table
 from quoridor_sim.table_settings import TableSettings
@@ -31,7 +32,9 @@ _BIAS_MM, _MISJUDGED, _CENTRED_MM = 0.25, 0.2, 0.2
 
 
 class SimulatedBench:
-    def __init__(self, settings: TableSettings, wiring: Build | None = None) -> None:
+    def __init__(
+        self, settings: TableSettings, wiring: Build | None = None, camera: Camera | None = None
+    ) -> None:
         self.driver: Driver | None = None
         self._rng = random.Random(settings.seed)
         self._table = Table(self._rng)
@@ -47,8 +50,8 @@ class SimulatedBench:
         self.machine = make_machine(settings.machine, self.gripper, self._build)
         self._rig: Any = getattr(self.machine, "rig", None)  # The original has none.
         self._link = Loopback(self.machine)
-        paint: dict[str, Any] = {"red": settings.red_bgr, "blue": settings.blue_bgr}
-        self._renderer = Renderer(View(settings.width, settings.height), Light(**paint))
+        self._camera = camera or Camera.of_table(settings)
+        self._filmed_s = 0.0  # Unlike the link's time, this never starts again.
         self._biases: dict[str, list[float]] = {}
         self._held_switch = ""
         self._pose_before = self.gripper.pose
@@ -61,6 +64,8 @@ class SimulatedBench:
     def tick(self) -> None:
         self._link.view_clear = self.driver is not None
         self._link.step()
+        self._filmed_s += self._link.step_s
+        self._expose()
         if self._rig:
             for seen, angle in zip(self._servos_seen, self._rig.servos(), strict=True):
                 seen.update([] if angle is None else [angle])
@@ -85,7 +90,10 @@ class SimulatedBench:
         """There is only the one."""
 
     def picture(self) -> Image:
-        return self._renderer.render(Scene(self._table.pieces, None, self.gripper.pose))
+        return self._camera.develop(self._expose())
+
+    def filming(self) -> AbstractContextManager[None]:
+        return nullcontext()
 
     def connect(self, settings: DriverSettings) -> Driver:
         self._link = Loopback(self.machine, settings)
@@ -105,6 +113,10 @@ class SimulatedBench:
             mechanics.follow(0.0, *calibration.to_steps(*wanted), [None] * len(SERVOS))
             errors.append(math.dist(wanted, (gripper.pose.x_mm, gripper.pose.y_mm)))
         return max(errors)
+
+    def _expose(self) -> Shot:
+        scene = Scene(self._table.pieces, None, self.gripper.pose)
+        return self._camera.expose(self._filmed_s, scene)
 
     def _attend_to(self, subject: Subject, about: str) -> str:
         match subject:

@@ -18,7 +18,16 @@ from quoridor_tools.commissioning.bench import Bench, Subject
 from quoridor_tools.commissioning.dialogue import Dialogue, in_own_terms, say
 from quoridor_tools.commissioning.gantry import Gantry
 from quoridor_tools.commissioning.saved_file import SavedFile
-from quoridor_vision import Status, draw_overlay, learn_colours, marker_sheet, read_board, survey
+from quoridor_tools.commissioning.sweep import sweep
+from quoridor_vision import (
+    GantryLooks,
+    Status,
+    draw_overlay,
+    learn_colours,
+    marker_sheet,
+    read_board,
+    survey,
+)
 
 _START = Board.of_game(Game())
 _SET_UP = "Set up the starting position: the robot's pawn on e1, yours on e9, and full racks."
@@ -33,6 +42,7 @@ class Wizard:
 
     def __init__(self, bench: Bench, saved: SavedFile, camera: str = "", port: str = "") -> None:
         self.found: dict[str, dict[str, Any]] = {"camera": {}, "vision": {}, "driver": {}}
+        self.looks: GantryLooks | None = None
         self.dialogue = Dialogue(bench)
         self.gantry = Gantry(bench, self.dialogue, saved.driver)
         self._bench, self._saved, self._vision = bench, saved, saved.vision
@@ -65,7 +75,8 @@ class Wizard:
             )
         elif not all(self._step(title, step) for title, step in for_ours.items()):
             return False
-        return self._step("Trial move", self._on_gantry(lambda *_: self._trial()))
+        last = {"Sweep": lambda *_: self._sweep(), "Trial move": lambda *_: self._trial()}
+        return all(self._step(title, self._on_gantry(step)) for title, step in last.items())
 
     def _step(self, title: str, step: Callable[[], None]) -> bool:
         print(f"\n== {title} ==")
@@ -128,7 +139,7 @@ class Wizard:
     def _view(self) -> None:
         picture = self._bench.picture()
         seen, copy = survey(picture), self._folder / "view.jpg"
-        drawn = draw_overlay(picture, read_board(picture, self._vision.colours))
+        drawn = draw_overlay(picture, read_board(picture, self._vision.colours, steady_light=False))
         copy.write_bytes(cv2.imencode(".jpg", drawn)[1].tobytes())
         say(f"What the camera sees is in {copy}.")
         if seen.px_per_mm is None:
@@ -151,6 +162,17 @@ class Wizard:
         )
         self.found["vision"] |= hues
 
+    def _sweep(self) -> None:
+        self.dialogue.instruct(
+            Subject.SET_UP_PIECES,
+            f"{_SET_UP} Then keep everybody away from the table: the gantry will cross the whole "
+            "board, so that the camera learns to tell it from a hand.",
+        )
+        if self.gantry.status.can_jog:
+            self.gantry.home()
+        self.looks = sweep(self._bench, self.gantry, self._vision.colours)
+        say(f"Learned the gantry's looks from {len(self.looks.outlines)} pictures.")
+
     def _trial(self) -> None:
         gantry = self.gantry
         self.dialogue.instruct(Subject.SET_UP_PIECES, f"{_SET_UP} Then keep clear: it will move.")
@@ -168,7 +190,7 @@ class Wizard:
         say(f"The camera sees the pawn on {_TRIAL_SQUARE} and a wall at {_TRIAL_WALL}.")
 
     def _expect(self, wanted: Board, otherwise: str) -> Board:
-        reading = read_board(self._bench.picture(), self._vision.colours)
+        reading = read_board(self._bench.picture(), self._vision.colours, steady_light=False)
         if reading.status is not Status.OK:
             raise QuoridorError(f"{otherwise} {reading.message}")
         if not reading.board.same_places(wanted):

@@ -6,7 +6,7 @@ import difflib
 import json
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -20,6 +20,7 @@ from quoridor_tools.launching import transport
 from quoridor_tools.launching.parameter_files import read_parameter_file
 
 _FLAGS = {"true": True, "false": False, "1": True, "0": False}
+_Parameters = dict[str, dict[str, Any]]  # By node and name.
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class Process:
     name: str
     command: tuple[str, ...]
     env: Mapping[str, str]
-    on_exit: str  # "restart", "stop" (everything else), or "ignore"
+    on_exit: str  # "restart", "stop" (everything else), "finish" (stop only on failure), "ignore"
 
 
 class Launch:
@@ -56,15 +57,24 @@ class Launch:
         for source in (self._users_parameters(values), extra or {}):
             for node, settings in source.items():
                 parameters[node].update(settings)
-        for target, value in self._overrides(values, scratch):
+        self._set(parameters, self._overrides(values, scratch))
+        names = [name for name in self._launch["nodes"] if self._wanted(name, values, parameters)]
+        for name in names:
+            self._set(parameters, _in_scratch(self._nodes[name].get("sets", {}), scratch))
+        return [self._process(name, parameters[name], values, scratch) for name in names]
+
+    def _set(self, parameters: _Parameters, changes: Iterable[tuple[str, object]]) -> None:
+        for target, value in changes:
             node, parameter = target.split(".")
             for name in self._nodes if node == "*" else [node]:
                 parameters[name][parameter] = value
-        return [
-            self._process(name, parameters[name], values, scratch)
-            for name in self._launch["nodes"]
-            if "when" not in self._nodes[name] or _flag(self._nodes[name]["when"], values)
-        ]
+
+    def _wanted(self, name: str, values: Mapping[str, str], parameters: _Parameters) -> bool:
+        node = self._nodes[name]
+        if "unless_false" in node:
+            owner, parameter = node["unless_false"].split(".")
+            return parameters[owner].get(parameter) is not False
+        return "when" not in node or _flag(node["when"], values)
 
     def _values(self, given: Mapping[str, str]) -> dict[str, str]:
         for name in given.keys() - self.arguments.keys():
@@ -81,7 +91,7 @@ class Launch:
                 raise QuoridorError(f"Argument {name} is required: {spec['description']}")
         return values
 
-    def _users_parameters(self, values: Mapping[str, str]) -> dict[str, dict[str, Any]]:
+    def _users_parameters(self, values: Mapping[str, str]) -> _Parameters:
         if values["params_file"]:
             return read_parameter_file(Path(values["params_file"]).expanduser(), self._nodes)
         if self._launch.get("saved_parameters") and default_params_file().exists():
@@ -89,8 +99,7 @@ class Launch:
         return {}
 
     def _overrides(self, values: Mapping[str, str], scratch: Path) -> Iterator[tuple[str, object]]:
-        for target, value in self._launch.get("parameters", {}).items():
-            yield target, value.format(scratch=scratch) if isinstance(value, str) else value
+        yield from _in_scratch(self._launch.get("parameters", {}), scratch)
         for name, spec in self.arguments.items():
             for target in spec.get("sets", ()) if values[name] else ():
                 yield target, _typed(name, spec.get("type", "text"), values)
@@ -106,7 +115,10 @@ class Launch:
         file.write_text(_as_ros_yaml(parameters))
         command = [_executable(name, node)]
         command += ["-d", str(self._config / node["layout"])] if "layout" in node else []
-        command += ["--ros-args", "-r", f"__ns:={namespace}", "--params-file", str(file)]
+        if "reads" in node:
+            command += [str(scratch / f"{other}.yaml") for other in node["reads"]]
+        else:
+            command += ["--ros-args", "-r", f"__ns:={namespace}", "--params-file", str(file)]
         env = self._env(node, scratch)
         return Process(name, tuple(command), env, node.get("on_exit", "restart"))
 
@@ -125,6 +137,11 @@ class Launch:
             usual["MALLOC_TRIM_THRESHOLD_"] = str(64 << 20)
         unset = {name: value for name, value in usual.items() if name not in os.environ}
         return unset | self._launch.get("env", {})
+
+
+def _in_scratch(changes: Mapping[str, object], scratch: Path) -> Iterator[tuple[str, object]]:
+    for target, value in changes.items():
+        yield target, value.format(scratch=scratch) if isinstance(value, str) else value
 
 
 def _executable(name: str, node: Mapping[str, Any]) -> str:

@@ -100,7 +100,7 @@ class Supervisor:
             on_exit = self._processes[name].on_exit
             if status == BAD_SETTINGS_STATUS and on_exit != "ignore":
                 raise QuoridorError(self._last_words.get(name, f"{name} would not start."))
-            if on_exit == "stop" and status:
+            if on_exit in ("stop", "finish") and status:
                 raise ChildProcessError(f"{name} failed with status {status}.")
             if on_exit == "stop":
                 return False
