@@ -28,9 +28,11 @@ COMMANDS = {
 }
 BENCHMARKS = {
     "vision": "The board reader's accuracy and speed",
+    "room": "The board reader on real photos, in an unkind room and under real hands",
     "engine": "The search's speed and node-count signature",
     "motion": "The firmware's move times, in the emulator",
     "turn": "The time from button to first motor command",
+    "guard": "Hands that reach for the moving gantry, and how soon it is held",
     "referee": "Seeded games with faults against the referee's state machine",
 }
 

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from pathlib import Path
 
+from quoridor_sim.render import ROOMS
 from quoridor_tools.arguments import whole_number
 from quoridor_tools.vision_bench import trials
 from quoridor_tools.vision_bench.timing import time_reader
@@ -37,12 +38,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--photos", type=Path, metavar="DIR", help="a folder of photos with a labels.json"
     )
+    parser.add_argument(
+        "--room", choices=tuple(ROOMS), default="steady", help="of the timed frames (steady)"
+    )
     parser.add_argument("--json", action="store_true", help="print one JSON object a line")
 
 
 def run(arguments: argparse.Namespace) -> int:
     photos = trials.labelled_photos(arguments.photos) if arguments.photos else []
-    timing = time_reader(arguments.seed, min(arguments.boards, _TIMED_FRAMES))
+    timing = time_reader(
+        arguments.seed, min(arguments.boards, _TIMED_FRAMES), ROOMS[arguments.room]
+    )
     line = json.dumps({"set": "time", **timing}) if arguments.json else _TIME_TEXT.format(**timing)
     print(line, flush=True)
     for name, pictures in _sets(arguments.seed, arguments.boards, photos):

@@ -8,33 +8,34 @@ from functools import partial
 
 import cv2
 
-from quoridor_sim.render import Light, Renderer, View
+from quoridor_sim.render import Light, Renderer, Room, RoomCamera, View
 from quoridor_tools.vision_bench.scenes import random_board, stand
 from quoridor_vision import Status, StreamReader, read_board
 from quoridor_vision.pose.markers import detect_markers
 
 
-def time_reader(seed: int, frames: int) -> dict[str, float]:
+def time_reader(seed: int, frames: int, room: Room) -> dict[str, float]:
     """Medians over 1280x720 frames. Each shows a new random board, so nothing of one frame's
     reading can serve the next but the pose."""
     cv2.setNumThreads(1)
     rng, renderer, stream = random.Random(seed), Renderer(View(), Light()), StreamReader()
     times: dict[str, list[float]] = {"aruco": [], "stream": [], "unchanged": [], "cold": []}
-    exact = 0
+    camera, exact = RoomCamera(room, seed), 0
     for index in range(frames + 1):
         board = random_board(rng)
-        frame = renderer.render(stand(board, rng))
+        picture = renderer.render(stand(board, rng))
+        frame, again = (camera.frame(picture, index + later_s) for later_s in (0, 0.1))
         jobs: dict[str, Callable[[], object]] = {
             "aruco": partial(detect_markers, frame),
             "stream": partial(stream.read, frame, index),
-            "unchanged": partial(stream.read, frame, index + 0.1),
+            "unchanged": partial(stream.read, again, index + 0.1),
             "cold": partial(read_board, frame),
         }
         for name, job in jobs.items():
             start = time.process_time()
             job()
             times[name].append((time.process_time() - start) * 1000)
-        reading = stream.read(frame, index + 0.1)
+        reading = stream.read(again, index + 0.1)
         exact += index > 0 and reading.status is Status.OK and reading.board == board
     # The first frame finds the pose and fills the caches.
     ms = {name: statistics.median(values[1:]) for name, values in times.items()}

@@ -1,0 +1,58 @@
+"""The real photos and real hands, as a webcam would stream them from an unkind room."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from quoridor_sim.render import load_hands
+from quoridor_tools.cli import main
+from quoridor_tools.vision_bench import bad_light, resting_hands, streams
+from quoridor_tools.vision_bench.trials import labelled_photos
+
+HARSH = streams.DISTURBANCES["all"]
+
+
+@pytest.fixture(scope="module")
+def webcams(photos):
+    return [streams.Webcam.of(photo) for photo in labelled_photos(photos)]
+
+
+def misses(cases):
+    return [case for case in cases if case and case.miss]
+
+
+def test_each_photo_is_soon_exact_still_and_clear_in_a_harsh_room(webcams):
+    assert misses(streams.at_rest(webcam, HARSH, n, 3.0) for n, webcam in enumerate(webcams)) == []
+
+
+def test_a_sliding_pawn_is_never_still(webcams):
+    cases = [streams.sliding(webcam, HARSH, n, 1.5) for n, webcam in enumerate(webcams)]
+    assert any(cases)
+    assert misses(cases) == []
+
+
+@pytest.mark.parametrize("light", bad_light.LIGHTS)
+def test_bad_light_is_read_through_or_is_blamed(webcams, light):
+    spoil = bad_light.LIGHTS[light]
+    cases = [c for n, webcam in enumerate(webcams) for c in bad_light.read_in(spoil, webcam, n)]
+    assert len(misses(cases)) <= len(cases) / 10
+    assert [case for case in misses(cases) if not case.excused] == []
+
+
+def test_no_resting_hand_gives_a_clear_view_and_it_clears_once_the_hand_has_left(webcams, hands):
+    cutouts = load_hands(hands)
+    outcomes = [resting_hands.rest_a_hand(webcams, cutouts, seed) for seed in range(30)]
+    assert misses(case for one in outcomes for case in (one.noticed, one.cleared)) == []
+
+
+def test_the_benchmark_fails_on_a_photo_that_is_not_read_as_labelled(
+    photos, tmp_path, capsys, monkeypatch
+):
+    name, label = next(iter(json.loads((photos / "labels.json").read_bytes()).items()))
+    (tmp_path / name).symlink_to(photos / name)
+    (tmp_path / "labels.json").write_text(json.dumps({name: label | {"red": "a5"}}))
+    monkeypatch.setattr(streams, "DISTURBANCES", {})
+    assert main(["bench", "room", "--photos", str(tmp_path), "--json"], Path()) == 1
+    lines = map(json.loads, capsys.readouterr().out.splitlines())
+    assert {line["set"]: line["right"] for line in lines} == {"mixed light": 0, "glare": 0}
