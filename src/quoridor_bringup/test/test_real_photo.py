@@ -54,7 +54,7 @@ def test_a_shaken_and_shadowed_photo_ends_as_a_legal_move_of_the_gantry(photos, 
     executor = SingleThreadedExecutor(context=context)
     executor.add_node(node)
     command = [*QUORIDOR, "robot", f"camera:={tmp_path}/room.avi", f"port:={port.link_path}"]
-    command += ["namespace:=photo", "web:=false", f"data_dir:={tmp_path}"]
+    command += ["namespace:=photo", "web:=false", "hand_guard:=warn", f"data_dir:={tmp_path}"]
     with Running(command, tmp_path / "log") as robot:
         deadline_s = time.monotonic() + PATIENCE_S
 
@@ -73,12 +73,11 @@ def test_a_shaken_and_shadowed_photo_ends_as_a_legal_move_of_the_gantry(photos, 
             until(lambda: states[-1].phase == "setting_up" or states[-1].planned_move)
         state = states[-1]
         until(lambda: machine.moves_received)
-    # The film cannot show the gantry, so the robot is ended before it finds the picture frozen.
-    machine.advance(30)
+        machine.advance(30)  # All at once: the film cannot show it, and would be found frozen.
     port.close()
     context.shutdown()
-    position, move = Position.parse(state.position), parse_move(state.planned_move)
+    position, move = Position.from_text(state.position), parse_move(state.planned_move)
     assert (position.red, position.blue) == (photo.truth.red, photo.truth.blue)
     assert set(position.walls) == set(photo.truth.walls)
-    assert move in position.legal_moves
+    assert move in position.legal_moves()
     assert table.at(move).kind is (Kind.PAWN if isinstance(move, Square) else Kind.WALL)

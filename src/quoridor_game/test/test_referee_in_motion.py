@@ -87,6 +87,15 @@ def test_the_person_is_told_to_keep_clear_whatever_else_is_going_on(state, servi
     assert (Hazard.DARK in bench.says, "hand away" in bench.says) == (True, False)
 
 
+def test_a_gantry_that_is_held_for_long_offers_a_way_out():
+    bench = Bench()
+    bench.play("e8", "e2")
+    bench.machine("moving", message=Hazard.INTRUDER, not_clear=True)
+    for for_s, offered in ((8.0, False), (3.0, True)):
+        bench.look(for_s, "obstructed", clear=False, reason=Hazard.INTRUDER)
+        assert ("press Stop" in bench.says) == offered
+
+
 def test_a_carry_that_never_began_is_not_sent_again_after_an_undo():
     bench = Bench()
     bench.person_plays("e8")

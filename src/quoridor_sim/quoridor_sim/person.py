@@ -82,6 +82,8 @@ class Person:
             yield from self.reach(_MIDDLE, self._take_held)
             careless = self._give_in_to("hand")
             yield from self._press_with_a_hand_over(_MIDDLE) if careless else self.press()
+        elif heard.needs == "see_to_machine" and "press Stop" in heard.instruction:
+            self._equipment.call("machine/stop")
         elif heard.needs == "see_to_machine" and "Resume" in heard.instruction:
             yield from until(lambda: not self._wants_it_stopped)
             self._equipment.call("machine/home")

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from quoridor_core import Square, parse_place
-from quoridor_core.hazards import Hazard
+from quoridor_core.hazards import UNWATCHED, Hazard
 from quoridor_driver.framed import frames
 from quoridor_driver.goal import Goal
 from quoridor_driver.safety.gate import NO_VERDICT, Gate
@@ -208,6 +208,13 @@ def test_order_that_cannot_get_through_in_time_is_never_written_again(make):
     robot.run(2.2)
     robot.on_wire = bytes
     assert robot.wait(request).code is Code.EXPIRED and robot.stays_still()
+
+
+def test_verdict_on_a_motion_that_nobody_watched_starts_nothing(make):
+    robot = make("framed")
+    robot.gate.hear(True, UNWATCHED, age_s=0.1)
+    with pytest.raises(DriverError, match=Hazard.UNSETTLED):
+        robot.start()
 
 
 def test_verdict_expires_by_its_stamp_and_by_silence():

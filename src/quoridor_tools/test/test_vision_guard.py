@@ -161,6 +161,13 @@ def test_a_parked_gantry_is_not_taken_for_a_hand_nor_a_hand_for_it(looks, restar
     assert not any(verdict(picture(hand=Hand(150, 100, deg)), looks) for deg in (0, 90, 180, 270))
 
 
+def test_what_lies_by_a_parked_gantry_for_long_is_left_to_a_persons_word(looks):
+    watch, frame = Watch(looks), picture(150, 140, Hand(40, 230))
+    reasons = [watch.see(frame, "stopped", after_s=1.0).reason for _ in range(20)]
+    assert (reasons[10], reasons[-1]) == (Hazard.INTRUDER, Hazard.BLOCKED)
+    assert all(reasons)
+
+
 def test_a_sweep_in_which_the_gantry_never_shows_is_refused():
     with pytest.raises(QuoridorError, match="does not show"):
         learned(lambda *_: AT_REST)

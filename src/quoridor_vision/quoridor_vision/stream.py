@@ -22,6 +22,7 @@ from quoridor_vision.settings import VisionSettings
 from quoridor_vision.table_reader import Findings
 
 _REREAD_S = 1.0  # so that the first few frames cannot decide a whole still scene
+_REREAD_IF_BLOCKED_S = 0.35
 _AVERAGED_FRAMES = 15  # a still scene is read from their mean, which has less noise and flicker
 
 
@@ -91,6 +92,8 @@ class StreamReader:
         still, before, mean = self._stillness.still, self._findings, self._mean.image()
         self._read_s, self._read_with = stamp_s, self.settings
         self._steady = halved(mean) if still else None
+        if still and before and before.hazard:  # Fingertips can leave without unsettling a scene.
+            self._mean = _RunningMean()
         margin: Image | None = MARGIN
         hasty = not still and before is not None and stirred is not None
         if not self.settings.watch_margin or (not still and self._guard.reports.is_moving(stamp_s)):
@@ -101,8 +104,9 @@ class StreamReader:
         return lock.table.read(mean, self.settings.colours, margin, steady_light, hasty)
 
     def _is_due(self, stamp_s: float) -> bool:
+        blocked = self._findings and self._findings.hazard
         return (
-            stamp_s - self._read_s >= _REREAD_S
+            stamp_s - self._read_s >= (_REREAD_IF_BLOCKED_S if blocked else _REREAD_S)
             or self._stillness.still != (self._steady is not None)
             or self.settings != self._read_with
         )
@@ -131,7 +135,7 @@ class StreamReader:
         if self._lock_is_sound and lock.markers_agree(view):
             return False
         moved = self._stillness.moved(Glimpse(view), lock.still_zone)
-        return moved.any() or not self._lock_is_checked
+        return bool(moved.any()) or not self._lock_is_checked
 
     def _without_a_board(self, frame: Image, stamp_s: float, error: NoBoardError) -> Reading:
         self._findings = None

@@ -20,7 +20,12 @@ from quoridor_vision.pieces.colours import BLUE, OTHER, RED, PieceColours, class
 from quoridor_vision.pieces.cover import Cover, above
 from quoridor_vision.pieces.flat_walls import find_flat_walls
 from quoridor_vision.pieces.light import Balance, Lit
-from quoridor_vision.pieces.light_doubts import is_even, unusable_light, with_the_light_blamed
+from quoridor_vision.pieces.light_doubts import (
+    is_even,
+    unusable_light,
+    washed_out,
+    with_the_light_blamed,
+)
 from quoridor_vision.pieces.pawns import PawnFinder, PawnFit, footprints
 from quoridor_vision.pieces.wall_choice import WallChoice, WallChooser, silhouettes
 from quoridor_vision.pieces.wall_doubts import flat_wall_doubts, wall_doubts
@@ -93,6 +98,7 @@ class TableReader:
             *find_strays(lit, kinds, cover),
             *find_hidden_grooves(lit, kinds, cover),
             *wall_doubts(choice, kinds, cover),
+            *washed_out(lit, colours, cover),
         ]
         stirred = margin is not None and (margin & ~with_shadows(_halved_pieces(cover))).any()
         if stirred and not any(doubt.hazard for doubt in doubts):

@@ -5,17 +5,18 @@ from __future__ import annotations
 import math
 import re
 
-from quoridor_core.hazards import may_be_the_gantry
+from quoridor_core.hazards import Hazard, may_be_the_gantry
 from quoridor_game.commands import Command, Home
 from quoridor_game.events import MachineReported
 from quoridor_game.referee.sight import Sight
-from quoridor_game.wording.hazards import KEEP_CLEAR, danger_in_motion
+from quoridor_game.wording.hazards import HELD_FOR_LONG, KEEP_CLEAR, danger_in_motion
 from quoridor_game.wording.prompt import Needs, Prompt
 
 # A driver that still says idle this long after a goal or a home request never got it.
 LOST_REQUEST_S = 3.0
 # What has kept still in view for this long is worth asking about. Only the answer lets it home.
 _ASK_AFTER_S = 4.0
+_STUCK_AFTER_S = 10.0  # A gantry that is held for so long may be held by mistake.
 _RESUME = "press Resume on the page, or call machine/home."
 
 
@@ -95,6 +96,10 @@ class Gantry:
     def warning(self, doing: str = "") -> Prompt | None:
         """While the gantry moves, or may start by itself, the person hears nothing else."""
         if self.moving and self.report.not_clear:
+            sight = self._sight
+            stuck = sight.still and min(sight.held_s, sight.hidden_s) >= _STUCK_AFTER_S
+            if stuck and Hazard.of(sight.reason) in (Hazard.INTRUDER, Hazard.BLOCKED):
+                return HELD_FOR_LONG
             return danger_in_motion(self.report.message)
         if self.carrying:
             return Prompt(Needs.NOTHING, f"{doing or 'The gantry is moving.'} {KEEP_CLEAR}")

@@ -9,6 +9,10 @@ KEEP_CLEAR = "Keep your hands clear."
 NO_FRAMES = Prompt(
     Needs.CLEAR_VIEW, "I have no fresh picture from the camera. Check that it is plugged in."
 )
+HELD_FOR_LONG = Prompt(
+    Needs.SEE_TO_MACHINE,
+    f"Something still seems to be in the gantry's way. If nothing is, press Stop. {KEEP_CLEAR}",
+)
 
 # The hazards that taking a hand away does not cure, each with what does.
 _CURES = {

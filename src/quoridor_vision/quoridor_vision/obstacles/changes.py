@@ -25,7 +25,7 @@ _NO_CHANGE = 128  # in 8 bits
 _EDGE_SIGMA_PX = 2.5
 _ALONG_THE_BRIDGE = (61, 1)  # its shadow may have a sharp edge, but that runs straight on
 _STRAIGHT_PX, _STRAIGHT_GAP_PX, _STRAIGHT_WIDTH_PX = 40, 8, 7  # no hand has so long an edge
-_DEEPEST_SHADOW_PERCENT = 80  # a bystander's, the gantry's and a flicker band, all at once
+_DEEPEST_SHADOW_PERCENT = 105  # a window frame's, a bystander's and a flicker band, all at once
 _PLAIN_TINT_PERCENT = 15  # a window and a lamp can tint a shadow up to this much
 _TINT_WINDOW = (31, 31)  # wider than a hand
 _DARK_LEVEL = 14  # at this level, a change counts half: the very dark is mostly noise
@@ -45,7 +45,7 @@ class Keenness:
     fingertip_mm2: int  # counts where it comes in at the edge of the view
 
 
-AT_REST = Keenness(3, 5, 5, 60)
+AT_REST = Keenness(3, 5, 5, 45)
 IN_MOTION = Keenness(5, 7, 6, 120)  # when cables swing, and the shake is at its worst
 
 

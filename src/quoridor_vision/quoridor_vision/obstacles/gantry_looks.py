@@ -34,6 +34,7 @@ _EDGE_PX = 5  # the outermost columns were in view too seldom to go by
 _BRIDGE_SHARE = 0.3  # of a row. No carriage is that long
 _CORE_SHARE = 0.25  # of the pictures in which a part was in view, it showed in so many
 _NEAR_PICTURES = 3  # whose outlines add what changes with the place: parallax and hanging cables
+_LOOSE_PARTS = np.ones((25, 25), np.uint8)  # what is more than 36 mm from its body is the light
 _SLACK = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (7, 7))  # 9 mm all round
 _GRIPPER_WIDTH_PX = 13  # 39 mm: what hangs below the carriage, and goes up and down
 
@@ -117,9 +118,10 @@ class GantryLooks:
     @cached_property
     def _pictures(self) -> tuple[Floats, list[Image]]:
         """Each place at which it has been seen, the rest included, and what it covered there."""
-        outlines = [*self.outlines, Outline(*_REST_MM, self.at_rest)]
-        places_mm = np.array([(outline.x_mm, outline.y_mm) for outline in outlines])
-        return places_mm, [self._align(outline.mask, outline) for outline in outlines]
+        rest, near = Outline(*_REST_MM, self.at_rest), cv2.dilate(self._core, _LOOSE_PARTS)
+        pictures = [self._align(outline.mask, outline) & near for outline in self.outlines]
+        places_mm = np.array([(outline.x_mm, outline.y_mm) for outline in (*self.outlines, rest)])
+        return places_mm, [*pictures, self._align(rest.mask, rest)]
 
     @cached_property
     def _votes(self) -> Floats:

@@ -18,7 +18,7 @@ class GantryTrack:
     def __init__(self, reports: GantryReports) -> None:
         self._reports = reports
         self.found_mm: Floats = np.zeros(2)
-        self._off_mm = np.zeros(2)  # from where it should be, as after a knock to the camera
+        self._off_mm: Floats = np.zeros(2)  # from where it should be, as after a knock
         self._error_s, self._error_is_known = 0.0, False  # of the frames' stamps
 
     def expected_mm(self, stamp_s: float) -> list[Floats]:

@@ -12,6 +12,7 @@ from quoridor_vision.obstacles.gantry_looks import GantryLooks
 from quoridor_vision.obstacles.gantry_reports import STAMP_EARLY_S, STAMP_LATE_S, GantryReports
 from quoridor_vision.obstacles.gantry_track import GantryTrack
 from quoridor_vision.obstacles.moved_pieces import (
+    standing_on,
     taken_by_a_person,
     taken_by_the_gripper,
     with_shadows,
@@ -25,6 +26,7 @@ _LINGER_S = 0.5  # after a hand was last seen, so that one frame which misses it
 _FROZEN_AFTER_MM = 60  # of travel over the table, with no change in the picture
 _LEAST_IN_VIEW_MM2 = 2000  # of a gantry whose place nobody knows, or it may as well be a hand
 _LEAST_FILLED = 0.75  # of its outline there
+_OUTDATED_AFTER_S = 15  # of perfect stillness: the table itself may have changed
 _HOMING_STEP_MM = 15  # from one frame to the next
 _NOTHING: Image = np.zeros(HALF_SHAPE, np.uint8)
 
@@ -75,6 +77,8 @@ class Guard:
             return _verdict(hazard)
         else:
             intrusion = self._at_the_edge(sighting, looks) if watch_margin else None
+        if in_view and not moving and stamp_s - stillness.since_s > _OUTDATED_AFTER_S and intrusion:
+            self._clear_view = None  # Then a person's word can settle what is there.
         if intrusion:
             self._intruded_s, self._intrusion = stamp_s, intrusion
         if 0 <= stamp_s - self._intruded_s < _LINGER_S:
@@ -105,17 +109,19 @@ class Guard:
     def _at_the_edge(self, sighting: Sighting, looks: GantryLooks | None) -> Hazard | None:
         """The gantry is out of the way, and the picture alone shows no hand. One of the table's
         own colour still shows as a change."""
-        if (before := self._clear_view) is None:
+        if self._clear_view is None:
             return None
-        now = sighting.findings.pieces
-        changes = Changes(before, sighting.glimpse, sighting.seen, AT_REST)
+        now, painted = sighting.findings.pieces, sighting.findings.painted
         gantry = looks.at_rest if looks else RESTING_CORNER
-        explained = BOARD | gantry | before.pieces | now | with_shadows(before.pieces ^ now)
-        painted = sighting.findings.painted
-        found = changes.intruder(explained, painted, WORKSPACE) and changes.intruder(
-            explained | changes.shadow_edges, painted, WORKSPACE
-        )
-        return Hazard.BLOCKED if found else None
+        # Set-up's picture is the second opinion, should fingertips have got into the first.
+        for before in (self._clear_view, looks.table) if looks else (self._clear_view,):
+            changes = Changes(before, sighting.glimpse, sighting.seen, AT_REST)
+            explained = BOARD | gantry | before.pieces | now | with_shadows(before.pieces ^ now)
+            if not changes.intruder(explained, painted, WORKSPACE) or not changes.intruder(
+                explained | changes.shadow_edges, painted, WORKSPACE
+            ):
+                return None
+        return Hazard.BLOCKED
 
     def _beside_the_gantry(
         self, sighting: Sighting, stamp_s: float, looks: GantryLooks, zone: Image | None
@@ -136,8 +142,9 @@ class Guard:
                 return True
             if sighting.steady is None:
                 return False
-            # The light may have changed for good, or a hand may have gone with a piece.
-            excused = changes.shadow_edges | taken_by_a_person(missing & ~(gantry | gone))
+            # The light or the camera may have shifted for good, or a hand gone with a piece.
+            excused = changes.shadow_edges | standing_on(before.pieces, findings.pieces)
+            excused |= taken_by_a_person(missing & ~(gantry | gone))
             if changes.intruder(gantry | gone | excused, painted, zone):
                 return False
             self._excused = self._excused | excused

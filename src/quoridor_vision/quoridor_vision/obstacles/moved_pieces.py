@@ -20,6 +20,11 @@ def with_shadows(pieces: Image) -> Image:
     return cv2.dilate(opened(pieces, 3), _SHADOW_REACH)
 
 
+def standing_on(before: Image, now: Image) -> Image:
+    """The pieces that are where they were, give or take the parallax of a knock to the camera."""
+    return (before | now) & cv2.dilate(before & now, square(5))
+
+
 def taken_by_the_gripper(missing: Image, stops_mm: Iterable[tuple[float, float]]) -> Image:
     near = np.zeros(HALF_SHAPE, np.uint8)
     for place_mm in stops_mm:

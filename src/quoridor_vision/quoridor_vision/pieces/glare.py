@@ -16,7 +16,8 @@ from quoridor_vision.pose.top_view import CELLS, PITCH_PX, SHAPE, flat_index
 CLIPPED = 243  # from here on, a sensor's levels say only "at least"
 
 # A veil is the white that is added, as a share of a tile's level.
-_LEAST_VEIL = 0.16  # the reader sees through less, and a slanting view can mimic it
+_LEAST_VEIL = 0.16  # the reader sees through less
+PLAIN_VEIL = 0.26  # less is left in, since a hard shadow or a cast can mimic it
 _BLINDING_VEIL = 0.6
 _FAINTEST_VEIL = 0.05  # under this, a difference between grooves is only the wood's own
 _LEAST_GAIN = 0.25  # with less of the table's contrast left, stretching it would stretch noise
@@ -49,6 +50,12 @@ class Glare:
         under = ((view - self._offsets[..., None]) / self._gains[..., None]).clip(0, 255)
         under[self.burnt_out] = np.maximum(under[self.burnt_out], self._white)
         return under.astype(np.uint8)
+
+    @property
+    def veiled(self) -> Image:
+        """A mask of where it has been taken out."""
+        mask: Image = (self._offsets > _FAINTEST_VEIL * self._white.mean()) * np.uint8(255)
+        return mask
 
     def blind_square(self) -> Square | None:
         """A square on which the glare is strong enough to hide a pawn."""
@@ -83,9 +90,9 @@ def find_glare(view: Image) -> Glare | None:
     tinted = np.ptp(tiles, axis=1) > np.ptp(white) + _MOST_TINT * white.mean()
     veils[(dim | tinted) & (veils > 0)] = 0
     gains, veils = (_smoothed(values, known) for values in (gains, veils))
-    if np.count_nonzero(veils > _LEAST_VEIL) < _LEAST_CROSSINGS:
+    if veils.max() < _LEAST_VEIL:
         return None
-    share = np.clip(veils / _FAINTEST_VEIL - 1, 0, 1)
+    share = np.clip(veils / _FAINTEST_VEIL - 1, 0, 1) * (veils.max() > PLAIN_VEIL)
     losses = share * (1 - gains.clip(_LEAST_GAIN, 1))
     offsets = _spread(share * veils * white.mean())
     burnt_out = (view.min(axis=2) > CLIPPED) & (offsets > _LEAST_VEIL * white.mean())

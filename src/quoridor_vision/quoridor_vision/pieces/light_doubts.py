@@ -4,18 +4,27 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import cv2
+import numpy as np
 
 from quoridor_core import parse_place
 from quoridor_core.hazards import Hazard
 from quoridor_vision.arrays import Image
+from quoridor_vision.layout import nearest_square
+from quoridor_vision.pieces.colours import PieceColours, hue_gap
+from quoridor_vision.pieces.cover import Cover, above, blobs, opened
+from quoridor_vision.pieces.glare import PLAIN_VEIL
 from quoridor_vision.pieces.light import Lit
-from quoridor_vision.reading import Doubt, Status
+from quoridor_vision.pose.top_view import board_zone, to_mm
+from quoridor_vision.reading import Doubt, Status, unsure
 
 MIN_LEVEL = 40  # of the tiles, out of 255. Below it, noise is as strong as a piece's colour
 _MIXED_SPREAD = 1.45  # of red over blue across the board; one lamp in the photos gives up to 1.2
-_PLAIN_VEIL = 0.27  # a slanting view of the grooves can mimic a fainter one
 _COLOURED = 0.05  # the gap between red and blue, as a share of the tiles' level
 _LEAST_COLOURED_SHARE = 0.003  # of the view: about one wall
+
+_OWN_HUE_DEG, _TINGE = 11, 35  # nearer than the wood's; and a saturation, out of 255
+_HALF_A_TOP_MM2 = 110
+_BOARD = board_zone(0)
 
 _GLARE = "Glare may be the cause: move the light, or shade the table."
 _MIXED = "Mixed light may be the cause: use daylight or a lamp, not one on each side."
@@ -32,8 +41,22 @@ def unusable_light(lit: Lit, view: Image, pawn_seen: bool) -> Iterator[Doubt]:
             yield Doubt(Status.UNSURE, words, hazard=Hazard.NO_BOARD)
 
 
+def washed_out(lit: Lit, colours: PieceColours, cover: Cover) -> Iterator[Doubt]:
+    """What is left of a side's hue under glare, where no piece was found."""
+    if not lit.glare:
+        return
+    hue, saturation, _ = cv2.split(cv2.cvtColor(lit.balanced, cv2.COLOR_BGR2HSV))
+    gaps_deg = (hue_gap(2.0 * hue, deg) for deg in (colours.red_hue_deg, colours.blue_hue_deg))
+    tinged = (np.minimum(*gaps_deg) < _OWN_HUE_DEG) * above(saturation, _TINGE)
+    loose = tinged & lit.glare.veiled & _BOARD & ~cv2.dilate(cover.explained, None)
+    for outline, area_mm2 in blobs(opened(loose, 2)):
+        if area_mm2 > _HALF_A_TOP_MM2:
+            words = "A piece may be washed out by the light at"
+            yield unsure(words, nearest_square(to_mm(outline.mean(axis=0))))
+
+
 def is_even(lit: Lit) -> bool:
-    glaring = lit.glare and lit.glare.veils.max() > _PLAIN_VEIL
+    glaring = lit.glare and lit.glare.veils.max() > PLAIN_VEIL
     return not glaring and lit.cast_spread <= _MIXED_SPREAD
 
 
