@@ -31,7 +31,7 @@ def main(arguments: list[str]) -> int:
             os.chdir(ROOT)
         command = ["python3", "-m", "pytest", *rest]
     else:
-        command = ["python3", "-P", "-m", "quoridor_bringup", *arguments]
+        command = ["python3", "-P", "-m", "quoridor_tools", *arguments]
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # Python ignores it, and exec would pass that on.
     try:
         os.execvpe(command[0], command, env)

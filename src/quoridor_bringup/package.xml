@@ -11,12 +11,15 @@
 
   <exec_depend>ament_index_python</exec_depend>
   <exec_depend>launch</exec_depend>
+  <exec_depend>launch_ros</exec_depend>
+  <exec_depend>quoridor_bags</exec_depend>
+  <exec_depend>quoridor_commissioning</exec_depend>
+  <exec_depend>quoridor_core</exec_depend>
   <exec_depend>quoridor_driver</exec_depend>
   <exec_depend>quoridor_game</exec_depend>
   <exec_depend>quoridor_ros</exec_depend>
   <exec_depend>quoridor_sim</exec_depend>
   <exec_depend>quoridor_solver</exec_depend>
-  <exec_depend>quoridor_tools</exec_depend>
   <exec_depend>quoridor_vision</exec_depend>
   <exec_depend>quoridor_web</exec_depend>
   <exec_depend>ros2launch</exec_depend>

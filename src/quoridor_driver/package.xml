@@ -14,6 +14,7 @@
   <exec_depend>rclpy</exec_depend>
 
   <test_depend>python3-pytest</test_depend>
+  <test_depend>quoridor_sim</test_depend>
 
   <export>
     <build_type>ament_python</build_type>

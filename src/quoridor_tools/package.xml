@@ -7,27 +7,23 @@
   <license>Apache-2.0</license>
 
   <exec_depend>ament_index_python</exec_depend>
-  <exec_depend>diagnostic_msgs</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-opencv</exec_depend>
   <exec_depend>python3-yaml</exec_depend>
+  <exec_depend>quoridor_bags</exec_depend>
+  <exec_depend>quoridor_benchmarks</exec_depend>
+  <exec_depend>quoridor_bringup</exec_depend>
+  <exec_depend>quoridor_commissioning</exec_depend>
   <exec_depend>quoridor_core</exec_depend>
   <exec_depend>quoridor_driver</exec_depend>
-  <exec_depend>quoridor_firmware</exec_depend>
   <exec_depend>quoridor_game</exec_depend>
   <exec_depend>quoridor_interfaces</exec_depend>
   <exec_depend>quoridor_ros</exec_depend>
   <exec_depend>quoridor_sim</exec_depend>
   <exec_depend>quoridor_solver</exec_depend>
   <exec_depend>quoridor_vision</exec_depend>
-  <exec_depend>rcl_interfaces</exec_depend>
   <exec_depend>rclpy</exec_depend>
-  <exec_depend>rosbag2_py</exec_depend>
-  <exec_depend>rosbag2_storage_mcap</exec_depend>
-  <exec_depend>rosgraph_msgs</exec_depend>
-  <exec_depend>sensor_msgs</exec_depend>
   <exec_depend>std_msgs</exec_depend>
-  <exec_depend>visualization_msgs</exec_depend>
 
   <test_depend>python3-pytest</test_depend>
 

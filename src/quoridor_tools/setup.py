@@ -12,10 +12,10 @@ setup(
     ],
     extras_require={"test": ["pytest"]},
     entry_points={
+        # These two were released under this package's name.
         "console_scripts": [
-            "player_node = quoridor_tools.bags.player_node:main",
-            "recorder_node = quoridor_tools.bags.recorder_node:main",
-            "simulated_sweep = quoridor_tools.commissioning.simulated_sweep:main",
+            "player_node = quoridor_bags.player_node:main",
+            "recorder_node = quoridor_bags.recorder_node:main",
         ]
     },
 )

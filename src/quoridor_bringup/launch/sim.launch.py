@@ -1,8 +1,9 @@
-"""The whole robot on the simulated table. See config/graph.yaml."""
+"""The whole robot on the simulated table. Its nodes are in launches.py."""
 
 from launch import LaunchDescription
+from quoridor_bringup.launches import SIM
 from quoridor_bringup.ros2_launch import describe
 
 
 def generate_launch_description() -> LaunchDescription:
-    return describe("sim")
+    return describe(SIM)

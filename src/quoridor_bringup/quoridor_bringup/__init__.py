@@ -1,1 +1,1 @@
-"""Launch files, parameters and layouts, and the `quoridor` executable."""
+"""The nodes and arguments of each launch, for the launch files and for `./quoridor`."""

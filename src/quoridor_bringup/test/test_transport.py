@@ -3,10 +3,10 @@ import subprocess
 import sys
 
 import pytest
-from robot_harness import BRINGUP, PATIENCE_S
 
-from quoridor_tools.launching import transport
-from quoridor_tools.launching.graph import Launch
+from quoridor_bringup.launches import ROBOT
+from quoridor_bringup.processes import processes
+from quoridor_ros import transport
 
 LIST_OPEN_FILES = """
 import glob, os, rclpy
@@ -23,8 +23,8 @@ def profiles(tmp_path, monkeypatch):
 
     def profiles(limit_bytes):
         transport.BUFFER_LIMIT_FILE.write_text(f"{limit_bytes}\n")
-        processes = Launch(BRINGUP, "robot").processes({}, tmp_path)
-        return {process.name: process.env.get(transport.PROFILE_VARIABLE) for process in processes}
+        found = processes(ROBOT, {}, tmp_path)
+        return {each.node.name: each.env.get(transport.PROFILE_VARIABLE) for each in found}
 
     return profiles
 
@@ -41,7 +41,7 @@ def test_nodes_listen_on_shared_memory_only_where_a_socket_cannot_hold_a_frame(
 ):
     env = {**os.environ, transport.PROFILE_VARIABLE: profiles(limit_bytes)[node]}
     command = [sys.executable, "-c", LIST_OPEN_FILES]
-    output = subprocess.check_output(command, env=env, text=True, timeout=PATIENCE_S)
+    output = subprocess.check_output(command, env=env, text=True, timeout=120)
     assert "XMLPARSER" not in output
     assert ("/dev/shm/fastrtps_port" in output) is on_shared_memory
     assert ("rmem_max=4194304" in transport.advice()) is on_shared_memory

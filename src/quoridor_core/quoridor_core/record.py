@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -12,6 +11,7 @@ from quoridor_core.errors import QuoridorError, RecordError
 from quoridor_core.game import Game
 from quoridor_core.notation import parse_colour, quoted
 from quoridor_core.position import Position
+from quoridor_core.user_files import read_text
 
 FORMAT = 1
 NOTATION = "modern algebraic"
@@ -68,18 +68,18 @@ class Record:
     @staticmethod
     def load(path: Path | str) -> Record:
         try:
-            with open(path, "rb") as file:
-                data = file.read(MAX_BYTES + 1)
-            _check_size(len(data))
-            return Record.from_text(_decode(data))
-        except OSError as error:
-            raise RecordError(f"Cannot read {path}: {error.strerror}.") from None
+            text = read_text(path, MAX_BYTES)
+        except QuoridorError as error:
+            raise RecordError(str(error)) from None
+        try:
+            return Record.from_text(text)
         except RecordError as error:
             raise RecordError(f"{path}: {error}") from None
 
     @staticmethod
     def from_text(text: str) -> Record:
-        _check_size(len(text))
+        if len(text) > MAX_BYTES:
+            raise RecordError(f"it is larger than {MAX_BYTES // 1024} KiB, the limit for a record.")
         tags: dict[str, tuple[int, str]] = {}
         words: list[tuple[int, str]] = []
         for line, token in _tokens(text):
@@ -103,22 +103,6 @@ class Record:
                 where = f"line {line}, move {ply // 2 + 1} ({game.position.to_move}, {word[:20]})"
                 raise RecordError(f"{where}: {error}") from None
         return Record(game, {n: value for n, (_, value) in tags.items() if n not in _GAME_TAGS})
-
-
-def _check_size(size: int) -> None:
-    if size > MAX_BYTES:
-        raise RecordError(f"it is larger than {MAX_BYTES // 1024} KiB, the limit for a record.")
-
-
-def _decode(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", errors="replace")
-    if b"\0" in data:
-        raise RecordError("it is not a text file.")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")  # Only names and comments are affected.
 
 
 def _tokens(text: str) -> Iterator[tuple[int, re.Match[str]]]:

@@ -56,6 +56,17 @@ def with_values(settings: T, values: Mapping[str, Any]) -> T:
     return dataclasses.replace(settings, **checked)  # type: ignore[type-var]
 
 
+def _as_meant(text: str, like: Any) -> Any:
+    """A choice in capitals, or a number or a flag in quotes."""
+    word = text.strip().lower()
+    if isinstance(like, bool):
+        return {"true": True, "false": False}.get(word, text)
+    try:
+        return word if isinstance(like, str) else float(word)
+    except ValueError:
+        return text
+
+
 def _checked(name: str, spec: Spec, like: Any, value: Any) -> Any:
     def refuse(wanted: str) -> SettingError:
         return SettingError(f"Parameter {name} must be {wanted}, not {value!r}.")
@@ -64,6 +75,8 @@ def _checked(name: str, spec: Spec, like: Any, value: Any) -> Any:
         if isinstance(value, str) or not hasattr(value, "__len__") or len(value) != len(like):
             raise refuse(f"a list of {len(like)} values")
         return tuple(_checked(name, spec, like[0], item) for item in value)
+    if isinstance(value, str) and (spec.choices or not isinstance(like, str)):
+        value = _as_meant(value, like)
     if isinstance(like, bool):
         if not isinstance(value, bool):
             raise refuse("true or false")

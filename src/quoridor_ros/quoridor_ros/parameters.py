@@ -13,11 +13,14 @@ S = TypeVar("S")
 
 # A parameter file may say `format_version: 1` under `/**`; one that does not is version 1.
 FORMAT_VERSION = 1
+# A launch's SetParameter reaches every node. This one lists those that are meant for others.
+FOR_OTHERS = "parameters_of_other_nodes"
 _NOT_SETTINGS = (
     "use_sim_time",
     "start_type_description_service",
     "qos_overrides",
     "format_version",
+    FOR_OTHERS,
 )
 
 
@@ -29,7 +32,8 @@ def settings_from(defaults: S, values: Mapping[str, Any]) -> S:
     """Check one node's part of a parameter file."""
     if (version := values.get("format_version", FORMAT_VERSION)) != FORMAT_VERSION:
         raise SettingError(f"Parameter format_version is {version}; this release reads only 1.")
-    return with_values(defaults, {name: v for name, v in values.items() if is_setting(name)})
+    own = values.keys() - values.get(FOR_OTHERS, ())
+    return with_values(defaults, {n: v for n, v in values.items() if n in own and is_setting(n)})
 
 
 def declare_settings(node: Node, defaults: S) -> S:

@@ -16,6 +16,7 @@ from quoridor_ros.shm_ports import PortWatch, dead_ports_reserved
 # The launchers restart a node that dies, unless it exits with this status and says this.
 BAD_SETTINGS_STATUS = 2
 REFUSAL = "Cannot start. "
+RESTART_DELAY_S = 1.0
 _DEAF = "Fast DDS has lost this node's shared-memory port, so it ends to be started again."
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 

@@ -6,11 +6,11 @@ from pathlib import Path
 import cv2
 import pytest
 
+from quoridor_benchmarks.vision import streams, trials
 from quoridor_sim.render import Renderer
 from quoridor_sim.scene import Scene
 from quoridor_sim.table import Table
 from quoridor_tools.cli import main
-from quoridor_tools.vision_bench import trials
 
 START = {
     "red": "e1",
@@ -93,3 +93,15 @@ def test_the_benchmark_refuses_labels_that_it_cannot_read(quoridor, tmp_path):
     status, _, err = quoridor("bench", "vision", "--photos", tmp_path)
     assert status == 2
     assert "labels.json" in err
+
+
+def test_the_room_benchmark_fails_on_a_photo_that_is_not_read_as_labelled(
+    photos, tmp_path, capsys, monkeypatch
+):
+    name, label = next(iter(json.loads((photos / "labels.json").read_bytes()).items()))
+    (tmp_path / name).symlink_to(photos / name)
+    (tmp_path / "labels.json").write_text(json.dumps({name: label | {"red": "a5"}}))
+    monkeypatch.setattr(streams, "DISTURBANCES", {})
+    assert main(["bench", "room", "--photos", str(tmp_path), "--json"], Path()) == 1
+    lines = map(json.loads, capsys.readouterr().out.splitlines())
+    assert {line["set"]: line["right"] for line in lines} == {"mixed light": 0, "glare": 0}

@@ -7,6 +7,7 @@ from typing import Any
 
 from quoridor_core import Board, Game, QuoridorError, Record
 from quoridor_core.record import MAX_BYTES
+from quoridor_core.user_files import read_text
 from quoridor_web.refusal import RefusalError
 
 PAGE_SIZE = 20
@@ -28,9 +29,12 @@ class Archive:
         return {"games": games, "total": len(names)}
 
     def game(self, name: str) -> dict[str, Any]:
-        data = self.file(name)
-        encoding = "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-        return self._read(name) | {"text": data.decode(encoding, errors="replace")}
+        self.file(name)  # It refuses what is not listed, or is too large.
+        try:
+            text = read_text(self._folder / name, MAX_BYTES)
+        except QuoridorError:
+            text = ""  # The game's own error says why.
+        return self._read(name) | {"text": text}
 
     def file(self, name: str) -> bytes:
         """Only a name from the folder's own listing is ever opened."""

@@ -13,10 +13,10 @@ from typing import Any
 import cv2
 import numpy as np
 
+from quoridor_benchmarks.guard.reaches import MOST_FRAMES, Outcome, run_series
 from quoridor_core import QuoridorError
 from quoridor_sim.render import ROOMS, load_hands
 from quoridor_tools.arguments import whole_number
-from quoridor_tools.guard_bench.reaches import MOST_FRAMES, Outcome, run_series
 
 _PERCENTILES = {"least": 0, "p5": 5, "median": 50}
 

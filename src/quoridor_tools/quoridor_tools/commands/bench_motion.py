@@ -9,7 +9,7 @@ import json
 from statistics import mean
 from typing import Any
 
-from quoridor_tools.motion_bench import MOVES, ORIGINAL_MS, time_moves
+from quoridor_benchmarks.motion import MOVES, ORIGINAL_MS, time_moves
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

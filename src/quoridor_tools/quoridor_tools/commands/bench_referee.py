@@ -9,8 +9,8 @@ import sys
 from collections import Counter
 from functools import partial
 
+from quoridor_benchmarks.drill.game import Drill
 from quoridor_tools.arguments import whole_number
-from quoridor_tools.drill.game import Drill
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

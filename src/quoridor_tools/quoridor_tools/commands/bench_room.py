@@ -11,11 +11,11 @@ from pathlib import Path
 
 import cv2
 
+from quoridor_benchmarks.vision import bad_light, resting_hands, streams
+from quoridor_benchmarks.vision.streams import Case, Webcam
+from quoridor_benchmarks.vision.trials import labelled_photos
 from quoridor_sim.render import load_hands
 from quoridor_tools.arguments import whole_number
-from quoridor_tools.vision_bench import bad_light, resting_hands, streams
-from quoridor_tools.vision_bench.streams import Case, Webcam
-from quoridor_tools.vision_bench.trials import labelled_photos
 
 _HANDS_A_ROUND = 400
 

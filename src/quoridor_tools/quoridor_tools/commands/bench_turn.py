@@ -29,7 +29,7 @@ def run(args: argparse.Namespace) -> int:
 
     times_ms = []
     arguments = {"human": "random", "fast": "true", "machine": args.machine, "web": "false"}
-    with simulate(args.bringup, {**arguments, "seed": "1"}) as sim:
+    with simulate({**arguments, "seed": "1"}) as sim:
         sim.node.create_subscription(GameEvent, "game/events", note, qos.EVENTS)
         for news in sim.reports():
             if "command_after_press_s" in news:

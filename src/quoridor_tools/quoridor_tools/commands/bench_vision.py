@@ -10,10 +10,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from pathlib import Path
 
+from quoridor_benchmarks.vision import trials
+from quoridor_benchmarks.vision.timing import time_reader
 from quoridor_sim.render import ROOMS
 from quoridor_tools.arguments import whole_number
-from quoridor_tools.vision_bench import trials
-from quoridor_tools.vision_bench.timing import time_reader
 
 _TIMED_FRAMES = 100
 _TIME_TEXT = """\

@@ -9,12 +9,12 @@ from collections.abc import Iterator
 from dataclasses import asdict, replace
 from pathlib import Path
 
+from quoridor_commissioning import checks
+from quoridor_commissioning.checks import Finding, Verdict
+from quoridor_commissioning.saved_file import SavedFile
 from quoridor_core import QuoridorError
 from quoridor_core.user_files import default_params_file
 from quoridor_driver.settings import DriverSettings
-from quoridor_tools.commissioning import checks
-from quoridor_tools.commissioning.checks import Finding, Verdict
-from quoridor_tools.commissioning.saved_file import SavedFile
 from quoridor_vision import CameraSettings, VisionSettings
 
 

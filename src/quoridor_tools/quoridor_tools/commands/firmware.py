@@ -8,10 +8,10 @@ import sys
 import tempfile
 from pathlib import Path
 
+from quoridor_commissioning.flashing import build_image, flash
 from quoridor_core import QuoridorError
 from quoridor_driver.port import find_port
 from quoridor_driver.status import DriverError
-from quoridor_tools.flashing import build_image, flash
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

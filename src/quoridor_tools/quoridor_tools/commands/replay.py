@@ -1,6 +1,7 @@
 """Step a bag through today's board reader and referee, and report the first difference.
 
-It opens no port and writes no journal. Exits 1 if the replay differs from the recording.
+It opens no port and writes no journal. Exits 1 if a replay differs from its recording, or if a
+clip is not read as its truth says.
 """
 
 import argparse
@@ -13,19 +14,22 @@ from typing import Any
 
 import cv2
 
+from quoridor_bags import clips
+from quoridor_bags.bag import Bag
+from quoridor_bags.recording import Score
+from quoridor_bags.replay import Replay, Result
+from quoridor_bags.rereading import Parameters
+from quoridor_commissioning.saved_file import SavedFile
 from quoridor_core import QuoridorError
 from quoridor_core.user_files import default_params_file
-from quoridor_tools.bags.bag import Bag
-from quoridor_tools.bags.recording import Score
-from quoridor_tools.bags.replay import Replay, Result
-from quoridor_tools.bags.rereading import Parameters
-from quoridor_tools.commissioning.saved_file import SavedFile
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("bag", type=Path, metavar="BAG", help="a rosbag2 folder, or one .mcap or .db3 file")
-    add("--json", action="store_true", help="print one line a game")
+    add(
+        "bags", type=Path, nargs="+", metavar="BAG", help="a bag or a clip: its folder, or one file"
+    )
+    add("--json", action="store_true", help="print one line a game or a clip")
     add("--out", type=Path, metavar="DIR", help="for the frame that differs (a temporary folder)")
     add("--params", type=Path, metavar="FILE", help="vision parameters to use over the bag's")
     add("--namespace", help="of the robot, if the bag holds several")
@@ -39,12 +43,31 @@ def run(args: argparse.Namespace) -> int:
     saved = SavedFile(args.params or default_params_file(), args.bringup)
     parameters = Parameters(saved.vision, saved.given("vision") if args.params else {})
     cv2.setNumThreads(1)  # As in the vision node.
+    status = 0
+    for path in args.bags:
+        with Bag(path) as bag:
+            if truth := clips.truth_of(bag):
+                status |= _check_clip(bag, truth, parameters, args.json)
+            else:
+                status |= _replay(bag, parameters, args)
+    return status
+
+
+def _check_clip(bag: Bag, truth: clips.Truth, parameters: Parameters, as_json: bool) -> int:
+    fault = clips.misreading(clips.read_again(bag, truth, parameters), truth)
+    if as_json:
+        print(json.dumps({"clip": str(bag.path), "passed": not fault, "message": fault}))
+    else:
+        print(f"{bag.path}: {f'failed. {fault}' if fault else 'passed.'}")
+    return 1 if fault else 0
+
+
+def _replay(bag: Bag, parameters: Parameters, args: argparse.Namespace) -> int:
     began_s = time.monotonic()
-    with Bag(args.bag) as bag:
-        replay = Replay(bag, parameters, args.namespace)
-        result = replay.run()
-        took_s = time.monotonic() - began_s
-        difference = _difference(replay, result, args.out)
+    replay = Replay(bag, parameters, args.namespace)
+    result = replay.run()
+    took_s = time.monotonic() - began_s
+    difference = _difference(replay, result, args.out)
     for game in result.games:
         line = {**_game(game), "difference": difference}
         print(json.dumps(line) if args.json else _describe(game))

@@ -1,11 +1,12 @@
-"""Analyse a game record: a plot of the chances, the turning points and the better moves."""
+"""Analyse a game: a plot of the chances, the turning points and the better moves."""
 
 import argparse
 import json
 import sys
 from pathlib import Path
 
-from quoridor_core import QuoridorError, Record
+from quoridor_bags.bag import Bag, looks_like_a_bag
+from quoridor_core import Game, QuoridorError, Record
 from quoridor_solver.engine import Limits
 from quoridor_solver.review import Review, Verdict, review_game
 from quoridor_solver.review_plot import svg_plot, text_plot
@@ -15,7 +16,7 @@ _LINE_PLIES = 5
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("game", metavar="GAME", type=Path, help="a game record")
+    parser.add_argument("game", metavar="GAME", type=Path, help="a game record, or a bag")
     parser.add_argument(
         "--nodes",
         type=whole_number(100, 10**10),
@@ -30,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     if arguments.plot and arguments.plot.suffix.lower() != ".svg":
         raise QuoridorError(f"The plot is drawn as SVG, so {arguments.plot} must end in .svg.")
-    game = Record.load(arguments.game).game
+    game = _game(arguments.game)
 
     def show_progress(done: int) -> None:
         if sys.stderr.isatty():
@@ -45,6 +46,15 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.plot:
         arguments.plot.write_text(svg_plot(review))
     return 0
+
+
+def _game(path: Path) -> Game:
+    if not looks_like_a_bag(path):
+        return Record.load(path).game
+    from quoridor_bags.recording import last_game  # Only a bag needs ROS, which is slow to import.
+
+    with Bag(path) as bag:
+        return last_game(bag)
 
 
 def _as_json(verdict: Verdict, red_chance: float) -> dict[str, object]:

@@ -11,14 +11,14 @@ from pathlib import Path
 
 import yaml
 
+from quoridor_commissioning.bench import Subject
+from quoridor_commissioning.dialogue import say
+from quoridor_commissioning.real_bench import RealBench
+from quoridor_commissioning.saved_file import SavedFile
+from quoridor_commissioning.wizard import Wizard
 from quoridor_core import QuoridorError
 from quoridor_core.settings import with_values
 from quoridor_core.user_files import default_params_file, write_whole
-from quoridor_tools.commissioning.bench import Subject
-from quoridor_tools.commissioning.dialogue import say
-from quoridor_tools.commissioning.real_bench import RealBench
-from quoridor_tools.commissioning.saved_file import SavedFile
-from quoridor_tools.commissioning.wizard import Wizard
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -64,8 +64,8 @@ def _real(args: argparse.Namespace) -> int:
 
 
 def _simulated(args: argparse.Namespace) -> int:
+    from quoridor_commissioning.simulated_bench import SimulatedBench
     from quoridor_sim.table_settings import TableSettings
-    from quoridor_tools.commissioning.simulated_bench import SimulatedBench
 
     machine = {"machine": args.machine} if args.machine else {}
     table = with_values(TableSettings(), dict(map(_name_and_value, args.table)) | machine)

@@ -91,9 +91,7 @@ def run(args: argparse.Namespace) -> int:
     parameters = {"table": {**_table(args.table), "seed": seed}, "referee": {"seed": seed + 1}}
     given = {name: str(value) for name, value in arguments.items() if value is not None}
     results = []
-    with simulate(
-        args.bringup, given, parameters, show_all if args.verbose else show_problems
-    ) as sim:
+    with simulate(given, parameters, show_all if args.verbose else show_problems) as sim:
         if not args.json:
             sim.node.create_subscription(GameState, "game/state", _Commentary(), qos.LATCHED_QUEUE)
         for news in sim.reports():

@@ -18,10 +18,11 @@ from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 from std_msgs.msg import String
 
+from quoridor_bringup.launches import CONFIG, SIM
+from quoridor_bringup.processes import processes
 from quoridor_core import QuoridorError
-from quoridor_ros import qos
-from quoridor_tools.launching import transport
-from quoridor_tools.launching.graph import Launch
+from quoridor_ros import qos, transport
+from quoridor_ros.parameter_files import ParameterFile, Section
 from quoridor_tools.launching.supervisor import Supervisor, show_all
 
 NAMESPACE = "sim"
@@ -68,7 +69,6 @@ def show_problems(name: str, line: str) -> None:
 
 @contextlib.contextmanager
 def simulate(
-    bringup: Path,
     arguments: Mapping[str, str],
     parameters: Mapping[str, Mapping[str, Any]] | None = None,
     show: Callable[[str, str], None] = show_problems,
@@ -76,11 +76,12 @@ def simulate(
     """`arguments` are sim.launch.py's; `parameters` go to the nodes that they name."""
     with contextlib.ExitStack() as stack:
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="quoridor-")))
-        processes = Launch(bringup, "sim").processes(arguments, scratch, parameters)
+        extra = ParameterFile(tuple(Section(*each) for each in (parameters or {}).items()))
+        nodes = processes(SIM, arguments, scratch, extra=extra)
         stack.enter_context(_own_domain())
         os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
-        supervisor = stack.enter_context(Supervisor(processes, show))
-        profile = transport.profile(False, bringup / "config", scratch)
+        supervisor = stack.enter_context(Supervisor(nodes, show))
+        profile = transport.profile(False, CONFIG, scratch)
         if profile and transport.PROFILE_VARIABLE not in os.environ:
             os.environ[transport.PROFILE_VARIABLE] = str(profile)
             stack.callback(os.environ.pop, transport.PROFILE_VARIABLE)

@@ -13,11 +13,13 @@ import time
 from collections.abc import Callable, Iterable
 from types import TracebackType
 
-from quoridor_core import QuoridorError
-from quoridor_ros.run import BAD_SETTINGS_STATUS, REFUSAL
-from quoridor_tools.launching.graph import Process
+from ament_index_python import PackageNotFoundError, get_package_prefix
 
-RESTART_DELAY_S = 1.0
+from quoridor_bringup.description import OnExit
+from quoridor_bringup.processes import Process
+from quoridor_core import QuoridorError
+from quoridor_ros.run import BAD_SETTINGS_STATUS, REFUSAL, RESTART_DELAY_S
+
 _STOP_PATIENCE_S = 8.0
 _PR_SET_PDEATHSIG = 1
 _prctl = ctypes.CDLL(None).prctl
@@ -28,13 +30,27 @@ def show_all(name: str, line: str) -> None:
     print(line if f"{name}]" in line else f"[{name}] {line}", file=sys.stderr, flush=True)
 
 
+def command(process: Process) -> list[str]:
+    """What launch_ros would run."""
+    node = process.node
+    try:
+        executable = f"{get_package_prefix(node.package)}/lib/{node.package}/{node.executable}"
+    except PackageNotFoundError:
+        missing = f"the package {node.package} is not installed"
+        raise QuoridorError(f"Cannot start {node.name}: {missing}.") from None
+    names = ["-r", f"__node:={node.name}", "-r", f"__ns:=/{process.namespace.lstrip('/')}"]
+    parameters = ["--params-file", str(process.parameter_file)]
+    return [executable, *node.arguments, "--ros-args", *names, *parameters]
+
+
 class Supervisor:
     """A context manager for the main thread: leaving it, for whatever reason, ends every child."""
 
     def __init__(
         self, processes: Iterable[Process], show: Callable[[str, str], None] = show_all
     ) -> None:
-        self._processes = {process.name: process for process in processes}
+        self._processes = {process.node.name: process for process in processes}
+        self._commands = {name: command(each) for name, each in self._processes.items()}
         self._show = show
         self._children: dict[str, subprocess.Popen[str]] = {}
         self._readers: dict[str, threading.Thread] = {}
@@ -97,14 +113,14 @@ class Supervisor:
                 continue
             del self._children[name]
             self._readers[name].join(1.0)
-            on_exit = self._processes[name].on_exit
-            if status == BAD_SETTINGS_STATUS and on_exit != "ignore":
+            on_exit = self._processes[name].node.on_exit
+            if status == BAD_SETTINGS_STATUS and on_exit is not OnExit.NOTHING:
                 raise QuoridorError(self._last_words.get(name, f"{name} would not start."))
-            if on_exit in ("stop", "finish") and status:
+            if on_exit in (OnExit.END_LAUNCH, OnExit.END_LAUNCH_IF_FAILED) and status:
                 raise ChildProcessError(f"{name} failed with status {status}.")
-            if on_exit == "stop":
+            if on_exit is OnExit.END_LAUNCH:
                 return False
-            if on_exit == "restart":
+            if on_exit is OnExit.RESTART:
                 self._show(name, f"[WARN] [{name}]: Ended with status {status}; restarting it.")
                 self._restart_at_s[name] = time.monotonic() + RESTART_DELAY_S
         for name, at_s in list(self._restart_at_s.items()):
@@ -120,7 +136,7 @@ class Supervisor:
         process = self._processes[name]
         # In a group of its own a child never sees Ctrl-C. It ends even if we are killed.
         self._children[name] = child = subprocess.Popen(
-            process.command,
+            self._commands[name],
             env={**os.environ, **process.env, "PYTHONUNBUFFERED": "1"},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,

@@ -36,11 +36,11 @@ class CameraSettings:
     rate_hz: float = setting(15.0, "Frames published each second, at most.", low=1, high=120)
     lock_exposure: bool = setting(False, "Freeze the exposure once the camera has adapted.")
     lock_white_balance: bool = setting(False, "Freeze the white balance likewise.")
-    lock_focus: bool = setting(False, "Freeze the autofocus likewise.")
     picture_s: float = setting(2.0, "How long each picture of a folder is shown.", low=0, high=3600)
     jpeg_quality: int = setting(85, "Of the compressed topic.", low=30, high=100)
     frame_id: str = setting("camera", "The frame named in each image's header.")
     calibration_file: str = setting("", "YAML from camera_calibration, for camera_info. Optional.")
+    lock_focus: bool = setting(False, "Freeze the autofocus likewise.")
 
 
 class Source(ABC):

@@ -1,0 +1,227 @@
+"""Records the robot into a bag that is small enough to keep, and that replays exactly."""
+
+import itertools
+import math
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from quoridor_interfaces.msg import GameEvent
+from rcl_interfaces.msg import Parameter, ParameterEvent
+from rcl_interfaces.srv import GetParameters
+from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+from rclpy.serialization import deserialize_message, serialize_message
+from sensor_msgs.msg import Image
+
+from quoridor_bags import topics
+from quoridor_bags.frame_ring import Frame, FrameRing
+from quoridor_bags.frames import compressed_message
+from quoridor_bags.topics import Topic, header_stamp_ns, header_stamp_s, with_header_stamp
+from quoridor_bags.writer import BagWriter, create_bag
+from quoridor_core import QuoridorError
+from quoridor_core.settings import setting, specs
+from quoridor_core.user_files import default_data_dir
+from quoridor_game import events
+from quoridor_ros import qos
+from quoridor_ros.node import Health, RobotNode
+from quoridor_ros.run import run_node
+from quoridor_vision import PictureError, VisionSettings
+
+_AS_THEY_COME = (
+    topics.STATE,
+    topics.MACHINE,
+    topics.BUTTON,
+    topics.OBSERVATION,
+    topics.CLEAR,
+    topics.DIAGNOSTICS,
+)
+_CHOSEN = (topics.EVENTS, topics.MARKERS, topics.COMPRESSED, topics.CAMERA_INFO, topics.PARAMETERS)
+_EVENTS_SO_FAR = QoSProfile(depth=500, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+_MARKERS_PERIOD_S = 0.5
+_FOREIGN_CLOCK_S = 60.0  # No camera is this slow.
+_VISION_PATIENCE_CALLS = 30  # A vision node that dies leaves its call unanswered for ever.
+
+
+@dataclass(frozen=True)
+class RecorderSettings:
+    bag: str = setting("", "The folder to create; empty for a dated one in the data folder.")
+    frame_rate_hz: float = setting(
+        1.0, "Frames kept each second, at most, besides those behind a decision.", low=0, high=30
+    )
+
+
+class RecorderNode(RobotNode[RecorderSettings]):
+    def __init__(self, **node_options: Any) -> None:
+        super().__init__("recorder", RecorderSettings(), **node_options)
+        self.folder = _unused_folder(self.settings.bag)
+        try:
+            self._bag: BagWriter | None = create_bag(
+                self.folder, self.get_namespace(), (*_AS_THEY_COME, *_CHOSEN)
+            )
+        except OSError as error:
+            raise QuoridorError(f"Cannot create the bag {self.folder}: {error.strerror}.") from None
+        self._ring = FrameRing(self.settings.frame_rate_hz, self._store_frame)
+        self._frames: Any = None
+        self._camera_info = b""
+        self._markers_s = -math.inf
+        self._was_still = self._named_by_our_clock = False
+        self._vision_values: list[Parameter] = []
+        self._vision = self.create_client(GetParameters, "vision/get_parameters")
+        self._vision_calls: list[Any] = []
+        for topic in _AS_THEY_COME:
+            profile = qos.LATCHED_QUEUE if topic.latched else qos.EVENTS
+            self._listen(topic, partial(self._write, topic), profile)
+        self._listen(topics.EVENTS, self._on_event, _EVENTS_SO_FAR)
+        self._listen(topics.MARKERS, self._on_markers, qos.LATCHED)
+        self._listen(topics.CAMERA_INFO, self._on_camera_info, qos.IMAGE_SUBSCRIBER)
+        self.create_timer(0.2, self._find_camera, clock=self.wall_clock)
+        self.create_timer(1.0, self._each_second, clock=self.wall_clock)
+        self.get_logger().info(f"Recording to {self.folder}.")
+
+    def destroy_node(self) -> None:
+        self._take_what_waits()
+        self._ring.drain()
+        try:
+            if self._bag:
+                self._bag.close()
+        except OSError as error:
+            self._give_up(error)
+        super().destroy_node()
+
+    def _listen(self, topic: Topic, callback: Any, profile: QoSProfile) -> Any:
+        return self.create_subscription(topic.message_type, topic.name, callback, profile, raw=True)
+
+    def _take_what_waits(self) -> None:
+        """The game's last move is often still in the queues when the signal to stop comes."""
+        for subscription in (s for s in self.subscriptions if s.raw):
+            for _ in range(subscription.qos_profile.depth):
+                if not (taken := subscription.handle.take_message(subscription.msg_type, True)):
+                    break
+                subscription.callback(taken[0])
+
+    def _time_ns(self, data: bytes = b"") -> int:
+        """Simulated time stands at zero until the first tick arrives."""
+        return int(self.get_clock().now().nanoseconds or max(0, header_stamp_ns(data)))
+
+    def _write(self, topic: Topic, data: bytes, time_ns: int | None = None) -> None:
+        try:
+            if self._bag:
+                self._bag.write(topic, self._time_ns(data) if time_ns is None else time_ns, data)
+        except OSError as error:
+            self._give_up(error)
+
+    def _give_up(self, error: OSError) -> None:
+        self._bag = None
+        self.report(
+            Health.ERROR,
+            f"Recording has stopped ({error.strerror or error}). {self.folder} replays up to here.",
+        )
+
+    def _each_second(self) -> None:
+        if len(self._vision_calls) > _VISION_PATIENCE_CALLS:
+            self._vision.remove_pending_request(self._vision_calls.pop(0))
+        if self._vision.service_is_ready():
+            call = self._vision.call_async(GetParameters.Request(names=list(specs(VisionSettings))))
+            call.add_done_callback(self._on_vision_values)
+            self._vision_calls.append(call)
+        if self._bag:
+            self.report(Health.OK, "Recording.", bag=self.folder)
+            try:
+                self._bag.flush()
+            except OSError as error:
+                self._give_up(error)
+
+    def _on_vision_values(self, call: Any) -> None:
+        """A replay needs the pieces' colours, and the reader's other parameters."""
+        pairs = zip(specs(VisionSettings), call.result().values, strict=False)
+        values = [Parameter(name=name, value=value) for name, value in pairs]
+        if values and values != self._vision_values and self._time_ns():
+            self._vision_values = values
+            event = ParameterEvent(
+                stamp=self.get_clock().now().to_msg(),
+                node=f"{self.get_namespace().rstrip('/')}/vision",
+                changed_parameters=values,
+            )
+            self._write(topics.PARAMETERS, serialize_message(event))
+
+    def _on_event(self, data: bytes) -> None:
+        self._write(topics.EVENTS, data)
+        message = deserialize_message(data, GameEvent)
+        with suppress(QuoridorError):
+            event = events.decode(message.format, message.kind, message.data)
+            if not isinstance(event, events.FrameUsed):
+                return
+            # The referee decides nothing on a frame in which something moves.
+            if event.still:
+                self._ring.keep(event.stamp_s, 0.0 if self._was_still else self._settle_s())
+            self._was_still, self._named_by_our_clock = event.still, self._is_recent(event.stamp_s)
+
+    def _is_recent(self, stamp_s: float) -> bool:
+        return stamp_s > 0 and abs(self.now_s() - stamp_s) < _FOREIGN_CLOCK_S
+
+    def _settle_s(self) -> float:
+        known = (p.value.double_value for p in self._vision_values if p.name == "settle_s")
+        return float(next(known, VisionSettings.settle_s))
+
+    def _on_markers(self, data: bytes) -> None:
+        if abs(self.now_s() - self._markers_s) >= _MARKERS_PERIOD_S and self._time_ns():
+            self._markers_s = self.now_s()
+            self._write(topics.MARKERS, data)
+
+    def _on_camera_info(self, data: bytes) -> None:
+        self._camera_info = data
+
+    def _find_camera(self) -> None:
+        """Take JPEG frames if there are any, and reliably if they are offered so."""
+        for topic in (topics.COMPRESSED, topics.RAW):
+            offers = self.get_publishers_info_by_topic(topic.under(self.get_namespace()))
+            if offers:
+                break
+        else:
+            return
+        reliability = ReliabilityPolicy.BEST_EFFORT
+        if all(offer.qos_profile.reliability == ReliabilityPolicy.RELIABLE for offer in offers):
+            reliability = ReliabilityPolicy.RELIABLE
+        if old := self._frames:
+            if (old.msg_type, old.qos_profile.reliability) == (topic.message_type, reliability):
+                return
+            self.destroy_subscription(old)
+        on_frame = partial(self._on_frame, topic is topics.COMPRESSED)
+        self._frames = self._listen(topic, on_frame, QoSProfile(depth=15, reliability=reliability))
+
+    def _on_frame(self, compressed: bool, data: bytes) -> None:
+        time_ns = self._time_ns(data)
+        # Vision restamps a frame from another clock with its arrival, and the events name that.
+        if restamped := self._named_by_our_clock and not self._is_recent(header_stamp_s(data)):
+            data = with_header_stamp(data, time_ns)
+        self._ring.add(Frame(header_stamp_s(data), time_ns, data, compressed, restamped))
+
+    def _store_frame(self, frame: Frame) -> int:
+        data = frame.data
+        try:
+            if not frame.compressed:
+                data = serialize_message(compressed_message(deserialize_message(data, Image)))
+        except PictureError as error:
+            self.get_logger().warning(f"A frame is left out. {error}", throttle_duration_sec=10.0)
+            return 0
+        if self._camera_info:
+            self._write(topics.CAMERA_INFO, self._camera_info, frame.time_ns)
+        self._write(topics.COMPRESSED, data, frame.time_ns)
+        return len(data)
+
+
+def _unused_folder(bag: str) -> Path:
+    """A recorder that is restarted goes on in BAG-2, beside what it wrote before."""
+    dated = default_data_dir() / "bags" / time.strftime("%Y-%m-%d-%H%M%S")
+    wanted = Path(bag).expanduser().resolve() if bag else dated
+    with suppress(OSError):
+        wanted.rmdir()  # Only an empty folder goes, and both writers insist on making their own.
+    later = (Path(f"{wanted}-{number}") for number in itertools.count(2))
+    return next(folder for folder in itertools.chain([wanted], later) if not folder.exists())
+
+
+def main() -> None:
+    run_node(RecorderNode)

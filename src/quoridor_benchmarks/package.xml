@@ -1,0 +1,24 @@
+<?xml version="1.0"?>
+<package format="3">
+  <name>quoridor_benchmarks</name>
+  <version>0.1.0</version>
+  <description>Benchmarks of the Quoridor robot, and its referee's drill.</description>
+  <maintainer email="maintainers@example.org">Quoridor robot maintainers</maintainer>
+  <license>Apache-2.0</license>
+
+  <exec_depend>python3-numpy</exec_depend>
+  <exec_depend>python3-opencv</exec_depend>
+  <exec_depend>quoridor_commissioning</exec_depend>
+  <exec_depend>quoridor_core</exec_depend>
+  <exec_depend>quoridor_driver</exec_depend>
+  <exec_depend>quoridor_game</exec_depend>
+  <exec_depend>quoridor_ros</exec_depend>
+  <exec_depend>quoridor_sim</exec_depend>
+  <exec_depend>quoridor_vision</exec_depend>
+
+  <test_depend>python3-pytest</test_depend>
+
+  <export>
+    <build_type>ament_python</build_type>
+  </export>
+</package>

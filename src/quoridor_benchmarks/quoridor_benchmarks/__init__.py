@@ -1,0 +1,1 @@
+"""Measurements of the robot's parts, and the referee's drill."""

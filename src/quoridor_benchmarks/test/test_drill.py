@@ -1,0 +1,41 @@
+import pytest
+
+from quoridor_benchmarks.drill.camera import DrillCamera
+from quoridor_benchmarks.drill.game import Drill
+from quoridor_core.hazards import Hazard
+from quoridor_game.referee.sight import Sight
+from quoridor_sim.faults import FAULTS
+
+
+@pytest.mark.parametrize("first_seed", [0, 100, 200])
+def test_games_with_faults_at_random_points_are_sound(first_seed):
+    met = set()
+    for seed in range(first_seed, first_seed + 70):
+        result = Drill(seed).play()
+        assert result["sound"], f"./quoridor bench referee --seed {seed} --games 1 --trace"
+        assert result["moves"] == result["table"]["moves"]
+        assert result["breaches"] == [], seed
+        met |= result["faults"].keys()
+    assert met == set(FAULTS)
+
+
+def test_a_seed_replays_exactly():
+    traces = [], []
+    for trace in traces:
+        Drill(7, trace.append).play()
+    assert len(traces[0]) > 100
+    assert traces[0] == traces[1]
+
+
+def test_the_drill_catches_a_referee_that_ignores_hands(monkeypatch):
+    monkeypatch.setattr(Sight, "board", property(lambda s: s.still.board if s.still else None))
+    breaches = [breach for seed in range(5) for breach in Drill(seed).play()["breaches"]]
+    assert any("under a hand" in breach for breach in breaches)
+
+
+def test_the_drill_catches_a_referee_that_trusts_a_frozen_picture(monkeypatch):
+    monkeypatch.setattr(Sight, "carry_is_done", lambda _: None)
+    reason = DrillCamera._reason
+    monkeypatch.setattr(DrillCamera, "_reason", lambda *a: reason(*a).removeprefix(Hazard.FROZEN))
+    breaches = (breach for seed in range(100) for breach in Drill(seed).play()["breaches"])
+    assert any("cannot be carried" in breach for breach in breaches)

@@ -1,0 +1,156 @@
+"""The arguments and the nodes of robot.launch.py, sim.launch.py and replay.launch.py."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from ament_index_python import get_package_share_path
+
+from quoridor_bringup.description import Argument, Given, Launch, Node, OnExit
+from quoridor_core import QuoridorError
+
+CONFIG = get_package_share_path("quoridor_bringup") / "config"
+_InFiles = Callable[[str], Mapping[str, Any]]
+
+_VIEWS = (
+    Argument("rviz", "false", "Start RViz with the robot's layout."),
+    Argument("web", "true", "Serve the players' page."),
+    Argument("web_port", "8080", "The page's port."),
+)
+_PLAY = (
+    Argument("level", "medium", "beginner, easy, greedy, medium, hard or max."),
+    Argument("first", "blue", "Who starts: blue (the person) or red (the robot)."),
+    Argument("turn_end", "button", "button, or auto for a still, legal board."),
+    Argument("hand_guard", "auto", "For a hand during motion: pause, warn, off, or the strongest."),
+    Argument("image_transport", "raw", "How frames reach the vision node: raw or compressed."),
+    Argument("record", "false", "Record a bag."),
+    Argument("bag", "", "The new folder to record to; a dated one by default."),
+    Argument("start_solver", "true", "false if another node serves plan_move."),
+    Argument("start_driver", "true", "false if another node serves move_piece."),
+)
+_SAVED_FILE = Argument("params_file", "", "Your parameters; by default, those that setup saved.")
+
+
+def _views(given: Given, data_dir: Mapping[str, str]) -> list[Node]:
+    web = Node("quoridor_web", "web_node", "web", {**data_dir, **given.parameters(port="web_port")})
+    layout = ("-d", str(CONFIG / "quoridor.rviz"))
+    rviz = Node("rviz2", "rviz2", "rviz", arguments=layout, on_exit=OnExit.NOTHING)
+    return [node for node in (web, rviz) if given.flag(node.name)]
+
+
+def _vision(parameters: Mapping[str, Any]) -> Node:
+    return Node("quoridor_vision", "vision_node", "vision", parameters, publishes_images=True)
+
+
+def _player_of_games(given: Given, more: Mapping[str, Mapping[str, Any]]) -> list[Node]:
+    """The robot less its camera. `more` has parameters by node, which the arguments beat."""
+    vision = {**more.get("vision", {}), **given.parameters(transport="image_transport")}
+    driver = {
+        **more.get("driver", {}),
+        **given.parameters("port", "protocol", "hand_guard", "data_dir"),
+    }
+    referee = {
+        **more.get("referee", {}),
+        **given.parameters("level", "first", "turn_end", "seed", "data_dir"),
+    }
+    nodes = [_vision(vision), Node("quoridor_game", "referee_node", "referee", referee)]
+    if given.flag("start_solver"):
+        nodes.append(Node("quoridor_solver", "solver_node", "solver"))
+    if given.flag("start_driver"):
+        nodes.append(Node("quoridor_driver", "driver_node", "driver", driver))
+    if given.flag("record"):
+        nodes.append(Node("quoridor_bags", "recorder_node", "recorder", given.parameters("bag")))
+    return nodes + _views(given, {**more.get("web", {}), **given.parameters("data_dir")})
+
+
+def _on_clock(nodes: list[Node], simulated: bool) -> list[Node]:
+    return [replace(n, parameters={**n.parameters, "use_sim_time": simulated}) for n in nodes]
+
+
+def _robot(given: Given, _scratch: Path, _in_files: _InFiles) -> list[Node]:
+    nodes = _player_of_games(given, {})
+    if given.flag("start_camera"):
+        device = given.parameters(device="camera")
+        nodes.append(
+            Node("quoridor_vision", "camera_node", "camera", device, publishes_images=True)
+        )
+    return _on_clock(nodes, given.flag("use_sim_time")) if "use_sim_time" in given else nodes
+
+
+def _sim(given: Given, scratch: Path, in_files: _InFiles) -> list[Node]:
+    # Whatever a parameter file says, a simulation never finds a real port, journal or stop.
+    port, data_dir = {"port": f"{scratch}/arduino"}, {"data_dir": f"{scratch}/data"}
+    more = {"driver": port | data_dir, "referee": data_dir, "web": data_dir}
+    own = given.parameters("port", "human", "games", "seed", "machine", "room", "faults")
+    own |= {"fast": given.flag("fast")} if "fast" in given else {}
+    table = Node("quoridor_sim", "table_node", "table", port | own, (), OnExit.END_LAUNCH, True)
+    hardware = _on_clock([table], False)
+    if in_files("table").get("swept", True):
+        more["vision"] = {"gantry_file": f"{scratch}/gantry.json"}
+        files = tuple(f"{scratch}/{name}.yaml" for name in ("table", "driver", "vision"))
+        ending = OnExit.END_LAUNCH_IF_FAILED
+        hardware.append(
+            Node("quoridor_commissioning", "simulated_sweep", "sweep", {}, files, ending)
+        )
+    return hardware + _on_clock(_player_of_games(given, more), True)
+
+
+def _replay(given: Given, scratch: Path, _in_files: _InFiles) -> list[Node]:
+    if "bag" not in given:
+        raise QuoridorError("Argument bag is required: the bag's folder or file.")
+    bag = given.parameters("bag", "rate")
+    player = Node("quoridor_bags", "player_node", "player", bag, (), OnExit.END_LAUNCH, True)
+    others = [_vision({}), *_views(given, {"data_dir": f"{scratch}/data"})]
+    return _on_clock([player], False) + _on_clock(others, True)
+
+
+ROBOT = Launch(
+    "robot",
+    (
+        Argument("port", "auto", "The Arduino's serial device; auto finds the only one."),
+        Argument("protocol", "auto", "auto, original or framed."),
+        Argument("camera", "/dev/video0", "A path or an index, a video, or a folder of pictures."),
+        Argument("start_camera", "true", "false if another driver publishes camera/image_raw."),
+        *_PLAY,
+        Argument("data_dir", "~/.local/share/quoridor", "For the journal, the games and a stop."),
+        _SAVED_FILE,
+        Argument("namespace", "", "The namespace of every node."),
+        Argument("use_sim_time", "false", "Follow /clock."),
+        *_VIEWS,
+    ),
+    _robot,
+)
+SIM = Launch(
+    "sim",
+    (
+        Argument("human", "web", "Who plays blue: web, random or greedy."),
+        Argument("games", "0", "Stop after this many games; 0 for never."),
+        Argument("seed", "1", "Fixes both players' choices."),
+        Argument("fast", "false", "Do not wait for motion."),
+        Argument("machine", "framed", "The Arduino: original, framed or emulated."),
+        Argument("room", "ordinary", "How unkind camera and light are: steady, ordinary or harsh."),
+        Argument("faults", "none", "all, or names. Only `quoridor sim` can kill or stall nodes."),
+        Argument("port", "", "Where to link the Arduino's pty; a temporary folder by default."),
+        *_PLAY,
+        Argument("data_dir", "", "For the journal and the games; a temporary folder by default."),
+        Argument("params_file", "", "Your parameters, laid over config/robot.yaml."),
+        Argument("namespace", "sim", "The namespace of every node."),
+        *_VIEWS,
+    ),
+    _sim,
+    uses_saved_parameters=False,
+    stays_on_this_computer=True,
+)
+REPLAY = Launch(
+    "replay",
+    (
+        Argument("bag", "", "The bag's folder or file. It is required."),
+        Argument("rate", "1.0", "Speed of playback; 1 is real time."),
+        _SAVED_FILE,
+        Argument("namespace", "replay", "The namespace of every node."),
+        *_VIEWS,
+    ),
+    _replay,
+    stays_on_this_computer=True,
+)

@@ -1,0 +1,171 @@
+"""The doctor's checks. None writes to the port, and none changes anything."""
+
+import importlib.util
+import os
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+from quoridor_commissioning.devices import take_picture
+from quoridor_commissioning.dialogue import in_own_terms
+from quoridor_driver.banner import BANNER_TIMEOUT_S, read_banner
+from quoridor_driver.port import Port, find_port, require_unused
+from quoridor_driver.status import Code, DriverError, Firmware
+from quoridor_ros import transport
+from quoridor_vision import CameraError, CameraSettings, PieceColours, Status, read_board, survey
+
+UDEV_RULE = "99-quoridor.rules"
+_ROS_TIMEOUT_S = 60
+
+
+class Verdict(StrEnum):
+    OK = "ok"
+    WARN = "warn"
+    FAIL = "fail"
+    SKIPPED = "skipped"
+
+
+@dataclass(frozen=True)
+class Finding:
+    check: str
+    status: Verdict
+    message: str  # With the fix, unless all is well.
+
+
+def check_ros() -> Finding:
+    """In a process of its own, because a broken middleware aborts rather than raises."""
+    command = [sys.executable, "-m", "quoridor_commissioning.ros_probe"]
+    env = {**os.environ, "ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST"}
+    try:
+        probe = subprocess.run(
+            command, capture_output=True, text=True, env=env, timeout=_ROS_TIMEOUT_S, check=False
+        )
+        problem = (
+            (probe.stderr.strip() or "it crashed").splitlines()[-1] if probe.returncode else ""
+        )
+    except subprocess.TimeoutExpired:
+        problem = "it hangs"
+    if problem:
+        return Finding(
+            "ros",
+            Verdict.FAIL,
+            f"ROS 2 does not work ({problem.strip()[:200]}). Check ROS_DOMAIN_ID, "
+            "RMW_IMPLEMENTATION, and that no firewall blocks UDP on loopback.",
+        )
+    distro = os.environ.get("ROS_DISTRO", "jazzy")
+    if distro != "jazzy":
+        return Finding("ros", Verdict.WARN, f"This is ROS 2 {distro}: source Jazzy instead.")
+    start = "`ros2 launch` or " if importlib.util.find_spec("launch") else ""
+    message = f"Messages arrive over {probe.stdout.strip()}. Start with {start}`./quoridor robot`."
+    return Finding("ros", Verdict.OK, f"{message} {transport.advice()}".strip())
+
+
+def check_sight(settings: CameraSettings, colours: PieceColours) -> Iterator[Finding]:
+    """The camera, markers, light and board. `board` is OK only if nothing is in the way."""
+    try:
+        picture = take_picture(settings)
+    except CameraError as error:
+        yield Finding("camera", Verdict.FAIL, in_own_terms(str(error)))
+        for check in ("markers", "light", "board"):
+            yield Finding(check, Verdict.SKIPPED, "This needs the camera.")
+        return
+    height, width = picture.shape[:2]
+    yield Finding("camera", Verdict.OK, f"{settings.device} gives pictures of {width}x{height}.")
+    seen = survey(picture)
+    of_light = [problem for problem in seen.problems if "light" in problem or "expos" in problem]
+    of_view = " ".join(problem for problem in seen.problems if problem not in of_light)
+    if seen.px_per_mm is None:
+        fix = "Aim the camera at the board; `./quoridor setup` prints new markers."
+        yield Finding("markers", Verdict.FAIL, f"{of_view or 'The board is not seen.'} {fix}")
+    else:
+        fine = f"All four are in view, at {seen.px_per_mm:.1f} px a mm."
+        yield Finding("markers", Verdict.WARN if of_view else Verdict.OK, of_view or fine)
+    if seen.px_per_mm is None and of_light:
+        yield Finding("light", Verdict.FAIL, "It is too dark: add a lamp, or uncover the lens.")
+    elif seen.px_per_mm is None:
+        yield Finding("light", Verdict.SKIPPED, "This is measured on the board's tiles.")
+    else:
+        fine = f"The tiles are at {seen.light:.0f} of 255."
+        yield Finding("light", Verdict.WARN if of_light else Verdict.OK, " ".join(of_light) or fine)
+    if seen.px_per_mm is None:
+        yield Finding("board", Verdict.SKIPPED, "This needs the markers.")
+        return
+    reading = read_board(picture, colours, steady_light=False)
+    board = reading.board
+    if reading.status is not Status.OK:
+        yield Finding("board", Verdict.WARN, reading.message)
+    elif not (board.red and board.blue):
+        fix = "If both are on the board, let `./quoridor setup` learn their colours."
+        yield Finding("board", Verdict.OK, f"It is clear, but a pawn is not seen. {fix}")
+    else:
+        yield Finding("board", Verdict.OK, f"Red is on {board.red}, and blue on {board.blue}.")
+
+
+def check_port(wanted: str) -> Iterator[Finding]:
+    try:
+        device = find_port(wanted)
+        require_unused(device)
+    except DriverError as error:
+        if error.code is Code.NO_PERMISSION:
+            yield Finding("port", Verdict.OK, "It is there.")
+            yield Finding("permissions", Verdict.FAIL, error.message)
+        else:
+            # brltty takes the CH340 of many clones for a Braille display, and its port vanishes.
+            braille = " If it is plugged in, try `sudo apt remove brltty`."
+            braille = braille if error.code is Code.NO_PORT and shutil.which("brltty") else ""
+            yield Finding("port", Verdict.FAIL, in_own_terms(error.message) + braille)
+            yield Finding("permissions", Verdict.SKIPPED, "This needs the port.")
+        return
+    yield Finding("port", Verdict.OK, f"{device} is there.")
+    yield Finding("permissions", Verdict.OK, f"You may read and write {device}.")
+
+
+def check_udev(rule: Path, root: Path = Path("/")) -> Finding:
+    folders = ("etc/udev/rules.d", "usr/lib/udev/rules.d", "lib/udev/rules.d")
+    if any((root / folder / UDEV_RULE).exists() for folder in folders):
+        return Finding("udev", Verdict.OK, "The rule keeps ModemManager off the port.")
+    if not (root / "usr/sbin/ModemManager").exists():
+        return Finding("udev", Verdict.OK, "ModemManager is not installed, so no rule is needed.")
+    return Finding(
+        "udev",
+        Verdict.WARN,
+        "ModemManager may write to the port, which the original firmware takes for a move. Run "
+        f"`sudo cp {rule} /etc/udev/rules.d/ && sudo udevadm control --reload`, and plug the "
+        "Arduino in again.",
+    )
+
+
+def check_firmware(wanted: str) -> Finding:
+    """Opening the port resets the Arduino, and the original firmware then homes."""
+    banner = None
+    try:
+        port = Port(find_port(wanted), lambda: None)
+        try:
+            deadline_s = time.monotonic() + BANNER_TIMEOUT_S
+            while banner is None and time.monotonic() < deadline_s:
+                time.sleep(0.05)
+                banner = next(filter(None, map(read_banner, port.read_lines())), None)
+        finally:
+            port.close()
+    except DriverError as error:
+        return Finding("firmware", Verdict.FAIL, in_own_terms(error.message))
+    if banner is None:
+        return Finding(
+            "firmware",
+            Verdict.FAIL,
+            f"No known banner in {BANNER_TIMEOUT_S:g} s. If this is the robot's Arduino, run "
+            "`./quoridor firmware flash`.",
+        )
+    if banner.firmware is Firmware.ORIGINAL:
+        return Finding(
+            "firmware",
+            Verdict.OK,
+            "The original. It plays, but cannot stop or be calibrated: for that, run "
+            "`./quoridor firmware flash`.",
+        )
+    return Finding("firmware", Verdict.OK, f"Ours, version {banner.version or 'unknown'}.")

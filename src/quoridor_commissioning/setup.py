@@ -1,0 +1,19 @@
+from setuptools import find_packages, setup
+
+NAME = "quoridor_commissioning"
+
+setup(
+    name=NAME,
+    version="0.1.0",
+    packages=find_packages(exclude=["test"]),
+    data_files=[
+        ("share/ament_index/resource_index/packages", [f"resource/{NAME}"]),
+        (f"share/{NAME}", ["package.xml"]),
+    ],
+    extras_require={"test": ["pytest"]},
+    entry_points={
+        "console_scripts": [
+            "simulated_sweep = quoridor_commissioning.simulated_sweep:main",
+        ]
+    },
+)

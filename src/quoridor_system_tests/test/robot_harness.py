@@ -1,0 +1,68 @@
+"""Running the robot's commands from a test."""
+
+import contextlib
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from ament_index_python import get_package_share_directory
+
+BRINGUP = Path(get_package_share_directory("quoridor_bringup"))
+QUORIDOR = (sys.executable, "-m", "quoridor_tools")
+PATIENCE_S = 400
+
+
+class Running:
+    """A command in a process group of its own, as in a terminal, with its output in a file."""
+
+    def __init__(self, command, log):
+        self._log = log
+        with log.open("w") as output:
+            self.process = subprocess.Popen(
+                command, stdout=output, stderr=output, stdin=subprocess.DEVNULL, process_group=0
+            )
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        if self.process.poll() is None:
+            self.press_ctrl_c()
+
+    @property
+    def output(self):
+        return self._log.read_text()
+
+    def wait_for(self, words):
+        deadline_s = time.monotonic() + PATIENCE_S
+        while words not in self.output:
+            assert self.process.poll() is None, self.output
+            assert time.monotonic() < deadline_s, self.output
+            time.sleep(0.2)
+
+    def children(self):
+        tasks = Path(f"/proc/{self.process.pid}/task")
+        return [int(pid) for task in tasks.glob("*/children") for pid in task.read_text().split()]
+
+    def press_ctrl_c(self):
+        """Returns the children that were left behind."""
+        children = self.children()
+        os.killpg(self.process.pid, signal.SIGINT)
+        self.process.wait(PATIENCE_S)
+        return [pid for pid in children if alive(pid)]
+
+
+def alive(pid):
+    with contextlib.suppress(OSError):
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    return False
+
+
+def spin_until(sim, condition):
+    deadline_s = time.monotonic() + PATIENCE_S
+    while not condition():
+        assert sim.spin(), "the simulation ended"
+        assert time.monotonic() < deadline_s

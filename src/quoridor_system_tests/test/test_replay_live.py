@@ -1,0 +1,79 @@
+"""One game from end to end: set up a wrongly built machine, play, record, replay, and play back."""
+
+import json
+import subprocess
+import time
+
+import pytest
+import rclpy
+from quoridor_interfaces.msg import BoardObservation, GameState
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.node import Node
+from robot_harness import BRINGUP, PATIENCE_S, QUORIDOR
+
+from quoridor_bringup.launches import REPLAY
+from quoridor_bringup.processes import processes
+from quoridor_ros import qos
+from quoridor_tools import cli
+from quoridor_tools.launching.supervisor import Supervisor
+
+BUILT_WRONG = ("offset_x_mm=5", "offset_y_mm=5", "scale=1.02", "width=800", "height=450")
+GREEN_AND_YELLOW = ("red_bgr=[70,170,40]", "blue_bgr=[40,210,240]")
+TABLE = [f"--table={pair}" for pair in (*BUILT_WRONG, *GREEN_AND_YELLOW)]
+
+
+def test_a_game_after_set_up_is_recorded_replayed_and_played_back(tmp_path, capsys, monkeypatch):
+    """One test, because the game is too dear to be played by several workers."""
+    mcap = pytest.importorskip("mcap.reader", reason="the mcap package is not installed")
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    bag, params = tmp_path / "bag", f"--params={tmp_path / 'sim.yaml'}"
+    assert cli.main(["setup", "--sim", params, *TABLE], BRINGUP) == 0
+    game = ["--human=random", "--level=greedy", "--seed=3", "--fast", "--json", f"--record={bag}"]
+    command = [*QUORIDOR, "sim", *game, params, *TABLE]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE_S)
+    assert done.returncode == 0, done.stderr
+    played = json.loads(done.stdout)
+    assert (played["moves"], played["collisions"]) == (played["table"]["moves"], [])
+
+    capsys.readouterr()
+    assert cli.main(["replay", str(bag), "--json"], BRINGUP) == 0
+    assert json.loads(capsys.readouterr().out)["moves"] == played["moves"]
+
+    assert "storage_identifier: mcap" in (bag / "metadata.yaml").read_text()
+    with next(bag.glob("*.mcap")).open("rb") as file:
+        reader = mcap.make_reader(file, validate_crcs=True)
+        read = [(c.topic, s.name, s.encoding) for s, c, _ in reader.iter_messages()]
+        assert len(read) == reader.get_summary().statistics.message_count
+    assert {
+        ("/sim/game/events", "quoridor_interfaces/msg/GameEvent", "ros2msg"),
+        ("/sim/camera/image_raw/compressed", "sensor_msgs/msg/CompressedImage", "ros2msg"),
+    } <= set(read)
+
+    states, observations = play_back(bag, tmp_path)
+    assert states[-1].moves == played["moves"]
+    # Only a vision node that was told the pieces' colours finds both pawns.
+    assert any(seen.board.red and seen.board.blue for seen in observations)
+    assert not (tmp_path / "data").exists()
+
+
+def play_back(bag, scratch):
+    arguments = {"bag": str(bag), "rate": "25", "web": "false"}
+    nodes = processes(REPLAY, arguments, scratch)
+    assert [process.node.name for process in nodes] == ["player", "vision"]
+    states, observations, context = [], [], rclpy.Context()
+    context.init()
+    node = Node("watcher", namespace="replay", context=context)
+    node.create_subscription(GameState, "game/state", states.append, qos.LATCHED_QUEUE)
+    node.create_subscription(BoardObservation, "board/observation", observations.append, 50)
+    executor = SingleThreadedExecutor(context=context)
+    executor.add_node(node)
+    deadline_s = time.monotonic() + PATIENCE_S
+    try:
+        with Supervisor(nodes) as supervisor:
+            while supervisor.poll():
+                assert time.monotonic() < deadline_s
+                executor.spin_once(0.1)
+    finally:
+        node.destroy_node()
+        context.try_shutdown()
+    return states, observations

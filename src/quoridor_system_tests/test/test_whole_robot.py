@@ -1,0 +1,165 @@
+"""Every node in its own process, on the simulated table."""
+
+import json
+import os
+import signal
+import subprocess
+import time
+
+import pytest
+from diagnostic_msgs.msg import DiagnosticArray
+from quoridor_interfaces.msg import GameState
+from quoridor_interfaces.srv import AdoptBoard, MoveByHand, NewGame, SetLevel
+from robot_harness import PATIENCE_S, QUORIDOR, Running, alive, spin_until
+from std_srvs.srv import Trigger
+
+from quoridor_core import Record
+from quoridor_ros import qos
+from quoridor_tools.launching.simulation import simulate
+
+SMALL_FRAMES = ["--table", "width=960", "--table", "height=540"]
+
+
+@pytest.mark.parametrize(
+    ("machine", "first", "faults"),
+    [
+        ("original", "red", "illegal_move,early_press,missed_grip,arduino_reset,kill_driver"),
+        ("framed", "blue", "hand,dropped_piece,camera_bump,serial_unplug,kill_solver"),
+    ],
+)
+def test_a_game_with_faults_is_sound_and_is_saved(tmp_path, machine, first, faults):
+    command = [*QUORIDOR, "sim", "--human", "random", "--fast", "--json", "--seed", "3"]
+    command += ["--machine", machine, "--first", first, "--faults", faults, "--level", "greedy"]
+    command += ["--data-dir", str(tmp_path), *SMALL_FRAMES]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE_S, check=False)
+    assert done.returncode == 0, done.stdout + done.stderr
+    result = json.loads(done.stdout)
+    assert (result["first"], result["moves"]) == (first, result["table"]["moves"])
+    assert result["table"][result["winner"]][1] == {"red": "9", "blue": "1"}[result["winner"]]
+    assert result["starts_under_a_hand"] == 0
+    assert len(result["faults"]) >= 3
+    (record,) = (tmp_path / "games").iterdir()
+    assert list(map(str, Record.load(record).game.moves)) == result["moves"]
+
+
+class Player:
+    def __init__(self, sim):
+        self.sim, self.state, self.reporting = sim, GameState(), set()
+        sim.node.create_subscription(GameState, "game/state", self._hear, qos.LATCHED_QUEUE)
+        sim.node.create_subscription(DiagnosticArray, "/diagnostics", self._diagnose, 10)
+
+    def _hear(self, state):
+        self.state = state
+
+    def _diagnose(self, array):
+        self.reporting |= {status.name for status in array.status}
+
+    def call(self, name, kind=Trigger, **request):
+        client = self.sim.node.create_client(kind, name)
+        spin_until(self.sim, client.service_is_ready)
+        # A reply is lost if the server has not yet found this new client.
+        found_s = time.monotonic()
+        spin_until(self.sim, lambda: time.monotonic() > found_s + 0.5)
+        answer = client.call_async(kind.Request(**request))
+        spin_until(self.sim, answer.done)
+        return answer.result()
+
+    def by_hand(self, **request):
+        assert self.call("sim/move_by_hand", MoveByHand, **request).success
+
+    def wait(self, **fields):
+        spin_until(self.sim, lambda: all(getattr(self.state, f) == v for f, v in fields.items()))
+
+    def kill_referee(self, **then):
+        """In the phase that it is in. Returns once its successor has spoken, as `then` says."""
+        before, pid = self.state, self.sim.supervisor.pids["referee"]
+        self.sim.supervisor.kill("referee")
+        spin_until(self.sim, lambda: self.sim.supervisor.pids.get("referee", pid) != pid)
+        self.state = GameState()
+        self.wait(game_id=before.game_id, **then)
+        assert self.state.moves[: len(before.moves)] == before.moves
+
+
+def test_the_referee_resumes_after_being_killed_in_each_phase_and_serves_its_services():
+    arguments = {"machine": "original", "first": "red", "level": "greedy", "web": "false"}
+    table = {"width": 960, "height": 540, "rate_hz": 8}
+    with simulate(arguments, {"table": table}) as sim:
+        player = Player(sim)
+
+        def frozen(node, stopped):
+            os.kill(sim.supervisor.pids[node], signal.SIGSTOP if stopped else signal.SIGCONT)
+
+        player.wait(phase="waiting", needs="press")
+        player.kill_referee(phase="waiting", needs="press")
+        player.by_hand(press_button=True)
+        player.wait(phase="moving")
+        frozen("table", True)  # Time stands still, with the move under way.
+        frozen("vision", True)
+        player.kill_referee(planned_move="e2")
+        frozen("table", False)
+        player.wait(phase="checking", needs="clear_view")
+        player.kill_referee(phase="checking")
+        frozen("vision", False)
+        player.wait(moves=["e2"], needs="move")
+        player.kill_referee(phase="person_turn", needs="move")
+
+        hint = player.call("game/hint")
+        assert hint.message in player.state.legal_moves
+        frozen("solver", True)
+        player.by_hand(source="blue", target="e8", press_button=True)
+        player.wait(phase="thinking")
+        player.kill_referee(phase="thinking")
+        frozen("solver", False)
+        player.wait(moves=["e2", "e8", "e3"], needs="move")
+
+        assert player.call("game/undo").success
+        player.wait(phase="restoring")
+        player.kill_referee(phase="restoring")
+        player.by_hand(tidy=True)
+        player.wait(moves=["e2"], needs="move")
+        assert player.call("game/resign").success
+        player.wait(winner="red")
+        player.kill_referee(phase="game_over", ending="resignation")
+
+        assert player.call("game/set_level", SetLevel, level="easy").success
+        assert player.call("game/new", NewGame, first="blue").success
+        player.wait(phase="setting_up")
+        player.kill_referee(phase="setting_up", level="easy", first="blue", view_clear=True)
+        spin_until(sim, lambda: player.call("game/adopt_board", AdoptBoard).success)
+        player.wait(position="/ / e2 e9 / 10 10 / 2", phase="person_turn")
+        nodes = ("table", "vision", "solver", "driver", "referee")
+        assert player.reporting == {f"/sim/{node}" for node in nodes}
+
+
+def test_without_devices_the_robot_names_them_keeps_trying_and_stops_cleanly(tmp_path):
+    camera, port = tmp_path / "video9", tmp_path / "ttyACM9"
+    command = [*QUORIDOR, "robot", f"camera:={camera}", f"port:={port}", "web_port:=0"]
+    with Running(command, tmp_path / "log") as robot:
+        for words in (str(camera), f"no serial port {port}", "http://"):
+            robot.wait_for(words)
+        assert len(robot.children()) == 6
+        assert robot.press_ctrl_c() == []
+    assert robot.process.returncode == 0
+    assert "Traceback" not in robot.output
+    assert "restarting" not in robot.output
+
+
+def test_no_node_outlives_a_killed_launcher(tmp_path):
+    command = [*QUORIDOR, "robot", "start_camera:=false", f"port:={tmp_path}/none", "web:=false"]
+    with Running(command, tmp_path / "log") as robot:
+        robot.wait_for("no serial port")
+        children = robot.children()
+        robot.process.kill()
+        deadline_s = time.monotonic() + PATIENCE_S
+        while any(map(alive, children)):
+            assert time.monotonic() < deadline_s
+            time.sleep(0.2)
+    assert len(children) == 4
+
+
+def test_an_out_of_range_parameter_stops_start_up_with_its_name(tmp_path):
+    (tmp_path / "mine.yaml").write_text("referee:\n  ros__parameters:\n    grip_attempts: 99\n")
+    command = [*QUORIDOR, "sim", "--human", "random", "--params", str(tmp_path / "mine.yaml")]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE_S, check=False)
+    assert done.returncode == 2
+    assert done.stderr.endswith("referee: Parameter grip_attempts must be from 1 to 10, not 99.\n")
