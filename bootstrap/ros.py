@@ -78,7 +78,13 @@ def _install_test_tools() -> None:
 
 
 def _pip_install(requirements: str, *options: str) -> None:
-    options += ("--require-hashes", "--no-deps", "--no-compile", "--disable-pip-version-check")
+    options += (
+        "--quiet",
+        "--require-hashes",
+        "--no-deps",
+        "--no-compile",
+        "--disable-pip-version-check",
+    )
     listed = ROOT / "requirements" / requirements
     run(
         [VENV / "bin/python", "-m", "pip", "install", *options, "-r", listed],

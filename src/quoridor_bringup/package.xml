@@ -15,6 +15,7 @@
   <exec_depend>quoridor_bags</exec_depend>
   <exec_depend>quoridor_commissioning</exec_depend>
   <exec_depend>quoridor_core</exec_depend>
+  <exec_depend>quoridor_description</exec_depend>
   <exec_depend>quoridor_driver</exec_depend>
   <exec_depend>quoridor_game</exec_depend>
   <exec_depend>quoridor_ros</exec_depend>
@@ -22,6 +23,7 @@
   <exec_depend>quoridor_solver</exec_depend>
   <exec_depend>quoridor_vision</exec_depend>
   <exec_depend>quoridor_web</exec_depend>
+  <exec_depend>robot_state_publisher</exec_depend>
   <exec_depend>ros2launch</exec_depend>
   <exec_depend>rviz2</exec_depend>
 

@@ -12,8 +12,10 @@
   <exec_depend>quoridor_interfaces</exec_depend>
   <exec_depend>quoridor_ros</exec_depend>
   <exec_depend>rclpy</exec_depend>
+  <exec_depend>sensor_msgs</exec_depend>
 
   <test_depend>python3-pytest</test_depend>
+  <test_depend>quoridor_description</test_depend>
   <test_depend>quoridor_sim</test_depend>
 
   <export>

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ament_index_python import get_package_share_path
+from ament_index_python import get_package_share_path, get_packages_with_prefixes
 
 from quoridor_bringup.description import Argument, Given, Launch, Node, OnExit
 from quoridor_core import QuoridorError
@@ -36,7 +36,12 @@ def _views(given: Given, data_dir: Mapping[str, str]) -> list[Node]:
     web = Node("quoridor_web", "web_node", "web", {**data_dir, **given.parameters(port="web_port")})
     layout = ("-d", str(CONFIG / "quoridor.rviz"))
     rviz = Node("rviz2", "rviz2", "rviz", arguments=layout, on_exit=OnExit.NOTHING)
-    return [node for node in (web, rviz) if given.flag(node.name)]
+    nodes = [node for node in (web, rviz) if given.flag(node.name)]
+    if (stock := "robot_state_publisher") in get_packages_with_prefixes():
+        urdf = get_package_share_path("quoridor_description") / "urdf/quoridor.urdf"
+        parameters = {"robot_description": urdf.read_text()}
+        nodes.append(Node(stock, stock, stock, parameters, on_exit=OnExit.NOTHING))
+    return nodes
 
 
 def _vision(parameters: Mapping[str, Any]) -> Node:

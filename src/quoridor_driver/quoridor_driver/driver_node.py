@@ -13,11 +13,13 @@ from quoridor_interfaces.srv import Jog, MachineCommand, MoveServo, Prepare
 from rclpy.action import ActionServer, CancelResponse, GoalResponse
 from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.task import Future
+from sensor_msgs.msg import JointState
 
 from quoridor_core.user_files import default_data_dir
 from quoridor_driver.clock import DriverClock
 from quoridor_driver.driver import Driver
 from quoridor_driver.goal import Goal
+from quoridor_driver.joints import joint_positions
 from quoridor_driver.port import Port, find_port
 from quoridor_driver.safety.gate import Gate
 from quoridor_driver.safety.interlock import Interlock
@@ -69,6 +71,7 @@ class DriverNode(RobotNode[DriverSettings]):
 
         self._button = self.create_publisher(ButtonPress, "machine/button", qos.EVENTS)
         self._status = self.create_publisher(MachineStatus, "machine/status", qos.LATCHED_QUEUE)
+        self._joints = self.create_publisher(JointState, "joint_states", qos.EVENTS)
         if interlock.guarded:
             self.create_subscription(Clearance, "workspace/clear", self._on_verdict, qos.EVENTS)
         else:
@@ -227,6 +230,10 @@ class DriverNode(RobotNode[DriverSettings]):
         message.header.stamp = self.get_clock().now().to_msg()
         message.header.frame_id = "board"
         self._status.publish(message)
+        joints = joint_positions(status, self.settings)
+        self._joints.publish(
+            JointState(header=message.header, name=[*joints], position=[*joints.values()])
+        )
 
         health = Health.OK
         if self._interlock.warning:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import textwrap
 from collections.abc import Iterable
 
 from geometry_msgs.msg import Point, Vector3
@@ -19,6 +20,8 @@ _COLOURS: dict[str, _Rgba] = {
 }
 _WOOD, _WHITE, _DARK = (0.66, 0.52, 0.38, 1.0), (0.95, 0.95, 0.93, 1.0), (0.2, 0.2, 0.2, 1.0)
 _PLANNED = (0.1, 0.8, 0.3, 0.6)
+_SPACE_MM = 8  # RViz takes the width of a space from scale.x.
+_LINE_CHARACTERS = 48
 _MIDDLE_MM = geometry.BOARD_MM / 2
 _WALL_MM = (geometry.WALL_LENGTH_MM, geometry.WALL_THICKNESS_MM, geometry.WALL_PEAK_MM)
 _PAWN_MM = (geometry.PAWN_BASE_MM, geometry.PAWN_BASE_MM, geometry.PAWN_HEIGHT_MM)
@@ -30,8 +33,9 @@ def game_markers(view: View) -> list[Marker]:
     base.pose.position = _point(_MIDDLE_MM, _MIDDLE_MM, floor_mm - 2)
     tiles = _marker("board", 1, Marker.CUBE_LIST, (geometry.TILE_MM,) * 2 + (tile_mm,), _WHITE)
     slots = _marker("racks", 0, Marker.CUBE_LIST, (58, geometry.GROOVE_MM, 0.4), _DARK)
-    words = _marker("instruction", 0, Marker.TEXT_VIEW_FACING, (0, 0, 12), _WHITE)
-    words.text, words.pose.position = view.prompt.instruction, _point(_MIDDLE_MM, 320, 40)
+    words = _marker("instruction", 0, Marker.TEXT_VIEW_FACING, (_SPACE_MM, 0, 12), _WHITE)
+    words.text = textwrap.fill(view.prompt.instruction, _LINE_CHARACTERS)
+    words.pose.position = _point(_MIDDLE_MM, 320, 40)
     markers = [base, _at(tiles, SQUARES, floor_mm / 2), _at(slots, RACK_SLOTS, floor_mm), words]
     for number, colour in enumerate(Colour):
         pawn, rgba = view.position.pawn(colour), _COLOURS[colour]

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import pytest
 
 SRC = Path(__file__).resolve().parents[2]
-FLOOR = {"core", "interfaces", "ros"}
+FLOOR = {"core", "interfaces", "ros", "description"}
 NODES = {"vision", "solver", "driver", "game", "web"}
 ROBOT = NODES | {"bags", "bringup"}
 WORKSHOP = {"sim", "commissioning", "benchmarks", "tools", "system_tests"}
@@ -45,7 +45,7 @@ def declared(package):
 
 def test_every_package_has_a_rule():
     packages = {path.parent.name.removeprefix("quoridor_") for path in SRC.glob("*/package.xml")}
-    assert packages == {*MAY_USE, "interfaces"}
+    assert packages == {*MAY_USE, "interfaces", "description"}
 
 
 def ours(modules):

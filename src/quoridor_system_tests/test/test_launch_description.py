@@ -58,7 +58,10 @@ def test_each_default_that_is_shown_is_the_true_one(tmp_path):
     usual = parameters("robot", tmp_path)
     shown = {a.name: a.default for a in ROBOT.arguments if a.name != "data_dir"}
     for node, values in parameters("robot", tmp_path, **shown).items():
-        assert settings_from(SETTINGS[node], values) == settings_from(SETTINGS[node], usual[node])
+        if node in SETTINGS:
+            assert settings_from(SETTINGS[node], values) == settings_from(
+                SETTINGS[node], usual[node]
+            )
     shown = {a.name: a.default for a in SIM.arguments}
     table = parameters("sim", tmp_path, **shown)["table"]
     assert settings_from(TableSettings(), table) == TableSettings(port=table["port"])

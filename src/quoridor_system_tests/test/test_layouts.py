@@ -43,8 +43,9 @@ def suits(offered, reliability="Reliable", durability="Volatile"):
 
 
 def test_each_rviz_display_has_a_publisher_of_its_type_that_suits_it(publishers):
-    assert len(RVIZ["Displays"]) == 3
-    for display in RVIZ["Displays"]:
+    ours = [display for display in RVIZ["Displays"] if "Topic" in display]
+    assert len(ours) == 3
+    for display in ours:
         topic = display["Topic"]
         type_name, offered = publishers[f"/{topic['Value']}"]
         assert display["Class"] == f"rviz_default_plugins/{type_name}"

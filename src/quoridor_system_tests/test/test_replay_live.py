@@ -59,7 +59,7 @@ def test_a_game_after_set_up_is_recorded_replayed_and_played_back(tmp_path, caps
 def play_back(bag, scratch):
     arguments = {"bag": str(bag), "rate": "25", "web": "false"}
     nodes = processes(REPLAY, arguments, scratch)
-    assert [process.node.name for process in nodes] == ["player", "vision"]
+    assert [process.node.name for process in nodes[:2]] == ["player", "vision"]
     states, observations, context = [], [], rclpy.Context()
     context.init()
     node = Node("watcher", namespace="replay", context=context)

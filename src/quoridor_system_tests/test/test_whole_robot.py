@@ -7,6 +7,7 @@ import subprocess
 import time
 
 import pytest
+from ament_index_python import get_packages_with_prefixes
 from diagnostic_msgs.msg import DiagnosticArray
 from quoridor_interfaces.msg import GameState
 from quoridor_interfaces.srv import AdoptBoard, MoveByHand, NewGame, SetLevel
@@ -17,6 +18,7 @@ from quoridor_core import Record
 from quoridor_ros import qos
 from quoridor_tools.launching.simulation import simulate
 
+STOCK_NODES = "robot_state_publisher" in get_packages_with_prefixes()
 SMALL_FRAMES = ["--table", "width=960", "--table", "height=540"]
 
 
@@ -137,7 +139,7 @@ def test_without_devices_the_robot_names_them_keeps_trying_and_stops_cleanly(tmp
     with Running(command, tmp_path / "log") as robot:
         for words in (str(camera), f"no serial port {port}", "http://"):
             robot.wait_for(words)
-        assert len(robot.children()) == 6
+        assert len(robot.children()) == 6 + STOCK_NODES
         assert robot.press_ctrl_c() == []
     assert robot.process.returncode == 0
     assert "Traceback" not in robot.output
@@ -154,7 +156,7 @@ def test_no_node_outlives_a_killed_launcher(tmp_path):
         while any(map(alive, children)):
             assert time.monotonic() < deadline_s
             time.sleep(0.2)
-    assert len(children) == 4
+    assert len(children) == 4 + STOCK_NODES
 
 
 def test_an_out_of_range_parameter_stops_start_up_with_its_name(tmp_path):

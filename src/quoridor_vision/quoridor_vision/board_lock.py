@@ -1,6 +1,7 @@
 """Keeps hold of the board in a stream of frames, since finding it costs far more."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import islice
 
 import cv2
@@ -10,6 +11,8 @@ from quoridor_vision.arrays import Image
 from quoridor_vision.layout import MARKER_CENTRES_MM
 from quoridor_vision.obstacles.zones import STILL_ZONE
 from quoridor_vision.pieces.cover import square
+from quoridor_vision.pose.board_pose import Intrinsics
+from quoridor_vision.pose.camera_pose import CameraPose, camera_pose
 from quoridor_vision.pose.top_view import halved, to_view
 from quoridor_vision.pose.tracking import Tracker
 from quoridor_vision.table_reader import TableReader
@@ -25,14 +28,21 @@ _LEAST_MARKER_CONTRAST = 0.2  # spread as a share of the level: less is somethin
 class BoardLock:
     """The pose found in one frame, carried through the shake of those that follow."""
 
-    def __init__(self, table: TableReader, frame: Image) -> None:
+    def __init__(
+        self, table: TableReader, frame: Image, intrinsics: Intrinsics | None = None
+    ) -> None:
         self.table = table
+        self._intrinsics, self._width = intrinsics, frame.shape[1]
         self.first_view = table.top_view.of(frame)
         # At half size: what stays in the frame however the camera shakes.
         self.seen: Image = cv2.erode(cv2.inRange(halved(table.top_view.seen), 255, 255), square(3))
         self.still_zone = cv2.erode(self.seen, square(5)) & STILL_ZONE
         self._tracker = Tracker(table.pose, frame)
         self._markers = list(_marker_patches(self.first_view))
+
+    @cached_property
+    def camera_pose(self) -> CameraPose:
+        return camera_pose(self.table.pose, self._intrinsics, self._width)
 
     def follow(self, frame: Image) -> Image | None:
         """The frame's top view, if the grooves are still about where they were."""

@@ -15,6 +15,7 @@ from quoridor_vision.obstacles.moved_pieces import with_shadows
 from quoridor_vision.obstacles.stillness import Glimpse, Stillness
 from quoridor_vision.obstacles.zones import EVERYWHERE, MARGIN
 from quoridor_vision.pose.board_pose import Intrinsics, NoBoardError
+from quoridor_vision.pose.camera_pose import CameraPose
 from quoridor_vision.pose.top_view import halved
 from quoridor_vision.reader import is_dark, locate, unread, working_copy
 from quoridor_vision.reading import Reading, Status
@@ -55,6 +56,10 @@ class StreamReader:
     def use_machine(self, state: str, x_mm: float, y_mm: float, stamp_s: float) -> None:
         """Takes those fields of each MachineStatus."""
         self._guard.reports.add(state, x_mm, y_mm, stamp_s)
+
+    def camera_pose(self) -> CameraPose | None:
+        """As of when the board was last found afresh, so without the shake."""
+        return self._lock.camera_pose if self._lock else None
 
     def read(self, image: Image, stamp_s: float) -> Reading:
         """Reads the next BGR frame. One that looks like the last is not read again in full."""
@@ -124,7 +129,7 @@ class StreamReader:
             if lock is None or view is None:
                 raise
             return lock, view
-        self._lock = BoardLock(table, frame)
+        self._lock = BoardLock(table, frame, self._intrinsics)
         return self._lock, self._lock.first_view
 
     def _doubts(self, lock: BoardLock, view: Image, stamp_s: float) -> bool:

@@ -14,7 +14,7 @@ from quoridor_vision.arrays import Floats, Image
 from quoridor_vision.layout import PLACES
 from quoridor_vision.obstacles.clutter import find_hidden_grooves, find_strays
 from quoridor_vision.obstacles.margin import find_reaching
-from quoridor_vision.obstacles.moved_pieces import with_shadows
+from quoridor_vision.obstacles.moved_pieces import all_pieces, with_shadows
 from quoridor_vision.obstacles.pale_things import find_pale_things, odd_square
 from quoridor_vision.pieces.colours import BLUE, OTHER, RED, PieceColours, classify, having
 from quoridor_vision.pieces.cover import Cover, above
@@ -53,12 +53,12 @@ class Findings:
 
     @cached_property
     def pieces(self) -> Image:
-        """A mask, at half size, of the standing pieces."""
-        return _halved_pieces(self._cover)
+        """A mask, at half size, of the pieces, standing or fallen."""
+        return all_pieces(self._kinds, self._cover)
 
     @cached_property
     def painted(self) -> Image:
-        """The same of whatever has a side's colour: fallen and carried pieces too."""
+        """The same of whatever has a side's colour: carried pieces too."""
         return above(halved(cv2.dilate(having(self._kinds, RED | BLUE), None)), 0) | self.pieces
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import cv2
+from geometry_msgs.msg import PoseStamped
 from quoridor_interfaces.msg import BoardObservation, Clearance, MachineStatus
 from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 
@@ -21,6 +22,7 @@ from quoridor_vision.camera.pictures import PictureError, decode_image
 from quoridor_vision.camera.stamps import stamp_fault
 from quoridor_vision.obstacles.gantry_looks import GantryLooks
 from quoridor_vision.overlay import draw_overlay
+from quoridor_vision.pose.camera_pose import CameraPose
 from quoridor_vision.reading import Reading, Status
 from quoridor_vision.settings import VisionSettings
 from quoridor_vision.stream import StreamReader
@@ -37,6 +39,7 @@ class VisionNode(RobotNode[VisionSettings]):
         self._observations = self.create_publisher(BoardObservation, "board/observation", EVENTS)
         self._verdicts = self.create_publisher(Clearance, "workspace/clear", EVENTS)
         self.create_subscription(MachineStatus, "machine/status", self._on_status, LATCHED_QUEUE)
+        self._poses = self.create_publisher(PoseStamped, "camera/pose", EVENTS)
         self._debug = self.create_publisher(Image, "board/debug_image", IMAGE_PUBLISHER)
         kind, topic = Image, "camera/image_raw"
         if self.settings.transport == "compressed":
@@ -74,6 +77,8 @@ class VisionNode(RobotNode[VisionSettings]):
         if fault := self._stamp_fault or self._looks_fault:
             reading = replace(reading, clear=False, reason=fault)
         self._publish(reading, message.header)
+        if self._poses.get_subscription_count() and (pose := self._reader.camera_pose()):
+            self._poses.publish(_pose_message(pose, message.header.stamp))
         if self._debug.get_subscription_count() and self._heard_s >= self._debug_due_s:
             self._debug_due_s = self._heard_s + _DEBUG_PERIOD_S
             self._debug.publish(_image_message(draw_overlay(frame, reading), message.header))
@@ -137,6 +142,15 @@ def _trouble(reading: Reading) -> str:
     if Hazard.of(reading.reason) in _FAULTS or reading.reason == UNWATCHED:
         return reading.reason
     return reading.message if reading.status is Status.NO_BOARD and reading.still else ""
+
+
+def _pose_message(pose: CameraPose, stamp: Any) -> PoseStamped:
+    message = PoseStamped()
+    message.header.stamp, message.header.frame_id = stamp, "board"
+    at, turn = message.pose.position, message.pose.orientation
+    at.x, at.y, at.z = pose.position_m
+    turn.x, turn.y, turn.z, turn.w = pose.orientation
+    return message
 
 
 def _image_message(image: arrays.Image, header: Any) -> Image:

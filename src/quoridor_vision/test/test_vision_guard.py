@@ -93,6 +93,22 @@ def test_a_fallen_piece_spoils_the_reading_and_leaves_the_way_clear():
     assert (reading.status, reading.clear) == (Status.UNSURE, True)
 
 
+@pytest.mark.parametrize("cold", [False, True])
+@pytest.mark.parametrize(("x_mm", "y_mm"), [(-25, 32), (-20, 150), (130, -15), (285, 200)])
+def test_a_wall_that_has_fallen_beside_the_board_is_no_hand(x_mm, y_mm, cold):
+    wall = min(
+        START.pieces,
+        key=lambda piece: (
+            abs(piece.x_mm - x_mm) + abs(piece.y_mm - y_mm) + 999 * (piece.kind != "wall")
+        ),
+    )
+    fallen = replace(wall, x_mm=x_mm, y_mm=y_mm, angle_deg=35, toppled=True)
+    frame = CAMERA.render(
+        replace(START, pieces=tuple(fallen if p is wall else p for p in START.pieces))
+    )
+    assert Watch(first=frame if cold else AT_REST).settle(frame).clear
+
+
 @pytest.mark.parametrize("hand", [Hand(130, 150), Hand(130, 255)], ids=["on", "beside"])
 def test_a_hand_that_rests_for_minutes_never_becomes_background(hand):
     watch, frame = Watch(), picture(hand=hand)

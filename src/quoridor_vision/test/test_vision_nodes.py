@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 import rclpy
 from diagnostic_msgs.msg import DiagnosticArray
+from geometry_msgs.msg import PoseStamped
 from quoridor_interfaces.msg import BoardObservation, Clearance
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.parameter import Parameter
@@ -75,9 +76,11 @@ def said(diagnostics, words):
 
 def test_a_photo_goes_from_the_camera_to_a_still_observation(graph, photos):
     observations = graph.listen(BoardObservation, "board/observation")
+    poses = graph.listen(PoseStamped, "camera/pose")
     graph.start(VisionNode, transport="compressed")
     graph.start(CameraNode, device=str(photos / "small_top_markers.jpg"))
-    graph.until(lambda: observations and observations[-1].still)
+    graph.until(lambda: observations and observations[-1].still and poses)
+    assert (poses[0].header.frame_id, 0.3 < poses[0].pose.position.z < 0.8) == ("board", True)
     seen = observations[-1]
     assert not observations[0].still
     assert (seen.status, seen.board.red, seen.board.blue) == ("ok", "i8", "f9")

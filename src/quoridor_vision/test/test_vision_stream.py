@@ -143,3 +143,22 @@ def test_camera_info_fixes_a_height_that_one_frame_cannot():
 
     assert height_mm(0.0) < 520
     assert height_mm(view.focal_px) == pytest.approx(620, abs=10)
+
+
+@pytest.mark.parametrize(
+    "view",
+    [View(), View(1920, 1080), View(camera_mm=(220, 10, 520), aim_mm=(140, 125), roll_deg=70)],
+)
+@pytest.mark.parametrize(("calibrated", "within_px"), [(True, 3), (False, 25)])
+def test_the_cameras_pose_projects_the_boards_corners(view, calibrated, within_px):
+    centre = (view.width - 1) / 2, (view.height - 1) / 2
+    matrix = np.array([[view.focal_px, 0, centre[0]], [0, view.focal_px, centre[1]], [0, 0, 1]])
+    stream = StreamReader()
+    stream.use_camera_info(SimpleNamespace(width=view.width, k=matrix.ravel() * calibrated))
+    stream.read(Renderer(view).render(SCENE), 0.0)
+    pose = stream.camera_pose()
+    *axis, w = pose.orientation
+    turn = cv2.Rodrigues(np.array(axis) / np.linalg.norm(axis) * 2 * np.arccos(w))[0]
+    corners_mm = np.array([(x, y, 0.0) for x in (0, 264) for y in (0, 264)])
+    rays = (corners_mm / 1000 - pose.position_m) @ turn @ matrix.T
+    assert np.abs(rays[:, :2] / rays[:, 2:] - view.project(corners_mm)).max() < within_px

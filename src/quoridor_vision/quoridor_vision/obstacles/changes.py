@@ -11,6 +11,7 @@ import cv2
 import numpy as np
 
 from quoridor_vision.arrays import Floats, Image
+from quoridor_vision.obstacles.moved_pieces import LARGEST_PIECE_MM2
 from quoridor_vision.obstacles.zones import BOARD, MARKERS, around_the_board
 from quoridor_vision.pieces.cover import above, square
 from quoridor_vision.pieces.glare import CLIPPED
@@ -32,7 +33,6 @@ _DARK_LEVEL = 14  # at this level, a change counts half: the very dark is mostly
 _TRUST = np.rint(255 * np.arange(256) / (np.arange(256) + _DARK_LEVEL)).astype(np.uint8)
 
 _HAND_MM2 = 300  # counts anywhere. A piece's shadow is smaller
-_LARGEST_PIECE_MM2 = 2600  # a wall lying flat: more of a side's colour than this is a sleeve
 _WHERE_PIECES_GO = around_the_board(10, 10)
 _MM2_PER_PX = HALF_MM_PER_PX**2
 
@@ -113,7 +113,7 @@ class Changes:
                 continue
             thing = loose & cv2.compare(labels, label, cv2.CMP_EQ)
             area_mm2, unpainted_mm2 = _area_mm2(thing), _area_mm2(thing & ~painted)
-            large = unpainted_mm2 >= _HAND_MM2 or area_mm2 > _LARGEST_PIECE_MM2
+            large = unpainted_mm2 >= _HAND_MM2 or area_mm2 > LARGEST_PIECE_MM2
             if cv2.countNonZero(thing & rim):  # Under a warm lamp, skin can pass for red paint.
                 large |= _area_mm2(thing & ~(painted & _WHERE_PIECES_GO)) >= least_mm2
             inside = zone is None or cv2.countNonZero(thing & zone)

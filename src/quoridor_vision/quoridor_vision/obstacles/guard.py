@@ -131,7 +131,8 @@ class Guard:
         findings, placed = sighting.findings, self.reports.is_placed(stamp_s)
         shown = sighting.seen & before.seen & ~looks.at_rest
         missing = before.pieces & ~findings.pieces & changes.mask
-        painted = findings.painted | with_shadows(findings.pieces & ~before.pieces)
+        arrived = with_shadows(findings.pieces & ~before.pieces)
+        painted = findings.painted | arrived
         if placed and before is self._clear_view:
             gone = self._excused | taken_by_the_gripper(missing, self.reports.stops_mm)
         else:  # It has stood there for who knows how long.
@@ -144,7 +145,7 @@ class Guard:
                 return False
             # The light or the camera may have shifted for good, or a hand gone with a piece.
             excused = changes.shadow_edges | standing_on(before.pieces, findings.pieces)
-            excused |= taken_by_a_person(missing & ~(gantry | gone))
+            excused |= arrived | taken_by_a_person(missing & ~(gantry | gone))
             if changes.intruder(gantry | gone | excused, painted, zone):
                 return False
             self._excused = self._excused | excused

@@ -14,6 +14,7 @@ import numpy as np
 from quoridor_core import RACK_SLOTS, geometry
 from quoridor_vision.arrays import Floats, Image
 from quoridor_vision.layout import nearest_square
+from quoridor_vision.obstacles.moved_pieces import all_pieces
 from quoridor_vision.obstacles.zones import (
     BOARD,
     MARKERS,
@@ -97,7 +98,7 @@ def find_reaching(lit: Lit, kinds: Image, cover: Cover) -> Iterator[Doubt]:
 
 def _signs(lit: Lit, kinds: Image, cover: Cover) -> Iterator[_Sign]:
     small = halved(lit.balanced)
-    pieces = above(halved(cover.explained), 0)
+    pieces = all_pieces(kinds, cover)
     shown = _MARGIN & above(halved(lit.seen), 254) & ~pieces
     free = shown & ~cv2.dilate(below(cv2.extractChannel(small, 2), _UNLIT_LEVEL), None)
     levels = cv2.transform(cv2.LUT(small, _LOG), _OPPONENTS)

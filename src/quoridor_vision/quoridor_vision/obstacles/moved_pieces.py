@@ -7,9 +7,12 @@ import numpy as np
 
 from quoridor_vision.arrays import Image
 from quoridor_vision.obstacles.zones import RACKS
-from quoridor_vision.pieces.cover import opened, square
-from quoridor_vision.pose.top_view import HALF_MM_PER_PX, HALF_SHAPE, to_view
+from quoridor_vision.pieces.colours import BLUE, RED, UNSEEN, having
+from quoridor_vision.pieces.cover import Cover, above, opened, square
+from quoridor_vision.pose.top_view import HALF_MM_PER_PX, HALF_SHAPE, halved, to_view
 
+LARGEST_PIECE_MM2 = 2600  # a wall lying flat: more of a side's colour than this is a sleeve
+_SMALLEST_PIECE_MM2 = 250  # a pawn on its side. Less may be a finger's reddest part
 _SHADOW_REACH = square(9)  # 12 mm all round
 _GRIPPED_WITHIN_MM = 45  # of the gripper, as seen from a slant: half a wall, and its parallax
 _ONE_WALL_MM = 36  # across, seen from far to the side. Two in a rack take more
@@ -40,3 +43,23 @@ def taken_by_a_person(missing: Image) -> Image:
         if cv2.boundingRect(taken & rack)[3] * HALF_MM_PER_PX > _ONE_WALL_MM:
             taken = taken & ~rack
     return with_shadows(taken)
+
+
+def all_pieces(kinds: Image, cover: Cover) -> Image:
+    """Those that stand, and those that have fallen: a patch of a side's colour, no larger than a
+    wall, that does not come in from the edge of the picture as a sleeve must."""
+    pieces = above(halved(cover.explained), 0)
+    paint = above(halved(having(kinds, RED | BLUE)), 127)
+    # A wall that lies across a slot passes in part for one that stands in it.
+    loose = opened(paint, 6) | opened(paint & ~pieces, 4)
+    if not cv2.countNonZero(loose & ~pieces):
+        return pieces
+    edge = cv2.dilate(above(halved(having(kinds, UNSEEN)), 0), square(5))
+    count, labels = cv2.connectedComponents(loose)
+    for patch in (labels == label for label in range(1, count)):
+        area_mm2, new_mm2 = (
+            part.sum() * HALF_MM_PER_PX**2 for part in (patch, patch & (pieces == 0))
+        )
+        if area_mm2 > _SMALLEST_PIECE_MM2 and new_mm2 < LARGEST_PIECE_MM2 and not edge[patch].any():
+            pieces |= cv2.dilate(patch * np.uint8(255), square(7))
+    return pieces
