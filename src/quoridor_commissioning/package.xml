@@ -16,7 +16,9 @@
   <exec_depend>quoridor_interfaces</exec_depend>
   <exec_depend>quoridor_ros</exec_depend>
   <exec_depend>quoridor_sim</exec_depend>
+  <exec_depend>quoridor_solver</exec_depend>
   <exec_depend>quoridor_vision</exec_depend>
+  <exec_depend>quoridor_web</exec_depend>
   <exec_depend>rclpy</exec_depend>
 
   <test_depend>python3-pytest</test_depend>

@@ -11,9 +11,12 @@ import yaml
 from quoridor_core.errors import SettingError
 from quoridor_core.user_files import write_whole
 from quoridor_driver.settings import DriverSettings
+from quoridor_game.settings import RefereeSettings
 from quoridor_ros.parameter_files import ParameterFile
 from quoridor_ros.parameters import FORMAT_VERSION, is_setting, settings_from
+from quoridor_solver.solver_node import SolverSettings
 from quoridor_vision import CameraSettings, VisionSettings
+from quoridor_web.settings import WebSettings
 
 S = TypeVar("S")
 _HEADING = "# Saved by `quoridor setup`, which keeps any parameters that you add.\n"
@@ -29,6 +32,9 @@ class SavedFile:
         self.camera = self._settings("camera", CameraSettings())
         self.vision = self._settings("vision", VisionSettings())
         self.driver = self._settings("driver", DriverSettings())
+        self._settings("referee", RefereeSettings())
+        self._settings("solver", SolverSettings())
+        self._settings("web", WebSettings())
 
     def given(self, node: str) -> dict[str, Any]:
         return {name: v for name, v in self._values(self._given, node).items() if is_setting(name)}

@@ -99,3 +99,15 @@ def test_events_survive_being_published():
         assert events.decode(events.FORMAT, *events.encode(event)) == event
     with pytest.raises(QuoridorError, match="later release"):
         events.decode(events.FORMAT + 1, "tick", "{}")
+
+
+def test_trouble_with_the_folder_of_games_stops_neither_the_record_nor_the_journal(tmp_path):
+    (tmp_path / "games").write_text("in the way")
+    (tmp_path / "journal.jsonl").write_bytes(FORMAT_1.read_bytes())
+    storage = Storage(tmp_path)
+    storage.take(commands.Save("game-0", '[Result "*"] 1. e2'))
+    storage.take(commands.Note({"type": "move", "move": "a7v"}))
+    storage.close()
+    assert "so I put them in" in storage.problem
+    assert "1. e2" in (tmp_path / "game-0.txt").read_text()
+    assert resume(tmp_path) == ([*MOVES, "a7v"], "")

@@ -36,7 +36,7 @@ def read_yaml(path: Path) -> Any:
         problem = "use spaces, not a tab" if at_a_tab else error.problem
         line = mark.line + 1 if mark else "?"
         raise QuoridorError(f"{path}, line {line}: not valid YAML ({problem}).") from None
-    except (yaml.YAMLError, ValueError, TypeError, KeyError, AttributeError, RecursionError):
+    except (yaml.YAMLError, ValueError, TypeError, LookupError, AttributeError, RecursionError):
         raise QuoridorError(f"{path} is not valid YAML.") from None
 
 

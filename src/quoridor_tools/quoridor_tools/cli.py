@@ -63,22 +63,25 @@ def main(arguments: list[str], bringup: Path) -> int:
         status = int(command.run(parser.parse_args(arguments[len(words) - 1 :])))
         sys.stdout.flush()
     except QuoridorError as error:
-        print(f"{' '.join(words)}: {error}", file=sys.stderr)
-        return 2
+        return _fail(words, str(error))
     except BrokenPipeError:
         # Python flushes once more as it exits, and would complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     except ChildProcessError as error:
-        print(f"{' '.join(words)}: {error}", file=sys.stderr)
-        return 1
+        return _fail(words, str(error), status=1)
     except OSError as error:
-        if error.filename is None:
-            raise
-        print(f"{' '.join(words)}: cannot use {error.filename}: {error.strerror}.", file=sys.stderr)
-        return 2
+        what = f"use {error.filename}" if error.filename else "go on"
+        return _fail(words, f"cannot {what}: {error.strerror or error}.")
     except KeyboardInterrupt:
         return 130
+    return status
+
+
+def _fail(words: list[str], message: str, status: int = 2) -> int:
+    """The message may quote a file, whose escape bytes must not reach the terminal."""
+    shown = "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in message)
+    print(f"{' '.join(words)}: {shown}", file=sys.stderr)
     return status
 
 

@@ -21,7 +21,7 @@ class Storage:
         self._journal = Journal(folder)
         self._unsaved: dict[Path, str] = {}
         self.resumed, self.damage = self._journal.load()
-        self.problem = ""
+        self.problem = self._diverted = ""
 
     def record_path(self, game_id: str) -> Path:
         return self._folder / "games" / f"{Path(game_id).name}.txt"
@@ -40,7 +40,7 @@ class Storage:
         """Records first: a game leaves the journal only once it is kept elsewhere."""
         try:
             for path, text in list(self._unsaved.items()):
-                write_whole(path, text)
+                self._keep(path, text)
                 del self._unsaved[path]
             self._journal.flush()
         except OSError as error:
@@ -49,7 +49,19 @@ class Storage:
                 "but a restart would lose this game."
             )
         else:
-            self.problem = ""
+            self.problem = self._diverted
+
+    def _keep(self, path: Path, text: str) -> None:
+        """Beside the journal, if need be, so that trouble with games/ does not hold that up."""
+        try:
+            write_whole(path, text)
+            self._diverted = ""
+        except OSError as error:
+            write_whole(self._folder / path.name, text)
+            self._diverted = (
+                f"I cannot save games in {path.parent} ({error.strerror}), "
+                f"so I put them in {self._folder}."
+            )
 
     def close(self) -> None:
         if self._lock is not None:
