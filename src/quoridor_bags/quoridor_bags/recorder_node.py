@@ -37,6 +37,7 @@ _AS_THEY_COME = (
     topics.OBSERVATION,
     topics.CLEAR,
     topics.DIAGNOSTICS,
+    topics.LOG,
 )
 _CHOSEN = (topics.EVENTS, topics.MARKERS, topics.COMPRESSED, topics.CAMERA_INFO, topics.PARAMETERS)
 _EVENTS_SO_FAR = QoSProfile(depth=500, durability=DurabilityPolicy.TRANSIENT_LOCAL)

@@ -13,7 +13,7 @@ from quoridor_interfaces.msg import (
     GameState,
     MachineStatus,
 )
-from rcl_interfaces.msg import ParameterEvent
+from rcl_interfaces.msg import Log, ParameterEvent
 from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 from std_msgs.msg import String
 from visualization_msgs.msg import MarkerArray
@@ -44,6 +44,7 @@ EVENTS = Topic("game/events", GameEvent, latched=True)
 STATE = Topic("game/state", GameState, latched=True)
 MARKERS = Topic("game/markers", MarkerArray, latched=True)
 DIAGNOSTICS = Topic("/diagnostics", DiagnosticArray)
+LOG = Topic("/rosout", Log, latched=True)
 PARAMETERS = Topic("/parameter_events", ParameterEvent)
 TRUTH = Topic("/clip/truth", String, latched=True)
 

@@ -12,7 +12,7 @@ from typing import Any
 from quoridor_bringup.description import Given, Launch, Node
 from quoridor_bringup.launches import CONFIG
 from quoridor_core.user_files import default_params_file
-from quoridor_ros import transport
+from quoridor_ros import live_parameters, transport
 from quoridor_ros.parameter_files import OUR_NODES, ParameterFile
 from quoridor_ros.parameters import FOR_OTHERS
 
@@ -71,6 +71,7 @@ def _users_file(launch: Launch, given: Given) -> ParameterFile:
 def _env(launch: Launch, node: Node, scratch: Path) -> dict[str, str]:
     """The user's own settings stand, except that a simulation stays on this computer."""
     usual = {
+        live_parameters.FILE_VARIABLE: f"{scratch}/{node.name}.live.json",
         "OMP_NUM_THREADS": "1",
         "OPENBLAS_NUM_THREADS": "1",
         "RCUTILS_CONSOLE_OUTPUT_FORMAT": "[{severity}] [{name}]: {message}",

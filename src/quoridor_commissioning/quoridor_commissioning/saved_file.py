@@ -48,9 +48,9 @@ class SavedFile:
         """Returns where the previous file now is, if there was one."""
         sections: dict[str, dict[str, Any]] = {"/**": {"format_version": FORMAT_VERSION}}
         for section in self._given.sections:
-            sections.setdefault(section.pattern, {}).update(section.values)
+            sections.setdefault(section.ros_pattern, {}).update(section.values)
         for node, values in changes.items():
-            own = [s.pattern for s in self._given.applying(node, None) if not s.is_for_all]
+            own = [s.ros_pattern for s in self._given.applying(node, None) if not s.is_for_all]
             sections.setdefault(own[-1] if own else f"/**/{node}", {}).update(values)
         document = {
             name: {"ros__parameters": values} for name, values in sections.items() if values

@@ -11,6 +11,7 @@ from rclpy.parameter import Parameter
 
 from quoridor_core.errors import SettingError
 from quoridor_core.settings import with_values
+from quoridor_ros.live_parameters import remember
 from quoridor_ros.parameters import declare_settings, is_setting
 
 S = TypeVar("S")
@@ -88,4 +89,7 @@ class RobotNode(Node, Generic[S]):
     def _take_parameters(self, parameters: list[Parameter]) -> None:
         previous, self.settings = self.settings, self._with(parameters)
         if self.settings != previous:
+            remember(
+                {p.name: getattr(self.settings, p.name) for p in parameters if is_setting(p.name)}
+            )
             self.settings_changed(previous)

@@ -38,16 +38,20 @@ class Section:
     @property
     def namespace(self) -> str | None:
         """None unless it names just one."""
-        named = "/" in self.pattern and "*" not in self.pattern
+        named = "*" not in self.ros_pattern
         return "/" + self.pattern.rpartition("/")[0].strip("/") if named else None
 
     @property
     def is_for_all(self) -> bool:
         return self.node.startswith("*")
 
+    @property
+    def ros_pattern(self) -> str:
+        """What ROS needs for the same meaning: a bare name of ours applies under any namespace."""
+        return f"/**/{self.pattern}" if self.pattern in OUR_NODES else self.pattern
+
     def matches(self, node: str, namespace: str) -> bool:
-        """As in ROS, except that a bare name applies under any namespace."""
-        words = self.pattern.strip("/").split("/") if "/" in self.pattern else ["**", self.pattern]
+        words = self.ros_pattern.strip("/").split("/")
         wild = {"**": "(/[^/]+)*", "*": "/[^/]+"}
         pattern = "".join(wild.get(word, f"/{re.escape(word)}") for word in words)
         return bool(re.fullmatch(pattern, f"{namespace.rstrip('/')}/{node}"))

@@ -8,6 +8,7 @@ from rclpy.node import Node
 
 from quoridor_core.errors import SettingError
 from quoridor_core.settings import Spec, specs, with_values
+from quoridor_ros.live_parameters import remembered
 
 S = TypeVar("S")
 
@@ -39,7 +40,7 @@ def settings_from(defaults: S, values: Mapping[str, Any]) -> S:
 def declare_settings(node: Node, defaults: S) -> S:
     """For a node that has declared its overrides automatically: check them, and describe them."""
     given = {name: p.value for name, p in node.get_parameters_by_prefix("").items()}
-    settings = settings_from(defaults, given)
+    settings = settings_from(defaults, given | remembered())
     for name, spec in specs(defaults).items():
         if name in given:
             node.undeclare_parameter(name)

@@ -47,6 +47,7 @@ def test_a_game_after_set_up_is_recorded_replayed_and_played_back(tmp_path, caps
     assert {
         ("/sim/game/events", "quoridor_interfaces/msg/GameEvent", "ros2msg"),
         ("/sim/camera/image_raw/compressed", "sensor_msgs/msg/CompressedImage", "ros2msg"),
+        ("/rosout", "rcl_interfaces/msg/Log", "ros2msg"),
     } <= set(read)
 
     states, observations = play_back(bag, tmp_path)

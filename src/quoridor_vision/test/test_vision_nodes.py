@@ -19,6 +19,7 @@ from sensor_msgs.msg import CameraInfo, Image
 
 from quoridor_core.errors import SettingError
 from quoridor_core.hazards import Hazard
+from quoridor_ros import live_parameters
 from quoridor_vision.camera_node import CameraNode
 from quoridor_vision.vision_node import VisionNode
 
@@ -141,6 +142,13 @@ def test_two_hues_alike_are_refused_while_running(graph):
     (result,) = node.set_parameters([Parameter("blue_hue_deg", value=5.0)])
     assert not result.successful
     assert "blue_hue_deg" in result.reason
+
+
+def test_a_parameter_that_was_set_live_outlives_its_node(graph, tmp_path, monkeypatch):
+    monkeypatch.setenv(live_parameters.FILE_VARIABLE, str(tmp_path / "live.json"))
+    graph.start(VisionNode, settle_s=0.5).set_parameters([Parameter("settle_s", value=0.8)])
+    successor = graph.start(VisionNode, settle_s=0.5)
+    assert successor.settings.settle_s == successor.get_parameter("settle_s").value == 0.8
 
 
 def test_with_no_camera_the_process_says_so_once_and_ends_quietly_on_ctrl_c(tmp_path):
