@@ -107,7 +107,8 @@ class TableReader:
         doubts = doubts or list(find_pale_things(lit, kinds, cover, faint_too))
         # A hand may have swayed the balance, or a stale balance may have caused the doubt.
         self._balance = None if doubts else balance
-        doubts = [with_the_light_blamed(doubt, lit) for doubt in doubts]
+        if not hasty:  # A pale hand that passes looks much like glare.
+            doubts = [with_the_light_blamed(doubt, lit) for doubt in doubts]
         hazards = {doubt.hazard for doubt in doubts}
         hazard = next((hazard for hazard in Hazard if hazard in hazards), None)
         return Findings(self._reading(choice.chosen, pawns, doubts), hazard, kinds, cover)

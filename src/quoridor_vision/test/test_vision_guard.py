@@ -116,6 +116,11 @@ def test_a_hand_that_rests_for_minutes_never_becomes_background(hand):
     assert [watch.see(AT_REST) for _ in range(15)][-1].clear
 
 
+@pytest.mark.parametrize("skin", range(2))
+def test_a_pale_hand_that_passes_is_not_blamed_on_the_lamp(skin):
+    assert Watch().see(picture(hand=Hand(150, 80, skin=skin))).reason == Hazard.BLOCKED
+
+
 def test_identical_frames_are_no_fault_while_the_gantry_rests():
     watch = Watch()
     assert all(watch.see(AT_REST, "idle", (-40, -18), after_s=1.0).clear for _ in range(30))
