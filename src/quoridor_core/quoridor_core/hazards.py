@@ -28,8 +28,8 @@ class Hazard(StrEnum):
 
 
 def may_be_the_gantry(reason: str) -> bool:
-    """Whether a gantry left over the board could be all that is wrong."""
-    return Hazard.of(reason) in (Hazard.BLOCKED, Hazard.NO_BOARD, None)
+    """Whether a gantry over the board could be all that is wrong. A white one is like glare."""
+    return Hazard.of(reason) in (Hazard.BLOCKED, Hazard.GLARE, Hazard.NO_BOARD, None)
 
 
 # The `reason` of a clear verdict during motion, from a guard that cannot tell gantry from hand.

@@ -98,7 +98,8 @@ class Gantry:
         if self.moving and self.report.not_clear:
             sight = self._sight
             stuck = sight.still and min(sight.held_s, sight.hidden_s) >= _STUCK_AFTER_S
-            if stuck and Hazard.of(sight.reason) in (Hazard.INTRUDER, Hazard.BLOCKED):
+            hazard = Hazard.of(sight.reason)
+            if stuck and hazard in (Hazard.INTRUDER, Hazard.BLOCKED, Hazard.GLARE):
                 return HELD_FOR_LONG
             return danger_in_motion(self.report.message)
         if self.carrying:

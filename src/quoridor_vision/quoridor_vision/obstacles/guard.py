@@ -70,9 +70,11 @@ class Guard:
         if not moving and not stillness.still:
             return _verdict(hazard or Hazard.UNSETTLED)
         zone = None if watch_margin else BOARD
-        in_view = hazard is Hazard.BLOCKED and not self.reports.is_placed(stamp_s)
+        # A white gantry looks much like glare.
+        in_view = hazard in (Hazard.BLOCKED, Hazard.GLARE) and not self.reports.is_placed(stamp_s)
         if looks and (moving or in_view):
             intrusion = self._beside_the_gantry(sighting, stamp_s, looks, zone)
+            intrusion = (hazard or intrusion) if intrusion is Hazard.BLOCKED else intrusion
         elif hazard:
             return _verdict(hazard)
         else:

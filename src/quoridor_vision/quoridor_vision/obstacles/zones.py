@@ -31,5 +31,6 @@ MARKERS: Image = np.max(
 )
 # What the gantry may hide when it is at rest, before set-up has learned its looks.
 RESTING_CORNER: Image = half_zone(-90, -60, -46, 30) | half_zone(-90, -60, -8, -4)
+RESTING_CORNER |= half_zone(-90, -60, 25, -30)  # its cables
 # What moves here may be on its way in. Further out, a table's sharp edge jitters with the shake.
 STILL_ZONE = around_the_board(75, 38) & ~RESTING_CORNER
