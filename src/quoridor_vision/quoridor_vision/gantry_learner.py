@@ -10,6 +10,7 @@ from quoridor_vision.arrays import Image
 from quoridor_vision.board_lock import BoardLock
 from quoridor_vision.obstacles.changes import Changes, ClearView
 from quoridor_vision.obstacles.gantry_looks import GROWTHS, GantryLooks, Outline
+from quoridor_vision.obstacles.zones import half_zone
 from quoridor_vision.pieces.colours import PieceColours
 from quoridor_vision.pieces.cover import square
 from quoridor_vision.pose.board_pose import NoBoardError
@@ -22,6 +23,7 @@ SWEEP_SQUARES = tuple(map(parse_square, "a1 d1 f1 i1 i4 f4 d4 a4 a6 d6 f6 i6 i9 
 _LEAST_PICTURES = 8
 _LEAST_GANTRY_MM2 = 1000  # less than any gripper
 _AT_REST_SHARE = 0.6  # a place that differs in so many pictures is one that the gantry has left
+_BY_ITS_REST = half_zone(-99, -99, 90, 90)  # elsewhere, such a place is a trick of the light
 _GROWTH_STEP = 0.025
 
 
@@ -52,7 +54,7 @@ class GantryLearner:
         if len(self._outlines) < _LEAST_PICTURES:
             raise QuoridorError(f"A sweep needs {_LEAST_PICTURES} pictures or more.")
         shares = np.mean([outline.mask > 0 for outline in self._outlines], axis=0)
-        at_rest = cv2.dilate((shares >= _AT_REST_SHARE) * np.uint8(255), square(7))
+        at_rest = cv2.dilate((shares >= _AT_REST_SHARE) * np.uint8(255), square(7)) & _BY_ITS_REST
         outlines = [replace(outline, mask=outline.mask & ~at_rest) for outline in self._outlines]
         areas_mm2 = [cv2.countNonZero(outline.mask) * HALF_MM_PER_PX**2 for outline in outlines]
         if np.median(areas_mm2) < _LEAST_GANTRY_MM2:

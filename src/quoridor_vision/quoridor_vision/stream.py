@@ -105,6 +105,8 @@ class StreamReader:
             margin = None
         elif before and stirred is not None and hasty and not before.hazard:
             margin = stirred & MARGIN & ~with_shadows(before.pieces)
+        if self.looks:
+            lock.table.resting_gantry = self.looks.at_rest
         steady_light = self._stillness.steady_light
         return lock.table.read(mean, self.settings.colours, margin, steady_light, hasty)
 

@@ -16,6 +16,7 @@ from quoridor_vision.obstacles.clutter import find_hidden_grooves, find_strays
 from quoridor_vision.obstacles.margin import find_reaching
 from quoridor_vision.obstacles.moved_pieces import all_pieces, with_shadows
 from quoridor_vision.obstacles.pale_things import find_pale_things, odd_square
+from quoridor_vision.obstacles.zones import NOWHERE
 from quoridor_vision.pieces.colours import BLUE, OTHER, RED, PieceColours, classify, having
 from quoridor_vision.pieces.cover import Cover, above
 from quoridor_vision.pieces.flat_walls import find_flat_walls
@@ -68,6 +69,7 @@ class TableReader:
     def __init__(self, pose: BoardPose, frame_shape: tuple[int, ...], shrink: int = 1) -> None:
         self.pose = pose
         self.top_view = TopView(pose, frame_shape)
+        self.resting_gantry = NOWHERE  # at half size, once set-up has learned it
         self._shrink = shrink
         self._walls = WallFitter(pose)
         self._pawns = PawnFinder(pose)
@@ -102,7 +104,7 @@ class TableReader:
         ]
         stirred = margin is not None and (margin & ~with_shadows(_halved_pieces(cover))).any()
         if stirred and not any(doubt.hazard for doubt in doubts):
-            doubts += find_reaching(lit, kinds, cover)
+            doubts += find_reaching(lit, kinds, cover, self.resting_gantry)
         # A fallen piece has a shadow too, which is no reason to call the view obstructed.
         doubts = doubts or list(find_pale_things(lit, kinds, cover, faint_too))
         # A hand may have swayed the balance, or a stale balance may have caused the doubt.

@@ -189,6 +189,15 @@ def test_what_lies_by_a_parked_gantry_for_long_is_left_to_a_persons_word(looks):
     assert all(reasons)
 
 
+def test_a_learned_gantry_of_the_colour_of_skin_is_no_hand_when_it_rests():
+    skin = (60, 110, 190)
+    camera = Renderer(CAMERA.view, Light(), replace(CAMERA.gantry, plate=skin, body=skin))
+    learner = GantryLearner(at_rest := camera.render(START))
+    for place_mm in map(geometry.centre, SWEEP_SQUARES):
+        learner.add(camera.render(replace(START, gantry=GantryPose(*place_mm))), *place_mm)
+    assert Watch(learner.finish(), at_rest).reading.clear
+
+
 def test_a_sweep_in_which_the_gantry_never_shows_is_refused():
     with pytest.raises(QuoridorError, match="does not show"):
         learned(lambda *_: AT_REST)

@@ -18,8 +18,7 @@ from quoridor_vision.obstacles.moved_pieces import (
     with_shadows,
 )
 from quoridor_vision.obstacles.stillness import Stillness
-from quoridor_vision.obstacles.zones import BOARD, RESTING_CORNER, WORKSPACE
-from quoridor_vision.pose.top_view import HALF_SHAPE
+from quoridor_vision.obstacles.zones import BOARD, NOWHERE, RESTING_CORNER, WORKSPACE
 from quoridor_vision.table_reader import Findings
 
 _LINGER_S = 0.5  # after a hand was last seen, so that one frame which misses it starts nothing
@@ -28,7 +27,6 @@ _LEAST_IN_VIEW_MM2 = 2000  # of a gantry whose place nobody knows, or it may as 
 _LEAST_FILLED = 0.75  # of its outline there
 _OUTDATED_AFTER_S = 15  # of perfect stillness: the table itself may have changed
 _HOMING_STEP_MM = 15  # from one frame to the next
-_NOTHING: Image = np.zeros(HALF_SHAPE, np.uint8)
 
 Verdict = tuple[bool, str]  # clear, and the reason
 
@@ -50,7 +48,7 @@ class Guard:
         # Only a view that was judged clear becomes this, so a resting hand never does.
         self._clear_view: ClearView | None = None
         self._track = GantryTrack(self.reports)
-        self._excused = _NOTHING  # what has changed since that view, and is no hand
+        self._excused = NOWHERE  # what has changed since that view, and is no hand
         self._frozen = False
         self._intruded_s, self._intrusion = -math.inf, Hazard.INTRUDER
 
@@ -87,7 +85,7 @@ class Guard:
             return _verdict(self._intrusion)
         if sighting.steady is not None and not moving and not hazard:
             self._clear_view = ClearView(sighting.steady, sighting.seen, sighting.findings.painted)
-            self._excused = _NOTHING
+            self._excused = NOWHERE
         return _verdict(None)
 
     def judge_blind(

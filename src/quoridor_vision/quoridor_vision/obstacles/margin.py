@@ -80,7 +80,8 @@ class _Sign:
     where: Image
 
 
-def find_reaching(lit: Lit, kinds: Image, cover: Cover) -> Iterator[Doubt]:
+def find_reaching(lit: Lit, kinds: Image, cover: Cover, gantry: Image) -> Iterator[Doubt]:
+    """`gantry` is what that is known to cover at rest: it may have the colour of skin."""
     leeway = 1.0 if is_even(lit) else _UNEVEN_LIGHT_LEEWAY
     total = np.zeros_like(_MARGIN)
     for sign in _signs(lit, kinds, cover):
@@ -90,7 +91,7 @@ def find_reaching(lit: Lit, kinds: Image, cover: Cover) -> Iterator[Doubt]:
             alpha=8 / (sign.least * leeway),
         )
         total += cv2.LUT(eighths, _EXCESS) & sign.where
-    sums = cv2.boxFilter(np.minimum(total, 16), cv2.CV_16U, _REACH, normalize=False)
+    sums = cv2.boxFilter(np.minimum(total, 16) & ~gantry, cv2.CV_16U, _REACH, normalize=False)
     _, most, _, place = cv2.minMaxLoc(sums)
     if most >= 8 * _HAND_PX:
         yield reaching(nearest_square(to_mm(2 * np.array(place))))

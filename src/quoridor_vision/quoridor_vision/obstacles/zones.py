@@ -20,6 +20,7 @@ def around_the_board(beside_mm: float, beyond_mm: float) -> Image:
 
 
 EVERYWHERE = half_zone(-99, -99, 400, 400)
+NOWHERE = ~EVERYWHERE
 BOARD = around_the_board(3, 3)
 RACKS = half_zone(-99, -99, -3, 400), half_zone(BOARD_MM + 3, -99, 400, 400)
 # No hand may be here: the board, both racks, and a little over 3 cm beyond the first and last rank.
