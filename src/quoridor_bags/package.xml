@@ -9,6 +9,8 @@
   <exec_depend>ament_index_python</exec_depend>
   <exec_depend>diagnostic_msgs</exec_depend>
   <exec_depend>python3-opencv</exec_depend>
+  <exec_depend>python3-rosbags-pip</exec_depend>
+  <exec_depend>python3-yaml</exec_depend>
   <exec_depend>quoridor_core</exec_depend>
   <exec_depend>quoridor_game</exec_depend>
   <exec_depend>quoridor_interfaces</exec_depend>
@@ -16,8 +18,6 @@
   <exec_depend>quoridor_vision</exec_depend>
   <exec_depend>rcl_interfaces</exec_depend>
   <exec_depend>rclpy</exec_depend>
-  <exec_depend>rosbag2_py</exec_depend>
-  <exec_depend>rosbag2_storage_mcap</exec_depend>
   <exec_depend>rosgraph_msgs</exec_depend>
   <exec_depend>sensor_msgs</exec_depend>
   <exec_depend>std_msgs</exec_depend>

@@ -6,10 +6,10 @@
   <maintainer email="maintainers@example.org">Quoridor robot maintainers</maintainer>
   <license>Apache-2.0</license>
 
-  <exec_depend>cv_bridge</exec_depend>
   <exec_depend>geometry_msgs</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-opencv</exec_depend>
+  <exec_depend>python3-pil</exec_depend>
   <exec_depend>python3-yaml</exec_depend>
   <exec_depend>quoridor_core</exec_depend>
   <exec_depend>quoridor_interfaces</exec_depend>

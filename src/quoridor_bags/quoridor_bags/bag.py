@@ -4,12 +4,13 @@ import re
 import sqlite3
 import tempfile
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 from typing import Self
 
-from quoridor_bags.compression import ZSTD_MAGIC, DamageError, decompressor
+from quoridor_bags.libraries import require
 from quoridor_bags.mcap_file import MAGIC, Message, read_mcap
+from quoridor_bags.unpacking import ZSTD_MAGIC, DamageError, Unpacker
 from quoridor_core import QuoridorError
 
 _SUFFIXES = (".mcap", ".db3", ".mcap.zstd", ".db3.zstd")
@@ -21,6 +22,7 @@ class Bag:
 
     def __init__(self, path: Path) -> None:
         """`path` is the bag's folder, or one file of it."""
+        require("mcap")
         self.path = path
         self.cut: set[str] = set()  # The files that have been found to end early.
         self._scratch = tempfile.TemporaryDirectory(prefix="quoridor-bag-")
@@ -46,10 +48,12 @@ class Bag:
             if not start.startswith((MAGIC, _SQLITE_MAGIC)):
                 self.cut.add(file.name)
                 continue
+            unpacker = Unpacker(file)
+            stored = read_mcap(file, unpacker) if start.startswith(MAGIC) else _read_sqlite(file)
             try:
-                for message in (read_mcap if start.startswith(MAGIC) else _read_sqlite)(file):
+                for message in stored:
                     if message.data.startswith(ZSTD_MAGIC):
-                        message = message._replace(data=decompressor("zstd")(message.data))
+                        message = message._replace(data=unpacker.whole(message.data))
                     yield message
             except DamageError:
                 self.cut.add(file.name)
@@ -57,10 +61,9 @@ class Bag:
     def _unpacked(self, file: Path) -> Path:
         if not _start_of(file).startswith(ZSTD_MAGIC):
             return file
-        copy, decompress = Path(self._scratch.name, file.stem), decompressor("zstd")
-        with file.open("rb") as packed, copy.open("wb") as plain, suppress(DamageError):
-            while piece := packed.read(2**16):
-                plain.write(decompress(piece))
+        copy = Path(self._scratch.name, file.stem)
+        with file.open("rb") as packed, copy.open("wb") as plain:
+            plain.writelines(Unpacker(file).pieces(packed))
         return copy
 
 
@@ -90,6 +93,7 @@ def _start_of(file: Path) -> bytes:
 
 
 def _read_sqlite(path: Path) -> Iterator[Message]:
+    """rosbags counts every row on opening, and so refuses a database that is cut off."""
     try:
         with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as database:
             # Without this, SQLite refuses a whole file that is shorter than its header says.

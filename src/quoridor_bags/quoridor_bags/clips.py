@@ -17,7 +17,7 @@ from quoridor_bags.contents import Contents, list_contents, unpack
 from quoridor_bags.mcap_file import Message
 from quoridor_bags.recording import load_recording
 from quoridor_bags.rereading import Parameters, read_frames
-from quoridor_bags.writer import create_bag
+from quoridor_bags.writer import BagWriter
 from quoridor_core import Board, Colour, QuoridorError, parse_square, parse_wall
 from quoridor_vision import Reading, Status, StreamReader
 
@@ -135,7 +135,7 @@ def _write(bag: Bag, contents: Contents, kept: set[float], truth: Truth, folder:
             messages.append((topic, message))
     stored = {"format": FORMAT, "stamp_s": truth.stamp_s, "board": in_words(truth.board)}
     first_ns = min(message.time_ns for _, message in messages)
-    with closing(create_bag(folder, contents.namespace, [topics.TRUTH, *wanted])) as clip:
+    with closing(BagWriter(folder, contents.namespace, [topics.TRUTH, *wanted])) as clip:
         clip.write(topics.TRUTH, first_ns, serialize_message(String(data=json.dumps(stored))))
         for topic, message in info:
             clip.write(topic, first_ns, message.data)

@@ -12,7 +12,7 @@ from typing import Any
 from quoridor_interfaces.msg import GameEvent
 from rcl_interfaces.msg import Parameter, ParameterEvent
 from rcl_interfaces.srv import GetParameters
-from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+from rclpy.qos import DurabilityPolicy, QoSProfile
 from rclpy.serialization import deserialize_message, serialize_message
 from sensor_msgs.msg import Image
 
@@ -20,12 +20,13 @@ from quoridor_bags import topics
 from quoridor_bags.frame_ring import Frame, FrameRing
 from quoridor_bags.frames import compressed_message
 from quoridor_bags.topics import Topic, header_stamp_ns, header_stamp_s, with_header_stamp
-from quoridor_bags.writer import BagWriter, create_bag
+from quoridor_bags.writer import BagWriter
 from quoridor_core import QuoridorError
 from quoridor_core.settings import setting, specs
 from quoridor_core.user_files import default_data_dir
 from quoridor_game import events
 from quoridor_ros import qos
+from quoridor_ros.frame_feed import FrameFeed
 from quoridor_ros.node import Health, RobotNode
 from quoridor_ros.run import run_node
 from quoridor_vision import PictureError, VisionSettings
@@ -59,13 +60,12 @@ class RecorderNode(RobotNode[RecorderSettings]):
         super().__init__("recorder", RecorderSettings(), **node_options)
         self.folder = _unused_folder(self.settings.bag)
         try:
-            self._bag: BagWriter | None = create_bag(
+            self._bag: BagWriter | None = BagWriter(
                 self.folder, self.get_namespace(), (*_AS_THEY_COME, *_CHOSEN)
             )
         except OSError as error:
             raise QuoridorError(f"Cannot create the bag {self.folder}: {error.strerror}.") from None
         self._ring = FrameRing(self.settings.frame_rate_hz, self._store_frame)
-        self._frames: Any = None
         self._camera_info = b""
         self._markers_s = -math.inf
         self._was_still = self._named_by_our_clock = False
@@ -78,7 +78,8 @@ class RecorderNode(RobotNode[RecorderSettings]):
         self._listen(topics.EVENTS, self._on_event, _EVENTS_SO_FAR)
         self._listen(topics.MARKERS, self._on_markers, qos.LATCHED)
         self._listen(topics.CAMERA_INFO, self._on_camera_info, qos.IMAGE_SUBSCRIBER)
-        self.create_timer(0.2, self._find_camera, clock=self.wall_clock)
+        cameras = [(topic.message_type, topic.name) for topic in (topics.COMPRESSED, topics.RAW)]
+        self._feed = FrameFeed(self, cameras, self._on_frame, depth=15, serialised=True)
         self.create_timer(1.0, self._each_second, clock=self.wall_clock)
         self.get_logger().info(f"Recording to {self.folder}.")
 
@@ -175,25 +176,8 @@ class RecorderNode(RobotNode[RecorderSettings]):
     def _on_camera_info(self, data: bytes) -> None:
         self._camera_info = data
 
-    def _find_camera(self) -> None:
-        """Take JPEG frames if there are any, and reliably if they are offered so."""
-        for topic in (topics.COMPRESSED, topics.RAW):
-            offers = self.get_publishers_info_by_topic(topic.under(self.get_namespace()))
-            if offers:
-                break
-        else:
-            return
-        reliability = ReliabilityPolicy.BEST_EFFORT
-        if all(offer.qos_profile.reliability == ReliabilityPolicy.RELIABLE for offer in offers):
-            reliability = ReliabilityPolicy.RELIABLE
-        if old := self._frames:
-            if (old.msg_type, old.qos_profile.reliability) == (topic.message_type, reliability):
-                return
-            self.destroy_subscription(old)
-        on_frame = partial(self._on_frame, topic is topics.COMPRESSED)
-        self._frames = self._listen(topic, on_frame, QoSProfile(depth=15, reliability=reliability))
-
-    def _on_frame(self, compressed: bool, data: bytes) -> None:
+    def _on_frame(self, data: bytes) -> None:
+        compressed = self._feed.subscription.msg_type is topics.COMPRESSED.message_type
         time_ns = self._time_ns(data)
         # Vision restamps a frame from another clock with its arrival, and the events name that.
         if restamped := self._named_by_our_clock and not self._is_recent(header_stamp_s(data)):
@@ -219,7 +203,7 @@ def _unused_folder(bag: str) -> Path:
     dated = default_data_dir() / "bags" / time.strftime("%Y-%m-%d-%H%M%S")
     wanted = Path(bag).expanduser().resolve() if bag else dated
     with suppress(OSError):
-        wanted.rmdir()  # Only an empty folder goes, and both writers insist on making their own.
+        wanted.rmdir()  # Only an empty folder goes, and the writer insists on making its own.
     later = (Path(f"{wanted}-{number}") for number in itertools.count(2))
     return next(folder for folder in itertools.chain([wanted], later) if not folder.exists())
 

@@ -14,7 +14,7 @@ from quoridor_bags.difference import Difference
 from quoridor_bags.recording import Recording
 from quoridor_core import Board, Colour
 from quoridor_core.settings import with_values
-from quoridor_game.events import Observed
+from quoridor_game.events import Observed, Seen
 from quoridor_ros.convert import stamp_to_s
 from quoridor_vision import PictureError, Reading, StreamReader, VisionSettings, decode_image
 from quoridor_vision.arrays import Image
@@ -69,7 +69,7 @@ class Rereading:
 
     def __init__(self, recording: Recording, today: Mapping[float, Reading]) -> None:
         self.today = {
-            stamp_s: Observed(stamp_s, r.status.value, r.still, r.board, r.message, r.doubts)
+            stamp_s: Observed(stamp_s, Seen(r.status), r.still, r.board, r.message, r.doubts)
             for stamp_s, r in today.items()
         }
         self.stamps = sorted(today)

@@ -6,7 +6,9 @@ import math
 from dataclasses import dataclass
 
 from quoridor_bags.recording import Input, Recording
+from quoridor_core import Colour, Ending, Position, parse_move
 from quoridor_game import events
+from quoridor_game.journal import entries
 
 
 @dataclass(frozen=True)
@@ -46,16 +48,14 @@ def _join(recording: Recording, run: list[Input]) -> list[Input]:
             break
     else:
         return []
-    options = {"level": state.level, "first": state.first}
-    options |= {f"{name}_parameter": value for name, value in options.items()}
-    journal = [
-        {"type": "game", "id": state.game_id, "number": 1, "start": state.start, "options": options}
-    ]
+    start = Position.from_text(state.start)
+    options = entries.Options(state.level, Colour(state.first), state.level, state.first)
+    journal: list[entries.Entry] = [entries.NewGame(state.game_id, 1, start, options)]
     if state.phase != state.SETTING_UP:
-        journal.append({"type": "begin", "start": state.start})
-    journal += [{"type": "move", "move": move} for move in state.moves]
-    if state.ending == "resignation":
-        journal.append({"type": "resign"})
+        journal.append(entries.Begun(start))
+    journal += [entries.Moved(parse_move(move)) for move in state.moves]
+    if state.ending == Ending.RESIGNATION:
+        journal.append(entries.Resigned())
     settings = {**_settings_at(recording, score.time_s), "level": state.level, "first": state.first}
     opening: list[events.Event] = [events.Started(settings, journal, f"{state.game_id}-replay")]
     opening += _machine_at(recording, run, score.time_s)
@@ -69,7 +69,7 @@ def _settings_at(recording: Recording, time_s: float) -> dict[str, object]:
     """Without a `started`, only the states show whether turns end by themselves."""
     turns = [state for state in recording.states if state.phase == state.PERSON_TURN]
     by_button = any(state.press_ends_turn for state in turns)
-    settings: dict[str, object] = {"turn_end": "button" if by_button else "auto"}
+    settings: dict[str, object] = {"turn_end": "button" if by_button else "auto", "any_level": True}
     for item in recording.inputs:
         if item.time_s <= time_s and isinstance(
             item.event, events.Started | events.SettingsChanged
@@ -82,5 +82,8 @@ def _machine_at(recording: Recording, run: list[Input], time_s: float) -> list[e
     told = [(i.time_s, i.event) for i in run if isinstance(i.event, events.MachineReported)]
     reports = [pair for pair in (*recording.machine, *told) if pair[0] <= time_s]
     # The person is only asked to move while the machine is idle.
-    idle = (-math.inf, events.MachineReported("idle", bool(told and told[0][1].needs_press)))
+    idle = (
+        -math.inf,
+        events.MachineReported(events.Machine.IDLE, bool(told and told[0][1].needs_press)),
+    )
     return [max(reports, key=lambda pair: pair[0], default=idle)[1]]

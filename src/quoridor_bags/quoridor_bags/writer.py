@@ -1,130 +1,112 @@
-"""Writes a rosbag2 MCAP bag: through rosbag2 where it is installed, else through rosbags."""
+"""Writes a rosbag2 bag in MCAP. rosbag2's own writer is not used: it hides a full disk."""
 
-import importlib.util
 import re
+from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
+import yaml
 from ament_index_python.packages import get_package_share_path
 
+from quoridor_bags.libraries import require
 from quoridor_bags.topics import Topic
-from quoridor_core import QuoridorError
-
-_DEPTH = 10
 
 
-class BagWriter(Protocol):
-    def write(self, topic: Topic, time_ns: int, data: bytes) -> None: ...
+class BagWriter:
+    """The folder must not exist yet. Every method raises OSError."""
+
+    def __init__(self, folder: Path, namespace: str, topics: Iterable[Topic]) -> None:
+        require("mcap", "rosbags")
+        from mcap.writer import CompressionType, Writer
+        from rosbags.typesys import Stores, get_typestore
+
+        folder.mkdir(parents=True)
+        self._path = folder / f"{folder.name}.mcap"
+        self._file = self._path.open("xb")
+        self._mcap = Writer(self._file, compression=CompressionType.NONE)
+        self._mcap.start(profile="ros2")
+        self._channels: dict[Topic, int] = {}
+        self._described: dict[Topic, dict[str, Any]] = {}
+        self._counts: Counter[Topic] = Counter()
+        self._span_ns: tuple[int, ...] = ()
+        types = get_typestore(Stores.EMPTY)
+        for topic in topics:
+            name, kind, offered = topic.under(namespace), topic.type_name, [_offered(topic)]
+            _register(types, kind)
+            definition = types.generate_msgdef(kind, ros_version=2)[0].encode()
+            schema = self._mcap.register_schema(kind, "ros2msg", definition)
+            profiles = {"offered_qos_profiles": yaml.safe_dump(offered)}
+            self._channels[topic] = self._mcap.register_channel(name, "cdr", schema, profiles)
+            self._described[topic] = {
+                "name": name,
+                "type": kind,
+                "serialization_format": "cdr",
+                "offered_qos_profiles": offered,
+                "type_description_hash": types.hash_rihs01(kind),
+            }
+
+    def write(self, topic: Topic, time_ns: int, data: bytes) -> None:
+        self._mcap.add_message(self._channels[topic], time_ns, data, publish_time=time_ns)
+        self._counts[topic] += 1
+        self._span_ns = min((time_ns, *self._span_ns)), max((time_ns, *self._span_ns))
 
     def flush(self) -> None:
         """Hand what has been written to the system, where it outlives this process."""
-
-    def close(self) -> None: ...
-
-
-def create_bag(folder: Path, namespace: str, topics: Iterable[Topic]) -> BagWriter:
-    """The folder must not exist yet."""
-    if importlib.util.find_spec("rosbag2_py"):
-        return _Rosbag2(folder, namespace, topics)
-    if importlib.util.find_spec("rosbags"):
-        return _Rosbags(folder, namespace, topics)
-    raise QuoridorError(
-        "Recording needs rosbag2 (sudo apt install ros-jazzy-rosbag2) or rosbags "
-        "(pip install rosbags)."
-    )
-
-
-class _Rosbag2:
-    def __init__(self, folder: Path, namespace: str, topics: Iterable[Topic]) -> None:
-        import rosbag2_py
-        from rosbag2_py._storage import QoS
-
-        self._namespace = namespace
-        self._writer = rosbag2_py.SequentialWriter()
-        storage = rosbag2_py.StorageOptions(uri=str(folder), storage_id="mcap")
-        try:
-            self._writer.open(storage, rosbag2_py.ConverterOptions("cdr", "cdr"))
-        except RuntimeError as error:
-            raise QuoridorError(f"rosbag2 cannot create {folder}: {error}") from None
-        for number, topic in enumerate(topics):
-            offered = QoS(_DEPTH).transient_local() if topic.latched else QoS(_DEPTH)
-            name = topic.under(namespace)
-            self._writer.create_topic(
-                rosbag2_py.TopicMetadata(number, name, topic.type_name, "cdr", [offered])
-            )
-
-    def write(self, topic: Topic, time_ns: int, data: bytes) -> None:
-        try:
-            self._writer.write(topic.under(self._namespace), data, time_ns)
-        except RuntimeError as error:
-            raise OSError(str(error)) from None
-
-    def flush(self) -> None:
-        """rosbag2 offers no way to: it writes each chunk as it fills."""
+        self._mcap.flush()
 
     def close(self) -> None:
-        self._writer.close()
+        first_ns, last_ns = self._span_ns or (0, 0)
+        extent = {
+            "starting_time": {"nanoseconds_since_epoch": first_ns},
+            "duration": {"nanoseconds": last_ns - first_ns},
+            "message_count": self._counts.total(),
+        }
+        metadata = {
+            "version": 9,
+            "ros_distro": "jazzy",
+            "storage_identifier": "mcap",
+            "compression_format": "",
+            "compression_mode": "",
+            "custom_data": None,
+            "relative_file_paths": [self._path.name],
+            "files": [{"path": self._path.name, **extent}],
+            **extent,
+            "topics_with_message_count": [
+                {"topic_metadata": described, "message_count": self._counts[topic]}
+                for topic, described in self._described.items()
+            ],
+        }
+        with self._file:
+            self._mcap.add_metadata("rosbag2", {"serialized_metadata": yaml.safe_dump(metadata)})
+            self._mcap.finish()
+        text = yaml.safe_dump({"rosbag2_bagfile_information": metadata})
+        self._path.with_name("metadata.yaml").write_text(text)
 
 
-class _Rosbags:
-    def __init__(self, folder: Path, namespace: str, topics: Iterable[Topic]) -> None:
-        from rosbags.rosbag2 import StoragePlugin, Writer
-        from rosbags.typesys import Stores, get_typestore
-
-        store = get_typestore(Stores.EMPTY)
-        self._writer: Any = Writer(folder, version=9, storage_plugin=StoragePlugin.MCAP)
-        self._writer.open()
-        self._connections = {}
-        for topic in topics:
-            _register(store, topic.type_name)
-            self._connections[topic] = self._writer.add_connection(
-                topic.under(namespace),
-                topic.type_name,
-                typestore=store,
-                offered_qos_profiles=[_offered(topic)],
-            )
-
-    def write(self, topic: Topic, time_ns: int, data: bytes) -> None:
-        self._writer.write(self._connections[topic], time_ns, data)
-
-    def flush(self) -> None:
-        # Left alone, rosbags holds back a megabyte, which can be most of a turn.
-        storage = self._writer.storage
-        if storage.chunk.msgs:
-            storage.close_chunk()
-        storage.bio.flush()
-
-    def close(self) -> None:
-        self._writer.close()
-
-
-def _register(store: Any, type_name: str) -> None:
+def _register(types: Any, type_name: str) -> None:
     """Teach rosbags a type, and those inside it, from the installed definitions."""
     from rosbags.typesys import get_types_from_msg
 
-    if type_name in store.fielddefs:
+    if type_name in types.fielddefs:
         return
     definition = get_package_share_path(type_name.split("/")[0]) / "msg"
     text = (definition / f"{type_name.rsplit('/')[-1]}.msg").read_text()
-    types = get_types_from_msg(text, type_name)
-    for inner in re.findall(r"\w+/msg/\w+", repr(types[type_name])):
-        _register(store, inner)
-    store.register(types)
+    found = get_types_from_msg(text, type_name)
+    for inner in re.findall(r"\w+/msg/\w+", repr(found[type_name])):
+        _register(types, inner)
+    types.register(found)
 
 
-def _offered(topic: Topic) -> Any:
-    from rosbags import interfaces as bags
-
-    unlimited = bags.QosTime(0, 0)
-    return bags.Qos(
-        bags.QosHistory.KEEP_LAST,
-        _DEPTH,
-        bags.QosReliability.RELIABLE,
-        bags.QosDurability.TRANSIENT_LOCAL if topic.latched else bags.QosDurability.VOLATILE,
-        unlimited,
-        unlimited,
-        bags.QosLiveliness.AUTOMATIC,
-        unlimited,
-        avoid_ros_namespace_conventions=False,
-    )
+def _offered(topic: Topic) -> dict[str, Any]:
+    return {
+        "history": "keep_last",
+        "depth": 10,
+        "reliability": "reliable",
+        "durability": "transient_local" if topic.latched else "volatile",
+        "liveliness": "automatic",
+        "avoid_ros_namespace_conventions": False,
+        "deadline": {"sec": 0, "nsec": 0},
+        "lifespan": {"sec": 0, "nsec": 0},
+        "liveliness_lease_duration": {"sec": 0, "nsec": 0},
+    }

@@ -17,6 +17,7 @@
     grip_attempts: 3     # Tries at a move before the person is asked to make it
     seed: 0              # Fixes the robot's openings; 0 varies them
     data_dir: ""         # The journal and finished games; empty for ~/.local/share/quoridor
+    any_level: false     # Pass any level's name on to the solver. start_solver:=false sets this
 
 /**/camera:
   ros__parameters:
@@ -24,17 +25,18 @@
     width: 1280                # Frame size to ask a camera for
     height: 720
     rate_hz: 15.0              # Frames published each second, at most
+    idle_rate_hz: 1.5          # The rate while the table is still and the robot waits
     lock_exposure: false       # Freeze the exposure once the camera has adapted
     lock_white_balance: false  # Freeze the white balance likewise
     lock_focus: false          # Freeze the autofocus likewise
     picture_s: 2.0             # How long each picture of a folder is shown
-    jpeg_quality: 85           # Of the compressed topic
+    jpeg_quality: 85           # Of frames that the camera does not send as JPEG
     frame_id: camera           # The frame named in each image's header
     calibration_file: ""       # YAML from camera_calibration, for camera_info. Optional
 
 /**/vision:
   ros__parameters:
-    transport: raw       # Read camera/image_raw (raw) or camera/image_raw/compressed (compressed)
+    transport: raw       # Or compressed, which the launches choose for our own camera
     red_hue_deg: 0.0     # Hue of the robot's pieces: 0 red, 45 yellow, 120 green, 220 blue
     blue_hue_deg: 218.0  # Hue of the person's pieces; `quoridor setup` learns both
     settle_s: 0.3        # How long the scene must not change to count as still

@@ -38,7 +38,7 @@ class Node:
     parameters: Mapping[str, Any] = field(default_factory=dict)  # These beat any parameter file.
     arguments: tuple[str, ...] = ()
     on_exit: OnExit = OnExit.RESTART
-    publishes_images: bool = False
+    handles_frames: bool = False
 
 
 class Given:
@@ -75,7 +75,7 @@ class Given:
 
 @dataclass(frozen=True)
 class Launch:
-    """`nodes` gets the arguments, a scratch folder, and what the files say for a node."""
+    """`nodes` gets the arguments, a scratch folder, and what the user's files say for a node."""
 
     name: str
     arguments: tuple[Argument, ...]

@@ -19,11 +19,15 @@ _VIEWS = (
     Argument("web_port", "8080", "The page's port."),
 )
 _PLAY = (
-    Argument("level", "medium", "beginner, easy, greedy, medium, hard or max."),
+    Argument("level", "medium", "beginner, easy, greedy, medium, hard, max, or your own solver's."),
     Argument("first", "blue", "Who starts: blue (the person) or red (the robot)."),
     Argument("turn_end", "button", "button, or auto for a still, legal board."),
     Argument("hand_guard", "auto", "For a hand during motion: pause, warn, off, or the strongest."),
-    Argument("image_transport", "raw", "How frames reach the vision node: raw or compressed."),
+    Argument(
+        "image_transport",
+        "compressed",
+        "How frames reach the vision node: compressed or raw. With start_camera:=false, raw.",
+    ),
     Argument("record", "false", "Record a bag."),
     Argument("bag", "", "The new folder to record to; a dated one by default."),
     Argument("start_solver", "true", "false if another node serves plan_move."),
@@ -45,7 +49,12 @@ def _views(given: Given, data_dir: Mapping[str, str]) -> list[Node]:
 
 
 def _vision(parameters: Mapping[str, Any]) -> Node:
-    return Node("quoridor_vision", "vision_node", "vision", parameters, publishes_images=True)
+    return Node("quoridor_vision", "vision_node", "vision", parameters, handles_frames=True)
+
+
+def _compressed(in_files: _InFiles) -> dict[str, str]:
+    """Our cameras offer JPEG, which fits a socket's usual buffer. Others may offer only raw."""
+    return {} if "transport" in in_files("vision") else {"transport": "compressed"}
 
 
 def _player_of_games(given: Given, more: Mapping[str, Mapping[str, Any]]) -> list[Node]:
@@ -59,6 +68,8 @@ def _player_of_games(given: Given, more: Mapping[str, Mapping[str, Any]]) -> lis
         **more.get("referee", {}),
         **given.parameters("level", "first", "turn_end", "seed", "data_dir"),
     }
+    if not given.flag("start_solver"):
+        referee["any_level"] = True
     nodes = [_vision(vision), Node("quoridor_game", "referee_node", "referee", referee)]
     if given.flag("start_solver"):
         nodes.append(Node("quoridor_solver", "solver_node", "solver"))
@@ -73,13 +84,13 @@ def _on_clock(nodes: list[Node], simulated: bool) -> list[Node]:
     return [replace(n, parameters={**n.parameters, "use_sim_time": simulated}) for n in nodes]
 
 
-def _robot(given: Given, _scratch: Path, _in_files: _InFiles) -> list[Node]:
-    nodes = _player_of_games(given, {})
+def _robot(given: Given, _scratch: Path, in_files: _InFiles) -> list[Node]:
     if given.flag("start_camera"):
         device = given.parameters(device="camera")
-        nodes.append(
-            Node("quoridor_vision", "camera_node", "camera", device, publishes_images=True)
-        )
+        camera = Node("quoridor_vision", "camera_node", "camera", device, handles_frames=True)
+        nodes = [*_player_of_games(given, {"vision": _compressed(in_files)}), camera]
+    else:
+        nodes = _player_of_games(given, {})
     return _on_clock(nodes, given.flag("use_sim_time")) if "use_sim_time" in given else nodes
 
 
@@ -87,12 +98,13 @@ def _sim(given: Given, scratch: Path, in_files: _InFiles) -> list[Node]:
     # Whatever a parameter file says, a simulation never finds a real port, journal or stop.
     port, data_dir = {"port": f"{scratch}/arduino"}, {"data_dir": f"{scratch}/data"}
     more = {"driver": port | data_dir, "referee": data_dir, "web": data_dir}
+    more["vision"] = _compressed(in_files)
     own = given.parameters("port", "human", "games", "seed", "machine", "room", "faults")
     own |= {"fast": given.flag("fast")} if "fast" in given else {}
     table = Node("quoridor_sim", "table_node", "table", port | own, (), OnExit.END_LAUNCH, True)
     hardware = _on_clock([table], False)
     if in_files("table").get("swept", True):
-        more["vision"] = {"gantry_file": f"{scratch}/gantry.json"}
+        more["vision"] |= {"gantry_file": f"{scratch}/gantry.json"}
         files = tuple(f"{scratch}/{name}.yaml" for name in ("table", "driver", "vision"))
         ending = OnExit.END_LAUNCH_IF_FAILED
         hardware.append(
@@ -101,12 +113,12 @@ def _sim(given: Given, scratch: Path, in_files: _InFiles) -> list[Node]:
     return hardware + _on_clock(_player_of_games(given, more), True)
 
 
-def _replay(given: Given, scratch: Path, _in_files: _InFiles) -> list[Node]:
+def _replay(given: Given, scratch: Path, in_files: _InFiles) -> list[Node]:
     if "bag" not in given:
         raise QuoridorError("Argument bag is required: the bag's folder or file.")
     bag = given.parameters("bag", "rate")
     player = Node("quoridor_bags", "player_node", "player", bag, (), OnExit.END_LAUNCH, True)
-    others = [_vision({}), *_views(given, {"data_dir": f"{scratch}/data"})]
+    others = [_vision(_compressed(in_files)), *_views(given, {"data_dir": f"{scratch}/data"})]
     return _on_clock([player], False) + _on_clock(others, True)
 
 

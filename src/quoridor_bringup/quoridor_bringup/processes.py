@@ -9,10 +9,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from quoridor_bringup import transport
 from quoridor_bringup.description import Given, Launch, Node
 from quoridor_bringup.launches import CONFIG
 from quoridor_core.user_files import default_params_file
-from quoridor_ros import live_parameters, transport
+from quoridor_ros import live_parameters
 from quoridor_ros.parameter_files import OUR_NODES, ParameterFile
 from quoridor_ros.parameters import FOR_OTHERS
 
@@ -38,7 +39,7 @@ def processes(
     win: robot.yaml, `inherited`, the user's file, `extra`, and what the launch itself sets."""
     given = Given(launch.arguments, arguments)
     shipped = ParameterFile.read(CONFIG / "robot.yaml")
-    files = [shipped, *inherited, _users_file(launch, given), extra]
+    files = [*inherited, _users_file(launch, given), extra]
     own = given["namespace"]
     namespace = "/" + os.path.join(pushed, own).strip("/")
     named = any(section.namespace == namespace for file in files for section in file.sections)
@@ -50,7 +51,8 @@ def processes(
     inherited_names = {name for file in inherited for s in file.sections for name in s.values}
     found = []
     for node in launch.nodes(given, scratch, in_files):
-        parameters = in_files(node.name) | dict(node.parameters)
+        parameters = shipped.values(node.name, chosen, shipped) | in_files(node.name)
+        parameters |= node.parameters
         others = (inherited_names & shipped.only_for_others(node.name)) - parameters.keys()
         if node.name in OUR_NODES and others:
             parameters[FOR_OTHERS] = sorted(others)
@@ -75,10 +77,9 @@ def _env(launch: Launch, node: Node, scratch: Path) -> dict[str, str]:
         "OMP_NUM_THREADS": "1",
         "OPENBLAS_NUM_THREADS": "1",
         "RCUTILS_CONSOLE_OUTPUT_FORMAT": "[{severity}] [{name}]: {message}",
+        transport.PROFILE_VARIABLE: str(transport.PROFILE),
     }
-    if profile := transport.profile(node.publishes_images, CONFIG, scratch):
-        usual[transport.PROFILE_VARIABLE] = str(profile)
-    if node.publishes_images:
+    if node.handles_frames:
         # glibc would give each frame's memory back, and fault it in again for the next.
         usual["MALLOC_MMAP_THRESHOLD_"] = str(32 << 20)
         usual["MALLOC_TRIM_THRESHOLD_"] = str(64 << 20)

@@ -15,6 +15,7 @@ from launch_ros.actions import Node
 from launch import LaunchContext, LaunchDescription
 from quoridor_bringup.description import Launch, OnExit
 from quoridor_bringup.processes import Process, processes
+from quoridor_bringup.transport import remove_dead_segments
 from quoridor_ros.parameter_files import ParameterFile, Section
 from quoridor_ros.run import BAD_SETTINGS_STATUS, RESTART_DELAY_S
 
@@ -56,6 +57,7 @@ def _node(process: Process) -> Node:
     node = process.node
 
     def ended(event: Any, context: LaunchContext) -> Shutdown | None:
+        remove_dead_segments()
         if context.is_shutdown or node.on_exit is OnExit.NOTHING:
             return None
         restarts = node.on_exit is OnExit.RESTART and event.returncode != BAD_SETTINGS_STATUS

@@ -1,52 +1,59 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
-from quoridor_bringup.launches import ROBOT
+from quoridor_bringup import transport
+from quoridor_bringup.launches import ROBOT, SIM
 from quoridor_bringup.processes import processes
-from quoridor_ros import transport
 
-LIST_OPEN_FILES = """
-import glob, os, rclpy
+LIST_SHARED_MEMORY_AND_WAIT = """
+import rclpy
 rclpy.init()
 node = rclpy.create_node("listener")
-print(*map(os.path.realpath, glob.glob("/proc/self/fd/*")), sep="\\n")
+print(*{line.split()[-1] for line in open("/proc/self/maps") if "/shm/fastrtps" in line})
+input()
 """
-
-
-@pytest.fixture
-def profiles(tmp_path, monkeypatch):
-    monkeypatch.delenv(transport.PROFILE_VARIABLE, raising=False)
-    monkeypatch.setattr(transport, "BUFFER_LIMIT_FILE", tmp_path / "rmem_max")
-
-    def profiles(limit_bytes):
-        transport.BUFFER_LIMIT_FILE.write_text(f"{limit_bytes}\n")
-        found = processes(ROBOT, {}, tmp_path)
-        return {each.node.name: each.env.get(transport.PROFILE_VARIABLE) for each in found}
-
-    return profiles
 
 
 @pytest.mark.skipif(
     "fastrtps" not in os.environ.get("RMW_IMPLEMENTATION", "fastrtps"), reason="needs Fast DDS"
 )
-@pytest.mark.parametrize(
-    ("limit_bytes", "node", "on_shared_memory"),
-    [(4194304, "vision", False), (4194304, "referee", False), (212992, "vision", True)],
-)
-def test_nodes_listen_on_shared_memory_only_where_a_socket_cannot_hold_a_frame(
-    profiles, limit_bytes, node, on_shared_memory
-):
-    env = {**os.environ, transport.PROFILE_VARIABLE: profiles(limit_bytes)[node]}
-    command = [sys.executable, "-c", LIST_OPEN_FILES]
-    output = subprocess.check_output(command, env=env, text=True, timeout=120)
-    assert "XMLPARSER" not in output
-    assert ("/dev/shm/fastrtps_port" in output) is on_shared_memory
-    assert ("rmem_max=4194304" in transport.advice()) is on_shared_memory
+def test_a_node_listens_on_no_shared_memory_and_none_is_left_once_it_is_killed(tmp_path):
+    env = {**os.environ, **processes(ROBOT, {}, tmp_path)[0].env}
+    command = [sys.executable, "-uc", LIST_SHARED_MEMORY_AND_WAIT]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(command, env=env, text=True, **pipes) as node:
+        (segment,) = map(Path, node.stdout.readline().split())
+        transport.remove_dead_segments()
+        assert segment.exists()
+        assert "port" not in segment.name
+        node.kill()
+    transport.remove_dead_segments()
+    assert not list(segment.parent.glob(f"{segment.name}*"))
 
 
-def test_the_users_own_profile_stands(profiles, monkeypatch):
+def test_the_users_own_profile_stands(tmp_path, monkeypatch):
     monkeypatch.setenv(transport.PROFILE_VARIABLE, "mine.xml")
-    assert set(profiles(4194304).values()) == {None}
+    assert not any(transport.PROFILE_VARIABLE in p.env for p in processes(ROBOT, {}, tmp_path))
+
+
+@pytest.mark.parametrize(
+    ("launch", "arguments", "in_file", "wanted"),
+    [
+        (ROBOT, {}, "", "compressed"),
+        (SIM, {}, "", "compressed"),
+        (ROBOT, {}, "transport: raw", "raw"),
+        (ROBOT, {"start_camera": "false"}, "", "raw"),
+        (ROBOT, {"start_camera": "false"}, "transport: compressed", "compressed"),
+        (ROBOT, {"image_transport": "raw"}, "transport: compressed", "raw"),
+    ],
+)
+def test_frames_are_compressed_unless_the_camera_or_the_choice_is_the_users(
+    tmp_path, launch, arguments, in_file, wanted
+):
+    (file := tmp_path / "mine.yaml").write_text(f"vision: {{ros__parameters: {{{in_file}}}}}")
+    processes(launch, {"params_file": str(file), **arguments}, tmp_path)
+    assert f'"transport": "{wanted}"' in (tmp_path / "vision.yaml").read_text()

@@ -16,7 +16,6 @@ from quoridor_commissioning.dialogue import in_own_terms
 from quoridor_driver.banner import BANNER_TIMEOUT_S, read_banner
 from quoridor_driver.port import Port, find_port, require_unused
 from quoridor_driver.status import Code, DriverError, Firmware
-from quoridor_ros import transport
 from quoridor_vision import CameraError, CameraSettings, PieceColours, Status, read_board, survey
 
 UDEV_RULE = "99-quoridor.rules"
@@ -62,7 +61,7 @@ def check_ros() -> Finding:
         return Finding("ros", Verdict.WARN, f"This is ROS 2 {distro}: source Jazzy instead.")
     start = "`ros2 launch` or " if importlib.util.find_spec("launch") else ""
     message = f"Messages arrive over {probe.stdout.strip()}. Start with {start}`./quoridor robot`."
-    return Finding("ros", Verdict.OK, f"{message} {transport.advice()}".strip())
+    return Finding("ros", Verdict.OK, message)
 
 
 def check_sight(settings: CameraSettings, colours: PieceColours) -> Iterator[Finding]:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import cv2
 
+from quoridor_commissioning.topic_camera import TopicCamera, is_topic
 from quoridor_vision import CameraSettings, open_camera
 from quoridor_vision.arrays import Image
 
@@ -26,7 +27,7 @@ def ports(dev: Path = Path("/dev")) -> list[str]:
     return [str(stable.get(path.resolve(), path)) for path in found]
 
 
-class OpenCamera:
+class DeviceCamera:
     """Raises CameraError."""
 
     def __init__(self, settings: CameraSettings) -> None:
@@ -48,10 +49,15 @@ class OpenCamera:
         self._source.close()
 
 
+def camera(settings: CameraSettings) -> DeviceCamera | TopicCamera:
+    """Raises CameraError."""
+    return TopicCamera(settings.device) if is_topic(settings.device) else DeviceCamera(settings)
+
+
 def take_picture(settings: CameraSettings) -> Image:
     """Raises CameraError."""
-    with closing(OpenCamera(settings)) as camera:
-        return camera.picture()
+    with closing(camera(settings)) as opened:
+        return opened.picture()
 
 
 def _is_device(name: str) -> bool:

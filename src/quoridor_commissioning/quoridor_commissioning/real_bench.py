@@ -12,6 +12,7 @@ from functools import partial
 
 from quoridor_commissioning import devices
 from quoridor_commissioning.bench import Question, Subject
+from quoridor_commissioning.topic_camera import TopicCamera, published
 from quoridor_driver.driver import Driver
 from quoridor_driver.port import Port, find_port
 from quoridor_driver.settings import DriverSettings
@@ -26,7 +27,7 @@ class RealBench:
     def __init__(self) -> None:
         self.driver: Driver | None = None
         self._camera = CameraSettings()
-        self._running: devices.OpenCamera | None = None
+        self._running: devices.DeviceCamera | TopicCamera | None = None
         self._may_open = False
 
     @property
@@ -60,7 +61,7 @@ class RealBench:
         return text
 
     def cameras(self) -> list[str]:
-        return devices.cameras()
+        return [*published(), *devices.cameras()]
 
     def ports(self) -> list[str]:
         return devices.ports()
@@ -79,7 +80,7 @@ class RealBench:
     @contextmanager
     def filming(self) -> Iterator[None]:
         try:
-            with closing(devices.OpenCamera(self._camera)) as self._running:
+            with closing(devices.camera(self._camera)) as self._running:
                 yield
         finally:
             self._running = None

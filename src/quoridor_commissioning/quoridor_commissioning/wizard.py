@@ -13,6 +13,7 @@ from quoridor_commissioning.dialogue import Dialogue, in_own_terms, say
 from quoridor_commissioning.gantry import Gantry
 from quoridor_commissioning.saved_file import SavedFile
 from quoridor_commissioning.sweep import sweep
+from quoridor_commissioning.topic_camera import is_topic
 from quoridor_core import Board, Colour, Game, QuoridorError, RackSlot, parse_square, parse_wall
 from quoridor_core.settings import with_values
 from quoridor_core.user_files import write_whole
@@ -43,6 +44,7 @@ class Wizard:
     def __init__(self, bench: Bench, saved: SavedFile, camera: str = "", port: str = "") -> None:
         self.found: dict[str, dict[str, Any]] = {"camera": {}, "vision": {}, "driver": {}}
         self.looks: GantryLooks | None = None
+        self.camera_topic = ""
         self.dialogue = Dialogue(bench)
         self.gantry = Gantry(bench, self.dialogue, saved.driver)
         self._bench, self._saved, self._vision = bench, saved, saved.vision
@@ -101,24 +103,30 @@ class Wizard:
 
         return step
 
-    def _device(self, subject: Subject, noun: str, found: list[str], present: object) -> str:
+    def _device(
+        self, subject: Subject, noun: str, find: Callable[[], list[str]], present: object
+    ) -> str:
         """One that was named on the command line is not asked for, unless it fails."""
         if named := self._named.pop(noun, ""):
             return named
         present = str(present) if present and Path(str(present)).exists() else ""
-        return self.dialogue.pick_device(subject, noun, found, present)
+        return self.dialogue.pick_device(subject, noun, find(), present)
 
     def _camera(self) -> None:
         present = self._saved.given("camera").get("device")
-        device = _lasting(self._device(Subject.CAMERA, "camera", self._bench.cameras(), present))
+        device = _lasting(self._device(Subject.CAMERA, "camera", self._bench.cameras, present))
         self._bench.use_camera(replace(self._saved.camera, device=device))
         height, width = self._bench.picture().shape[:2]
         say(f"The camera gives pictures of {width}x{height}.")
-        self.found["camera"]["device"] = device
+        self.camera_topic = device if is_topic(device) else ""
+        if not self.camera_topic:
+            self.found["camera"]["device"] = device
+        elif device.endswith("/compressed"):
+            self.found["vision"]["transport"] = "compressed"
 
     def _port(self) -> None:
         present = self._saved.given("driver").get("port")
-        port = _lasting(self._device(Subject.PORT, "port", self._bench.ports(), present)) or "auto"
+        port = _lasting(self._device(Subject.PORT, "port", self._bench.ports, present)) or "auto"
         self.gantry.configure(port=port)
         self.gantry.connect()
         status = self.gantry.status

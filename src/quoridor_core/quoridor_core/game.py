@@ -33,6 +33,11 @@ class Game:
         for move in moves:
             self.push(move)
 
+    def __copy__(self) -> Game:
+        twin = Game()
+        twin._positions, twin._moves = [*self._positions], [*self._moves]
+        return twin
+
     @property
     def start(self) -> Position:
         return self._positions[0]

@@ -20,6 +20,7 @@ class Hazard(StrEnum):
     LATE = "The camera's frames are late."
     FROZEN = "The picture is frozen: the gantry moved, and the camera did not show it."
     NO_LOOKS = "The gantry's looks cannot be loaded."
+    NO_FRAMES = "No frames come from the camera."
 
     @staticmethod
     def of(reason: str) -> Hazard | None:

@@ -36,6 +36,7 @@ _BUSY_TICK_S, _IDLE_TICK_S = 0.04, 0.51
 _STALL_BEAT_S = 0.5
 _PREPARE_LIFE_S = 1.0
 _VIEW_FRESH_S = 2.5
+_SHUTDOWN_S = 2.0
 # Wall time, because discovering the referee takes wall time however fast ROS time runs.
 _ALONE_AFTER_S = 4.0
 _PASSING_TROUBLES = (Code.STOPPED, Code.LINK_SILENT, Code.NOT_CLEAR, Code.WAS_RESET)
@@ -62,7 +63,7 @@ class DriverNode(RobotNode[DriverSettings]):
             self._stalls.order_may_be_old,
         )
         self._heard_referee = False
-        self._view_clear_s = -math.inf
+        self._view_clear_s, self._link_lost_s = -math.inf, math.inf
         self._waiting: dict[Request, Future] = {}
         self._goal: Any = None
         self._goal_request: Request | None = None  # None until the goal has been started.
@@ -235,6 +236,9 @@ class DriverNode(RobotNode[DriverSettings]):
             JointState(header=message.header, name=[*joints], position=[*joints.values()])
         )
 
+        self._diagnose(status)
+
+    def _diagnose(self, status: Status) -> None:
         health = Health.OK
         if self._interlock.warning:
             health = Health.ERROR
@@ -242,6 +246,13 @@ class DriverNode(RobotNode[DriverSettings]):
             health = Health.WARN
         elif status.error_code not in (Code.NONE, Code.NOT_CONNECTED):
             health = Health.ERROR
+        # A simulated Arduino goes a moment before this node does, which is nothing to log.
+        if status.error_code is Code.LINK_LOST and self._link_lost_s == math.inf:
+            self._link_lost_s = time.monotonic()
+        elif status.state is not State.DISCONNECTED:
+            self._link_lost_s = math.inf
+        if 0 <= time.monotonic() - self._link_lost_s < _SHUTDOWN_S:
+            return
         summary = status.message or f"The machine is {status.state}."
         self.report(health, summary, port=status.port, firmware=status.firmware, state=status.state)
 

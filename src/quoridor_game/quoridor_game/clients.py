@@ -51,15 +51,21 @@ class Clients:
         if plan is None or not self._solver.server_is_ready():
             return
         self._unsent_plan = None
-        goal = PlanMove.Goal(position=plan.start, moves=list(plan.moves), level=plan.level)
+        goal = PlanMove.Goal(
+            position=str(plan.start), moves=[*map(str, plan.moves)], level=plan.level
+        )
         goal.time_limit_s, goal.seed = plan.time_limit_s, plan.seed
         self._send(
             self._solver,
             goal,
             lambda result: Planned(
-                plan.position, result.move, result.win_chance, result.message, result.thinking_s
+                str(plan.position),
+                result.move,
+                result.win_chance,
+                result.message,
+                result.thinking_s,
             ),
-            Planned(plan.position, "", message="It refused the question."),
+            Planned(str(plan.position), "", message="It refused the question."),
         )
 
     def carry(self, carry: Carry) -> None:

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
 
-from quoridor_core import Place
+from quoridor_core import Move, Place, Position
+from quoridor_game.journal.entries import Entry
 
 
 @dataclass(frozen=True)
 class Note:
     """Add an entry to the journal, and flush it to disk."""
 
-    entry: dict[str, Any]
+    entry: Entry
 
 
 @dataclass(frozen=True)
@@ -25,9 +25,9 @@ class Save:
 
 @dataclass(frozen=True)
 class Plan:
-    start: str
-    moves: tuple[str, ...]
-    position: str  # After the moves; the answer names it.
+    start: Position
+    moves: tuple[Move, ...]
+    position: Position  # After the moves; the answer names it.
     level: str
     time_limit_s: float
     seed: int

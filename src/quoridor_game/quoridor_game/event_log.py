@@ -31,7 +31,7 @@ class EventLog:
             # The first frame after an event is the one that a press is judged on.
             if mattered or changed or (previous and previous.stamp_s <= self._event_s):
                 self._name_frame()
-        elif mattered or not isinstance(event, events.Tick):
+        elif mattered or not isinstance(event, events.Tick | events.CameraSilent):
             self._name_frame()
             self._publish(event, now_s)
             self._event_s = max(now_s, event.stamp_s if isinstance(event, events.Pressed) else 0.0)

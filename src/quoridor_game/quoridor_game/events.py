@@ -3,12 +3,57 @@
 from __future__ import annotations
 
 import json
-from dataclasses import asdict, dataclass, field, fields
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields
+from enum import StrEnum
 from typing import Any
 
 from quoridor_core import Board, QuoridorError
+from quoridor_game.journal import entries
 
 FORMAT = 1
+
+
+class Seen(StrEnum):
+    """BoardObservation's `status`."""
+
+    OK = "ok"
+    UNSURE = "unsure"
+    OBSTRUCTED = "obstructed"
+    NO_BOARD = "no_board"
+
+    @classmethod
+    def _missing_(cls, value: object) -> Seen:
+        return cls.OBSTRUCTED  # Another reader's own word is nothing to move on.
+
+
+class Machine(StrEnum):
+    """MachineStatus's `state`."""
+
+    ABSENT = "absent"  # The driver is silent, or says something else.
+    DISCONNECTED = "disconnected"
+    CONNECTING = "connecting"
+    UNHOMED = "unhomed"
+    HOMING = "homing"
+    HOLDING = "holding"
+    IDLE = "idle"
+    MOVING = "moving"
+    STOPPED = "stopped"
+
+    @classmethod
+    def _missing_(cls, value: object) -> Machine:
+        return cls.ABSENT
+
+
+class Service(StrEnum):
+    """Each is offered under game/."""
+
+    NEW = "new"
+    UNDO = "undo"
+    HINT = "hint"
+    RESIGN = "resign"
+    SET_LEVEL = "set_level"
+    ADOPT_BOARD = "adopt_board"
 
 
 @dataclass(frozen=True)
@@ -16,7 +61,7 @@ class Started:
     """Always the first. It carries all that the referee knows, so a recording can begin with it."""
 
     settings: dict[str, Any] = field(default_factory=dict)
-    journal: list[dict[str, Any]] = field(default_factory=list)
+    journal: list[entries.Entry] = field(default_factory=list)
     name: str = "game"  # The games that begin from now on are named after this.
 
 
@@ -30,7 +75,7 @@ class Observed:
     """A camera frame, read. The only input that is not published on game/events."""
 
     stamp_s: float
-    status: str
+    status: Seen
     still: bool
     board: Board
     message: str = ""
@@ -44,7 +89,7 @@ class FrameUsed:
     """Published in an Observed's stead: which frame mattered, when, and what it was read as."""
 
     stamp_s: float
-    status: str
+    status: Seen
     still: bool
     board: dict[str, Any]
     clear: bool | None = None
@@ -58,7 +103,7 @@ class Pressed:
 
 @dataclass(frozen=True)
 class MachineReported:
-    state: str = "absent"  # MachineStatus's, or "absent" while the driver is silent.
+    state: Machine = Machine.ABSENT
     needs_press: bool = False
     armed: bool = False
     message: str = ""
@@ -87,15 +132,18 @@ class StorageReported:
 
 
 @dataclass(frozen=True)
+class CameraSilent:
+    """The vision node lives, and gets no frames. It says so each second."""
+
+
+@dataclass(frozen=True)
 class Tick:
     """Time has passed."""
 
 
 @dataclass(frozen=True)
 class Requested:
-    """A service call: new, undo, hint, resign, set_level or adopt_board."""
-
-    service: str
+    service: Service
     argument: str = ""
 
 
@@ -109,6 +157,7 @@ Event = (
     | Planned
     | CarryEnded
     | StorageReported
+    | CameraSilent
     | Tick
     | Requested
 )
@@ -122,15 +171,22 @@ _KINDS: dict[str, type[Event]] = {
     "planned": Planned,
     "carried": CarryEnded,
     "storage": StorageReported,
+    "camera_silent": CameraSilent,
     "tick": Tick,
     "request": Requested,
 }
 _NAMES = {event_type: kind for kind, event_type in _KINDS.items()}
+_READERS: dict[str, Callable[[Any], Any]] = {
+    "status": Seen,
+    "state": Machine,
+    "service": Service,
+    "journal": lambda journal: [entries.from_json(entry) for entry in journal],
+}
 
 
 def encode(event: Event) -> tuple[str, str]:
     """GameEvent's `kind` and `data`."""
-    return _NAMES[type(event)], json.dumps(asdict(event))
+    return _NAMES[type(event)], json.dumps(vars(event), default=entries.to_json)
 
 
 def decode(format_version: int, kind: str, data: str) -> Event:
@@ -138,8 +194,9 @@ def decode(format_version: int, kind: str, data: str) -> Event:
         raise QuoridorError(f"Game events of format {format_version} need a later release.")
     try:
         event_type, values = _KINDS[kind], json.loads(data)
+        values |= {name: read(values[name]) for name, read in _READERS.items() if name in values}
         return event_type(
             **{f.name: values[f.name] for f in fields(event_type) if f.name in values}
         )
-    except (KeyError, TypeError, ValueError):
+    except (KeyError, TypeError, ValueError, RecursionError):
         raise QuoridorError(f"A game event of kind {kind!r} cannot be read.") from None

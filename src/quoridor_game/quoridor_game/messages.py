@@ -7,7 +7,7 @@ from typing import Any
 from quoridor_interfaces.action import MovePiece
 from quoridor_interfaces.msg import GameState, MachineStatus
 
-from quoridor_game.events import CarryEnded, MachineReported, Observed
+from quoridor_game.events import CarryEnded, Machine, MachineReported, Observed, Seen
 from quoridor_game.pairing import Verdict
 from quoridor_game.referee.view import View
 from quoridor_ros.convert import board_from_message, board_to_message, stamp_to_s
@@ -24,7 +24,7 @@ _CALLED_OFF = (
 def observed(message: Any) -> Observed:
     return Observed(
         stamp_to_s(message.header.stamp),
-        message.status,
+        Seen(message.status),
         bool(message.still),
         board_from_message(message.board),
         message.message,
@@ -44,7 +44,12 @@ def machine_reported(status: MachineStatus) -> MachineReported:
     by_accident = status.error_code in _ACCIDENTS
     not_clear = status.error_code == MovePiece.Result.NOT_CLEAR
     return MachineReported(
-        status.state, status.needs_press, status.armed, status.message, by_accident, not_clear
+        Machine(status.state),
+        status.needs_press,
+        status.armed,
+        status.message,
+        by_accident,
+        not_clear,
     )
 
 
@@ -70,7 +75,7 @@ def game_state(view: View, record_path: str) -> GameState:
         legal_moves=[] if outcome else [str(move) for move in view.position.legal_moves()],
         winner=str(outcome.winner or "draw") if outcome else "",
         ending=outcome.ending.value if outcome else "",
-        level=view.level,
+        level=view.options.level,
         planned_move=str(view.planned_move or ""),
         hint=str(view.hint or ""),
         red_win_chance=float(view.red_win_chance),

@@ -14,9 +14,11 @@ from quoridor_interfaces.msg import (
     GameState,
     MachineStatus,
 )
+from rclpy.parameter import Parameter
 from visualization_msgs.msg import Marker, MarkerArray
 
 from quoridor_core import NotationError, geometry
+from quoridor_core.hazards import Hazard
 from quoridor_core.user_files import default_data_dir
 from quoridor_game import commands, events, markers, messages
 from quoridor_game.clients import Clients
@@ -34,7 +36,7 @@ from quoridor_ros.node import Health, RobotNode
 from quoridor_ros.run import run_node
 from quoridor_ros.stalls import StallWatch
 
-_TICK_S = 0.25
+_TICK_S = 0.4
 _REPEAT_S = 1.0
 _DRIVER_SILENT_S = 4.0
 # A hand crosses the table in this time, so a motion that was decided longer ago is decided afresh.
@@ -43,6 +45,8 @@ _HELD_UP = "The referee was held up."
 
 
 class RefereeNode(RobotNode[RefereeSettings]):
+    kept_elsewhere = ("level", "first")  # In the journal.
+
     def __init__(self, **node_options: Any) -> None:
         super().__init__("referee", RefereeSettings(), **node_options)
         self._storage = Storage(Path(self.settings.data_dir or default_data_dir()).expanduser())
@@ -76,7 +80,8 @@ class RefereeNode(RobotNode[RefereeSettings]):
 
     def settings_changed(self, previous: RefereeSettings) -> None:
         changed = dict(asdict(self.settings).items() - asdict(previous).items())
-        self._handle(events.SettingsChanged(changed))
+        if news := dict(changed.items() - self._choices().items()):
+            self._handle(events.SettingsChanged(news))
 
     def destroy_node(self) -> None:
         self._calls.destroy()
@@ -93,6 +98,8 @@ class RefereeNode(RobotNode[RefereeSettings]):
             self._handle(frame)
 
     def _judged(self, message: Clearance) -> None:
+        if message.reason == Hazard.NO_FRAMES:
+            self._handle(events.CameraSilent())
         for frame in self._pairing.add_verdict(messages.verdict(message)):
             self._handle(frame)
 
@@ -173,6 +180,8 @@ class RefereeNode(RobotNode[RefereeSettings]):
         self._publish_state()
         if self._markers_out.get_subscription_count():
             self._publish_markers()
+        if stale := self._choices().items() - asdict(self.settings).items():
+            self.set_parameters([Parameter(name, value=value) for name, value in stale])
         instruction = view.prompt.instruction
         if previous is None or instruction != previous.prompt.instruction:
             self.get_logger().info(instruction)
@@ -183,8 +192,15 @@ class RefereeNode(RobotNode[RefereeSettings]):
             self.report(Health.WARN, f"Waiting for the machine. {instruction}", **values)
         elif view.prompt.needs is Needs.CLEAR_VIEW:
             self.report(Health.WARN, f"Waiting for a clear view. {instruction}", **values)
+        elif view.solver_trouble:
+            self.report(Health.WARN, f"Waiting for the solver. {view.solver_trouble}", **values)
         else:
             self.report(Health.OK, "Refereeing.", **values, journal=self._storage.damage or "sound")
+
+    def _choices(self) -> dict[str, str]:
+        """The parameters that the services change too."""
+        options = self._referee.view().options
+        return {"level": options.level, "first": options.first.value}
 
     def _publish_state(self) -> None:
         self._state.header.stamp = self.get_clock().now().to_msg()

@@ -14,7 +14,7 @@ from rclpy.task import Future
 from std_srvs.srv import Trigger
 
 from quoridor_game.commands import Reply
-from quoridor_game.events import Requested
+from quoridor_game.events import Requested, Service
 from quoridor_game.referee.view import View
 from quoridor_game.wording.prompt import Phase
 
@@ -27,11 +27,11 @@ class Services:
         self._hints_owed: list[tuple[Future, float]] = []
         self._node = node
         for name, service_type, argument in (
-            ("new", NewGame, "first"),
-            ("undo", Trigger, ""),
-            ("resign", Trigger, ""),
-            ("set_level", SetLevel, "level"),
-            ("adopt_board", AdoptBoard, "to_move"),
+            (Service.NEW, NewGame, "first"),
+            (Service.UNDO, Trigger, ""),
+            (Service.RESIGN, Trigger, ""),
+            (Service.SET_LEVEL, SetLevel, "level"),
+            (Service.ADOPT_BOARD, AdoptBoard, "to_move"),
         ):
             node.create_service(service_type, f"game/{name}", partial(self._serve, name, argument))
         # In a group of its own, so that the node goes on while a caller waits for the solver.
@@ -46,14 +46,14 @@ class Services:
                 self._hints_owed.remove(owed)
                 answer.set_result(str(view.hint or ""))
 
-    def _serve(self, name: str, argument: str, request: Any, response: Any) -> Any:
+    def _serve(self, name: Service, argument: str, request: Any, response: Any) -> Any:
         reply = self._ask(Requested(name, getattr(request, argument, "")))
         reply = reply or Reply(False, "The referee is starting.")
         response.success, response.message = reply.success, reply.message
         return response
 
     async def _hint(self, request: Any, response: Any) -> Any:
-        if self._serve("hint", "", request, response).success:
+        if self._serve(Service.HINT, "", request, response).success:
             answer = Future(executor=self._node.executor)
             self._hints_owed.append((answer, time.monotonic() + _HINT_PATIENCE_S))
             move = await answer

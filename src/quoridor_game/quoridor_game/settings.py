@@ -1,15 +1,18 @@
 """The referee's parameters."""
 
+import re
 from dataclasses import dataclass
 
 from quoridor_core import LEVELS
+from quoridor_core.errors import SettingError
 from quoridor_core.hazards import VERDICT_LIFE_S
+from quoridor_core.notation import quoted
 from quoridor_core.settings import setting
 
 
 @dataclass(frozen=True)
 class RefereeSettings:
-    level: str = setting("medium", "How well the robot plays.", choices=LEVELS, live=True)
+    level: str = setting("medium", f"How well the robot plays: {', '.join(LEVELS)}.", live=True)
     first: str = setting(
         "blue", "Who starts a new game: the person is blue.", choices=("blue", "red"), live=True
     )
@@ -42,3 +45,20 @@ class RefereeSettings:
     data_dir: str = setting(
         "", "Holds the journal and finished games; empty for ~/.local/share/quoridor."
     )
+    any_level: bool = setting(False, "Pass any level's name on, for a solver of your own.")
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "level", level_named(self.level, self.any_level))
+
+
+def level_named(text: str, any_level: bool) -> str:
+    """Raises SettingError."""
+    if (level := text.strip().lower()) in LEVELS:
+        return level
+    if not any_level:
+        raise SettingError(
+            f"Parameter level must be one of {', '.join(LEVELS)}: {quoted(text)} is not a level."
+        )
+    if not re.fullmatch(r"[\w.+-]{1,32}", text):
+        raise SettingError(f"{quoted(text)} is not a level: use up to 32 letters and digits.")
+    return text

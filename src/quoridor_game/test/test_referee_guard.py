@@ -86,6 +86,7 @@ def test_later_frames_are_named_and_only_silence_is_blamed_on_the_cable(late_s, 
     look_late(bench, late_s, 9.0)
     assert (bench.carries, words in bench.says, "plugged" in bench.says) == ([], True, False)
     bench.wait(9.0)
+    bench.give(events.CameraSilent())
     assert "plugged" in bench.says
 
 

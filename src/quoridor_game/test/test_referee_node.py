@@ -107,3 +107,33 @@ def test_a_goal_that_reaches_the_driver_late_is_cancelled(
     rig.now_s += after_s
     answer.set_result(handle)
     assert handle.cancel_goal_async.call_count == cancels
+
+
+def test_the_diagnostics_tell_a_dead_vision_node_from_a_silent_camera(rig):
+    rig.solver_answers()
+    for camera_is_silent in (False, True):
+        for _ in range(20):
+            rig.now_s += 0.3
+            rig.node._status(MachineStatus(state="idle"))
+            if camera_is_silent:
+                rig.node._judged(Clearance(reason=Hazard.NO_FRAMES))
+            rig.node._tick()
+        health, message = rig.health.call_args.args
+        assert health is Health.WARN
+        assert ("plugged in" in message, "vision" in message) == (
+            camera_is_silent,
+            not camera_is_silent,
+        )
+
+
+def test_the_diagnostics_name_a_solver_that_does_not_answer(rig):
+    rig.run(6.0)
+    health, message = rig.health.call_args.args
+    assert (health, "solver" in message) == (Health.WARN, True)
+
+
+def test_the_parameter_level_and_the_game_agree_whichever_is_changed(rig):
+    assert rig.node._requested(events.Requested("set_level", "hard")).success
+    assert rig.node.get_parameter("level").value == rig.node._state.level == "hard"
+    rig.node.set_parameters([Parameter("level", value="medium")])
+    assert rig.node.get_parameter("level").value == rig.node._state.level == "medium"

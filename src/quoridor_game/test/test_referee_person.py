@@ -178,7 +178,7 @@ def test_choices_outlive_a_crash_but_yield_to_changed_parameters():
     bench.ask("set_level", "hard")
     bench.ask("new", "red")
     bench.restart()
-    assert (bench.view.level, bench.view.start.to_move) == ("hard", "red")
+    assert (bench.view.options.level, bench.view.start.to_move) == ("hard", "red")
     bench.settings = {"level": "beginner"}
     bench.restart()
-    assert bench.view.level == "beginner"
+    assert bench.view.options.level == "beginner"

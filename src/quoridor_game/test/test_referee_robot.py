@@ -14,7 +14,7 @@ def about_to_play(move, **options):
 def test_the_journal_has_the_move_before_the_gantry_gets_it():
     bench = about_to_play("e2")
     *_, planned, noted, carry = bench.commands
-    assert (planned.entry["move"], noted.entry["type"]) == ("e2", "carry")
+    assert (str(planned.entry.move), str(noted.entry.source)) == ("e2", "e1")
     assert isinstance(carry, commands.Carry)
 
 

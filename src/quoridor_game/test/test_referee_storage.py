@@ -6,8 +6,9 @@ from pathlib import Path
 import pytest
 from referee_bench import Bench
 
-from quoridor_core import QuoridorError, Record
+from quoridor_core import QuoridorError, Record, parse_move
 from quoridor_game import commands, events
+from quoridor_game.journal import entries
 from quoridor_game.journal.storage import Storage
 from quoridor_game.referee import Referee
 
@@ -95,7 +96,7 @@ def test_two_referees_cannot_share_a_folder(tmp_path):
 
 
 def test_events_survive_being_published():
-    for event in (events.Started({"level": "easy"}, [{"type": "resign"}]), events.Pressed(1.5)):
+    for event in (events.Started({"level": "easy"}, [entries.Resigned()]), events.Pressed(1.5)):
         assert events.decode(events.FORMAT, *events.encode(event)) == event
     with pytest.raises(QuoridorError, match="later release"):
         events.decode(events.FORMAT + 1, "tick", "{}")
@@ -106,7 +107,7 @@ def test_trouble_with_the_folder_of_games_stops_neither_the_record_nor_the_journ
     (tmp_path / "journal.jsonl").write_bytes(FORMAT_1.read_bytes())
     storage = Storage(tmp_path)
     storage.take(commands.Save("game-0", '[Result "*"] 1. e2'))
-    storage.take(commands.Note({"type": "move", "move": "a7v"}))
+    storage.take(commands.Note(entries.Moved(parse_move("a7v"))))
     storage.close()
     assert "so I put them in" in storage.problem
     assert "1. e2" in (tmp_path / "game-0.txt").read_text()

@@ -26,6 +26,10 @@ class Health(Enum):
 class RobotNode(Node, Generic[S]):
     """`settings` is always current. Put clean-up in an override of `destroy_node`."""
 
+    kept_elsewhere: tuple[
+        str, ...
+    ] = ()  # Live settings that the node carries over a restart itself.
+
     def __init__(self, name: str, defaults: S, **node_options: Any) -> None:
         super().__init__(name, automatically_declare_parameters_from_overrides=True, **node_options)
         try:
@@ -89,7 +93,6 @@ class RobotNode(Node, Generic[S]):
     def _take_parameters(self, parameters: list[Parameter]) -> None:
         previous, self.settings = self.settings, self._with(parameters)
         if self.settings != previous:
-            remember(
-                {p.name: getattr(self.settings, p.name) for p in parameters if is_setting(p.name)}
-            )
+            names = {p.name for p in parameters if is_setting(p.name)} - {*self.kept_elsewhere}
+            remember({name: getattr(self.settings, name) for name in names})
             self.settings_changed(previous)

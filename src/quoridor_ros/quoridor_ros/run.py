@@ -2,7 +2,6 @@
 
 import signal
 import sys
-import time
 from collections.abc import Callable
 
 import rclpy
@@ -11,13 +10,11 @@ from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
 from quoridor_core import QuoridorError
-from quoridor_ros.shm_ports import PortWatch, dead_ports_reserved
 
 # The launchers restart a node that dies, unless it exits with this status and says this.
 BAD_SETTINGS_STATUS = 2
 REFUSAL = "Cannot start. "
 RESTART_DELAY_S = 1.0
-_DEAF = "Fast DDS has lost this node's shared-memory port, so it ends to be started again."
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
@@ -37,21 +34,16 @@ def run_node(
         print(f"{REFUSAL}Bad ROS arguments or parameter file: {error}", file=sys.stderr)
         sys.exit(BAD_SETTINGS_STATUS)
     try:
-        with dead_ports_reserved():
-            node = make_node()
+        node = make_node()
     except QuoridorError as error:
         print(f"{REFUSAL}{error}", file=sys.stderr)
         rclpy.shutdown()
         sys.exit(BAD_SETTINGS_STATUS)
     executor = make_executor()
     executor.add_node(node)
-    watch = PortWatch()
     try:
         while not received:
             executor.spin_once()  # The diagnostics timer ends each wait within a second.
-            if watch.deaf(time.monotonic()):
-                node.get_logger().error(_DEAF)
-                sys.exit(1)
     finally:
         for number in _STOP_SIGNALS:
             signal.signal(number, signal.SIG_IGN)

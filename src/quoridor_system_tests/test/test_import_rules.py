@@ -20,11 +20,13 @@ MAY_USE = {
 }
 ROSDEP_KEYS = {
     "cv2": "python3-opencv",
+    "PIL": "python3-pil",
+    "rosbags": "python3-rosbags-pip",
     "serial": "python3-serial",
     **{name: f"python3-{name}" for name in ("aiohttp", "matplotlib", "numpy", "yaml")},
 }
-# These have no rosdep key for a Debian package, or are needed by few.
-OPTIONAL = {"rosbags", "torch", "rosbag2_py"}
+# mcap has no rosdep key, and brings the other two with it.
+OPTIONAL = {"mcap", "lz4", "zstandard"}
 
 
 def imports(folder):
@@ -62,10 +64,12 @@ def test_a_package_uses_only_the_packages_below_it_and_its_tests_sim_too(name):
 
 
 @pytest.mark.parametrize("name", sorted(MAY_USE))
-def test_package_xml_names_everything_that_is_imported(name):
+def test_package_xml_names_what_is_imported_and_no_other_library(name):
     package = f"quoridor_{name}"
     needed = imports(SRC / package / package) - OPTIONAL - {package}
-    assert {ROSDEP_KEYS.get(module, module) for module in needed} <= declared(package)
+    keys = {ROSDEP_KEYS.get(module, module) for module in needed}
+    assert keys <= declared(package)
+    assert {key for key in declared(package) if key.startswith("python3-")} <= keys
 
 
 def test_core_needs_nothing_but_python():

@@ -48,8 +48,9 @@ def from_file(text, scratch, options=(), encoding="utf-8", **given):
 def test_the_parameter_file_lists_every_parameter_at_its_default(tmp_path, node):
     listed = parameters("robot", tmp_path)[node]
     assert listed.keys() - {"format_version"} == asdict(SETTINGS[node]).keys()
-    # A driver started alone has no guard to hear from. In a launch, it has.
-    usual = replace(SETTINGS[node], **({"hand_guard": "auto"} if node == "driver" else {}))
+    # A node started alone knows of no guard, and of no camera of ours. In a launch, it has them.
+    in_a_launch = {"driver": {"hand_guard": "auto"}, "vision": {"transport": "compressed"}}
+    usual = replace(SETTINGS[node], **in_a_launch.get(node, {}))
     for name, value in asdict(settings_from(usual, listed)).items():
         assert value == pytest.approx(getattr(usual, name)), name
 
@@ -97,7 +98,9 @@ def test_an_including_launchs_parameter_reaches_its_node_and_stops_no_other(tmp_
     inherited = [ParameterFile((Section("/**", {"level": "hard"}),))]
     found = parameters("robot", tmp_path, {"inherited": inherited})
     assert found["referee"]["level"] == "hard"
-    assert settings_from(VisionSettings(), found["vision"] | {"level": "hard"}) == VisionSettings()
+    assert settings_from(VisionSettings(), found["vision"] | {"level": "hard"}) == VisionSettings(
+        "compressed"
+    )
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

@@ -84,7 +84,7 @@ def test_the_regression_bag_replays_to_its_moves(replay):
 
 
 def test_a_referee_that_decides_otherwise_is_found_out(replay, opening, tmp_path, monkeypatch):
-    monkeypatch.setattr(PersonTurn, "pressed", lambda self: None)
+    monkeypatch.setattr(PersonTurn, "pressed", lambda *_: None)
     status, (game,), _ = replay(write(tmp_path / "bag", opening))
     assert (status, game["moves"], game["difference"]["kind"]) == (1, [], "move")
     assert "Move 1 was c1v in the recording" in game["difference"]["message"]

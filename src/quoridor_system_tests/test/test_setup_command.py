@@ -9,11 +9,14 @@ from contextlib import closing, contextmanager
 
 import cv2
 import pytest
+import rclpy
 import yaml
+from rclpy.parameter import Parameter
 from robot_harness import BRINGUP, PATIENCE_S, QUORIDOR
 
 from quoridor_commissioning import checks
 from quoridor_commissioning.bench import Subject
+from quoridor_commissioning.real_bench import RealBench
 from quoridor_commissioning.saved_file import SavedFile
 from quoridor_commissioning.simulated_bench import SimulatedBench
 from quoridor_commissioning.wizard import Wizard
@@ -28,6 +31,7 @@ from quoridor_sim.serial_port import SerialPort
 from quoridor_sim.table import Table
 from quoridor_sim.table_settings import TableSettings
 from quoridor_tools import cli
+from quoridor_vision.camera_node import CameraNode
 
 SMALL = {"width": 800, "height": 450}
 
@@ -242,6 +246,35 @@ def test_the_doctor_says_how_to_fix_what_fails(doctor, tmp_path, monkeypatch):
     dim = doctor(photo(tmp_path / "dim.png", exposure=0.25), tmp_path / "no_port")[1]
     assert dim["light"][0] != "ok"
     assert "add a lamp" in dim["light"][1]
+
+
+def test_the_doctor_passes_the_simulated_table(capsys):
+    assert cli.main(["doctor", "--sim", "--json"], BRINGUP) == 0
+    found = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
+    assert {line["status"] for line in found} == {"ok"}
+    assert found[-1]["message"].startswith("Ours")
+
+
+@pytest.mark.parametrize("topic", ["/camera/image_raw", "/usb_cam/image_raw/compressed"])
+def test_a_camera_that_is_only_a_topic_is_examined_and_set_up(doctor, tmp_path, topic):
+    context = rclpy.Context()
+    context.init()
+    device = Parameter("device", value=str(photo(tmp_path / "a.png")))
+    remap = ["--ros-args", "-r", "camera/image_raw/compressed:=/usb_cam/image_raw/compressed"]
+    camera = CameraNode(context=context, parameter_overrides=[device], cli_args=remap)
+    try:
+        assert doctor(topic, tmp_path / "no_port")[1]["board"] == (
+            "ok",
+            "Red is on e1, and blue on e9.",
+        )
+        with closing(RealBench()) as bench:
+            wizard = Wizard(bench, SavedFile(tmp_path / "robot.yaml", BRINGUP), camera=topic)
+            wizard._camera()
+    finally:
+        camera.destroy_node()
+        context.shutdown()
+    assert (wizard.camera_topic, wizard.found["camera"]) == (topic, {})
+    assert ("transport" in wizard.found["vision"]) == topic.endswith("compressed")
 
 
 def test_the_udev_rule_is_asked_for_only_where_modem_manager_is(tmp_path):

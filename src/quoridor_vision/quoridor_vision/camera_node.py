@@ -1,6 +1,5 @@
 """Publishes a camera's frames, and keeps trying while there is no camera."""
 
-import array
 import math
 import threading
 import time
@@ -9,31 +8,38 @@ from typing import Any
 
 import cv2
 import yaml
-from cv_bridge import CvBridge
+from quoridor_interfaces.msg import BoardObservation, GameState, MachineStatus
 from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 from std_msgs.msg import Header
 
 from quoridor_core.errors import SettingError
 from quoridor_ros.node import Health, RobotNode
-from quoridor_ros.qos import IMAGE_PUBLISHER
+from quoridor_ros.qos import EVENTS, IMAGE_PUBLISHER
 from quoridor_ros.run import run_node
-from quoridor_vision import arrays
+from quoridor_vision.camera.frame import Frame
+from quoridor_vision.camera.messages import jpeg_message, raw_message
+from quoridor_vision.camera.rest import Rest
 from quoridor_vision.camera.sources import CameraError, CameraSettings, Source, open_camera
 
 _RETRY_S = 1.0
 _SILENCE_S = 5.0  # A webcam takes a few seconds over its first frame.
+_ROBOTS_TURN = (GameState.THINKING, GameState.WAITING, GameState.MOVING, GameState.CHECKING)
+_IN_MOTION = (MachineStatus.CONNECTING, MachineStatus.HOMING, MachineStatus.MOVING)
 
 
 class CameraNode(RobotNode[CameraSettings]):
     def __init__(self, **node_options: Any) -> None:
         super().__init__("camera", CameraSettings(), **node_options)
         self._calibration = _load_calibration(self.settings.calibration_file)
-        self._bridge = CvBridge()
         self._raw = self.create_publisher(Image, "camera/image_raw", IMAGE_PUBLISHER)
         self._compressed = self.create_publisher(
             CompressedImage, "camera/image_raw/compressed", IMAGE_PUBLISHER
         )
         self._info = self.create_publisher(CameraInfo, "camera/camera_info", IMAGE_PUBLISHER)
+        self._rest = Rest()
+        self.create_subscription(BoardObservation, "board/observation", self._on_reading, EVENTS)
+        self.create_subscription(GameState, "game/state", self._on_game, EVENTS)
+        self.create_subscription(MachineStatus, "machine/status", self._on_machine, EVENTS)
         self._stopping = threading.Event()
         self._frame_due_s = math.inf
         self.create_timer(1.0, self._notice_silence, clock=self.wall_clock)
@@ -45,6 +51,17 @@ class CameraNode(RobotNode[CameraSettings]):
         self._stopping.set()
         self._thread.join(timeout=2.0)
         super().destroy_node()
+
+    def _on_reading(self, observation: Any) -> None:
+        self._rest.frame_read(observation.still, time.monotonic())
+
+    def _on_game(self, state: Any) -> None:
+        if state.phase in _ROBOTS_TURN:
+            self._rest.stir(time.monotonic())
+
+    def _on_machine(self, status: Any) -> None:
+        if status.state in _IN_MOTION:
+            self._rest.stir(time.monotonic())
 
     def _keep_streaming(self) -> None:
         while not self._stopping.is_set():
@@ -68,7 +85,7 @@ class CameraNode(RobotNode[CameraSettings]):
             self.report(Health.ERROR, f"The camera {self.settings.device} gives no frames.")
 
     def _stream(self, source: Source) -> None:
-        period_s, due_s = 1 / self.settings.rate_hz, 0.0
+        period_s, due_s, sent_s = 1 / self.settings.rate_hz, 0.0, 0.0
         while True:
             source.grab()
             if self._stopping.is_set():
@@ -76,31 +93,29 @@ class CameraNode(RobotNode[CameraSettings]):
             # A frame a little early is taken, or jitter would halve the rate.
             if (now_s := time.monotonic()) < due_s - period_s / 4:
                 continue
-            due_s = max(due_s, now_s - period_s / 2) + period_s
+            if self._rest.resting(now_s) and now_s - sent_s < 1 / self.settings.idle_rate_hz:
+                continue
+            sent_s, due_s = now_s, max(due_s, now_s - period_s / 2) + period_s
             header = Header(stamp=self.get_clock().now().to_msg(), frame_id=self.settings.frame_id)
-            frame = source.retrieve()
-            self._publish(frame, header)
+            raw_too = self._raw.get_subscription_count() > 0
+            frame = source.frame(decoded=raw_too)
+            self._publish(frame, header, raw_too)
             self._frame_due_s = time.monotonic() + _SILENCE_S
-            size = f"{frame.shape[1]}x{frame.shape[0]}"
+            size = f"{frame.width}x{frame.height}"
             if source.warning:
                 self.report(Health.WARN, source.warning, size=size)
             else:
                 self.report(Health.OK, f"Frames are coming from {self.settings.device}.", size=size)
 
-    def _publish(self, frame: arrays.Image, header: Header) -> None:
+    def _publish(self, frame: Frame, header: Header, raw_too: bool) -> None:
         # All zeros is how camera_info says that a camera is not calibrated.
-        info = self._calibration or CameraInfo(width=frame.shape[1], height=frame.shape[0])
+        info = self._calibration or CameraInfo(width=frame.width, height=frame.height)
         info.header = header
         self._info.publish(info)
-        if self._raw.get_subscription_count():
-            message = self._bridge.cv2_to_imgmsg(frame, "bgr8")
-            message.header = header
-            self._raw.publish(message)
         if self._compressed.get_subscription_count():
-            quality = [cv2.IMWRITE_JPEG_QUALITY, self.settings.jpeg_quality]
-            data = array.array("B", cv2.imencode(".jpg", frame, quality)[1].tobytes())
-            label = "bgr8; jpeg compressed bgr8"
-            self._compressed.publish(CompressedImage(header=header, format=label, data=data))
+            self._compressed.publish(jpeg_message(frame.jpeg(self.settings.jpeg_quality), header))
+        if raw_too:
+            self._raw.publish(raw_message(frame.image(), header))
 
 
 def _load_calibration(file: str) -> CameraInfo | None:

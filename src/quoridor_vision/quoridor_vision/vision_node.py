@@ -1,6 +1,5 @@
 """Images and the machine's status in; board observations and the guard's verdicts out."""
 
-import array
 import time
 from dataclasses import replace
 from pathlib import Path
@@ -14,10 +13,12 @@ from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 from quoridor_core import QuoridorError
 from quoridor_core.hazards import UNWATCHED, Hazard
 from quoridor_ros.convert import board_to_message, stamp_to_s
+from quoridor_ros.frame_feed import FrameFeed
 from quoridor_ros.node import Health, RobotNode
 from quoridor_ros.qos import EVENTS, IMAGE_PUBLISHER, IMAGE_SUBSCRIBER, LATCHED_QUEUE
 from quoridor_ros.run import run_node
 from quoridor_vision import arrays
+from quoridor_vision.camera.messages import raw_message
 from quoridor_vision.camera.pictures import PictureError, decode_image
 from quoridor_vision.camera.stamps import stamp_fault
 from quoridor_vision.obstacles.gantry_looks import GantryLooks
@@ -27,7 +28,7 @@ from quoridor_vision.reading import Reading, Status
 from quoridor_vision.settings import VisionSettings
 from quoridor_vision.stream import StreamReader
 
-_SILENCE_S = 3.0
+_SILENCE_S = 2.0
 _DEBUG_PERIOD_S = 0.19
 _FAULTS = (Hazard.DARK, Hazard.GLARE, Hazard.LATE, Hazard.FROZEN, Hazard.NO_LOOKS)
 
@@ -44,7 +45,8 @@ class VisionNode(RobotNode[VisionSettings]):
         kind, topic = Image, "camera/image_raw"
         if self.settings.transport == "compressed":
             kind, topic = CompressedImage, "camera/image_raw/compressed"
-        self._frames = self.create_subscription(kind, topic, self._on_frame, IMAGE_SUBSCRIBER)
+        self._frames = FrameFeed(self, [(kind, topic)], self._on_frame)
+        self._topic = self.resolve_topic_name(topic)
         self.create_subscription(
             CameraInfo, "camera/camera_info", self._reader.use_camera_info, IMAGE_SUBSCRIBER
         )
@@ -67,7 +69,7 @@ class VisionNode(RobotNode[VisionSettings]):
         except PictureError as error:
             unread = Reading(Status.NO_BOARD, str(error), still=False, reason=Hazard.NO_BOARD)
             self._publish(unread, message.header)
-            self.report(Health.ERROR, f"Bad frame on {self._frames.topic_name}. {error}")
+            self.report(Health.ERROR, f"Bad frame on {self._topic}. {error}")
             return
         stamp_s = stamp_to_s(message.header.stamp)
         reading = self._reader.read(frame, stamp_s)
@@ -81,7 +83,7 @@ class VisionNode(RobotNode[VisionSettings]):
             self._poses.publish(_pose_message(pose, message.header.stamp))
         if self._debug.get_subscription_count() and self._heard_s >= self._debug_due_s:
             self._debug_due_s = self._heard_s + _DEBUG_PERIOD_S
-            self._debug.publish(_image_message(draw_overlay(frame, reading), message.header))
+            self._debug.publish(raw_message(draw_overlay(frame, reading), message.header))
         trouble = _trouble(reading)
         self.report(
             Health.WARN if trouble else Health.OK,
@@ -130,9 +132,13 @@ class VisionNode(RobotNode[VisionSettings]):
 
     def _check_silence(self) -> None:
         if time.monotonic() - self._heard_s > _SILENCE_S:
+            # This also tells the referee that it is the camera that is missing, and not this node.
+            verdict = Clearance(clear=False, reason=Hazard.NO_FRAMES.value)
+            verdict.header.stamp = self.get_clock().now().to_msg()
+            self._verdicts.publish(verdict)
             self.report(
                 Health.WARN,
-                f"No frames on {self._frames.topic_name}: is the camera running, "
+                f"No frames on {self._topic}: is the camera running, "
                 "and is the parameter transport right?",
             )
 
@@ -151,14 +157,6 @@ def _pose_message(pose: CameraPose, stamp: Any) -> PoseStamped:
     at.x, at.y, at.z = pose.position_m
     turn.x, turn.y, turn.z, turn.w = pose.orientation
     return message
-
-
-def _image_message(image: arrays.Image, header: Any) -> Image:
-    height, width = image.shape[:2]
-    data = array.array("B", image.tobytes())
-    return Image(
-        header=header, height=height, width=width, encoding="bgr8", step=3 * width, data=data
-    )
 
 
 def main() -> None:

@@ -8,6 +8,7 @@ import rclpy
 
 from quoridor_ros.node import Health
 from quoridor_vision import camera_node
+from quoridor_vision.camera.frame import Frame
 
 
 class Source:
@@ -21,8 +22,8 @@ class Source:
             raise self.faults.pop()
         self.hung.wait()
 
-    def retrieve(self):
-        return np.zeros((48, 64, 3), np.uint8)
+    def frame(self, decoded):
+        return Frame(np.zeros((48, 64, 3), np.uint8))
 
     def close(self):
         pass

@@ -1,6 +1,7 @@
 """Files and image messages become the same BGR array, or a sentence that names the fault."""
 
 import struct
+import zlib
 from types import SimpleNamespace
 
 import cv2
@@ -32,7 +33,25 @@ def assert_alike(image):
     assert cv2.absdiff(image, PICTURE).mean() < 3
 
 
+def huge_png():
+    header = b"IHDR" + struct.pack(">IIBBBBB", 9000, 9000, 8, 2, 0, 0, 0)
+    return (
+        encoded(".png")[:12] + header + struct.pack(">I", zlib.crc32(header)) + encoded(".png")[33:]
+    )
+
+
+def huge_jpeg():
+    return encoded(".jpg").replace(struct.pack(">HH", 48, 64), struct.pack(">HH", 30000, 30000), 1)
+
+
+def huge_tiff():
+    tags = {256: 30000, 257: 30000, 258: 8, 259: 8, 262: 1, 273: 8, 279: 4}
+    fields = b"".join(struct.pack("<HHII", tag, 4, 1, value) for tag, value in tags.items())
+    return b"II*\0" + struct.pack("<IH", 8, len(tags)) + fields + bytes(4)
+
+
 GOOD_FILES = {
+    "scan.tif": encoded(".tif"),
     "alpha.png": encoded(".png", cv2.cvtColor(PICTURE, cv2.COLOR_BGR2BGRA)),
     "deep.png": encoded(".png", PICTURE.astype(np.uint16) * 257),
     "progressive.jpg": encoded(".jpg", PICTURE, cv2.IMWRITE_JPEG_PROGRESSIVE, 1),
@@ -51,8 +70,9 @@ BAD_FILES = {
         "truncated",
     ),
     "cut png": (encoded(".png")[:-200], "truncated"),
-    "huge png": (encoded(".png")[:16] + struct.pack(">II", 30000, 30000), "64 megapixels"),
-    "huge jpeg": (b"\xff\xd8\xff\xc0" + struct.pack(">HBHH", 17, 8, 30000, 30000), "64 megapixels"),
+    "huge png": (huge_png(), "64 megapixels"),
+    "huge jpeg": (huge_jpeg(), "64 megapixels"),
+    "huge tiff": (huge_tiff(), "64 megapixels"),
 }
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from quoridor_vision import CameraError, CameraSettings, open_camera
+from quoridor_vision.camera.rest import Rest
 
 
 def grey(level):
@@ -57,3 +58,27 @@ def test_a_camera_that_may_not_be_opened_says_which_group_to_join(monkeypatch):
     monkeypatch.setattr(os, "access", lambda *_: False)  # tests may run as root
     with pytest.raises(CameraError, match=r"No permission .*/dev/null.*usermod -aG video"):
         open_camera(CameraSettings("/dev/null"))
+
+
+def test_an_mjpeg_video_hands_over_its_own_jpegs_in_every_round(tmp_path):
+    video = cv2.VideoWriter(str(tmp_path / "a.avi"), cv2.VideoWriter_fourcc(*"MJPG"), 200, (64, 48))
+    for level in (50, 100):
+        video.write(np.full((48, 64, 3), level, np.uint8))
+    video.release()
+    source = open_camera(CameraSettings(str(tmp_path / "a.avi")))
+    for _ in range(5):
+        source.grab()
+        frame = source.frame()
+        assert (frame.width, frame.height) == (64, 48)
+        assert frame.jpeg(quality=30) in (tmp_path / "a.avi").read_bytes()
+
+
+def test_the_camera_rests_only_while_vision_keeps_saying_that_nothing_moves():
+    rest, resting = Rest(), []
+    for now_s in range(30):
+        if now_s < 25:
+            rest.frame_read(still=now_s != 8, now_s=now_s)
+        if now_s == 16:
+            rest.stir(now_s)
+        resting += [now_s] if rest.resting(now_s) else []
+    assert resting == [6, 7, 14, 15, 22, 23, 24, 25]

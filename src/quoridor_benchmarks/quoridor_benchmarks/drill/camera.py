@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from quoridor_benchmarks.drill.machine import DrillMachine
 from quoridor_core import Board
 from quoridor_core.hazards import UNWATCHED, Hazard
-from quoridor_game.events import Observed
+from quoridor_game.events import Machine, Observed, Seen
 from quoridor_sim.table import Table
 
 _SETTLE_S = 0.3
@@ -39,7 +39,7 @@ class DrillCamera:
         frame, self._on_its_way, machine = self._on_its_way, None, self._machine
         picture = _Picture(self._table.pieces, hand, machine.driven_s if machine.in_view else None)
         if self.frozen:
-            self._motion_unseen |= machine.report.state == "moving"
+            self._motion_unseen |= machine.report.state == Machine.MOVING
         elif picture != self._picture:
             if picture.pieces != self._picture.pieces:
                 self._board, self._strays = self._table.board(), bool(self._table.strays())
@@ -48,28 +48,30 @@ class DrillCamera:
             self._changed_s = now_s
             return frame
         covered = self._picture.hand is not None or self._picture.gantry is not None
-        status = "obstructed" if covered else "unsure" if self._strays else "ok"
+        status = Seen.OBSTRUCTED if covered else Seen.UNSURE if self._strays else Seen.OK
         if now_s < self.confused_until_s:
-            status, self._changed_s = "no_board", now_s
+            status, self._changed_s = Seen.NO_BOARD, now_s
         still = now_s - self._changed_s >= _SETTLE_S
         reason = self._reason(now_s, status, still)
         clear = reason in ("", UNWATCHED)
         self._on_its_way = Observed(now_s, status, still, self._board, clear=clear, reason=reason)
         return frame
 
-    def _reason(self, now_s: float, status: str, still: bool) -> str:
+    def _reason(self, now_s: float, status: Seen, still: bool) -> str:
         state, picture = self._machine.report.state, self._picture
         if now_s < self.dark_until_s:
             return Hazard.DARK
-        if state in ("moving", "homing"):
+        if state in (Machine.MOVING, Machine.HOMING):
             return UNWATCHED if not self._knows_gantry else Hazard.INTRUDER if picture.hand else ""
-        if status == "no_board":
+        if status == Seen.NO_BOARD:
             return Hazard.NO_BOARD
         if self._motion_unseen:
             return Hazard.FROZEN
-        placed = state == "idle" or (self._knows_gantry and state in ("stopped", "holding"))
-        if status == "obstructed" and not placed:
+        placed = state == Machine.IDLE or (
+            self._knows_gantry and state in (Machine.STOPPED, Machine.HOLDING)
+        )
+        if status == Seen.OBSTRUCTED and not placed:
             return Hazard.BLOCKED
-        if picture.hand or (status == "obstructed" and state == "idle"):
+        if picture.hand or (status == Seen.OBSTRUCTED and state == Machine.IDLE):
             return Hazard.INTRUDER
         return "" if still else Hazard.UNSETTLED

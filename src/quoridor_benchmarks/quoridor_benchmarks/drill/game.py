@@ -12,6 +12,7 @@ from quoridor_benchmarks.drill.machine import DrillMachine
 from quoridor_benchmarks.drill.stall import Stall
 from quoridor_core import Move, Position, RackSlot
 from quoridor_game import commands, events
+from quoridor_game.journal.entries import Entry
 from quoridor_game.referee import Referee
 from quoridor_sim.faults import FAULTS
 from quoridor_sim.scene import Piece
@@ -45,7 +46,7 @@ class Drill:
         self._referee_stall = Stall(lambda: self._now_s)
         self._driver_stall = Stall(lambda: self._now_s)
         self._dying = False
-        self._journal: list[dict[str, Any]] = []
+        self._journal: list[Entry] = []
         self._question: commands.Plan | None = None
         self._reported: events.MachineReported | None = None
         self._view: object = None
@@ -83,8 +84,8 @@ class Drill:
             machine.events, machine.verdict = [], frame or machine.verdict
         if self._question and self._now_s >= self._solver_back_s:
             question, self._question = self._question, None
-            move = self._choose(Position.from_text(question.position))
-            inputs.append(events.Planned(question.position, str(move)))
+            move = self._choose(question.position)
+            inputs.append(events.Planned(str(question.position), str(move)))
         self._rng.shuffle(inputs)  # They come on separate topics.
         for event in inputs:
             self._referee_stall.deliver(partial(self._receive, event))

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from quoridor_core.hazards import VERDICT_LIFE_S, Hazard, may_be_the_gantry
 from quoridor_game.commands import Carry
-from quoridor_game.events import CarryEnded, Event, MachineReported, Observed, Pressed
+from quoridor_game.events import CarryEnded, Event, Machine, MachineReported, Observed, Pressed
 from quoridor_sim.scene import Piece
 from quoridor_sim.table import Table
 
@@ -35,24 +35,24 @@ class DrillMachine:
         self.breaches: list[str] = []
         self._table, self._original, self._on_open = table, original, on_open
         self._now_s = self._driver_back_s = 0.0
-        self._state, self._until_s = "unhomed", math.inf
+        self._state, self._until_s = Machine.UNHOMED, math.inf
         self._connected = self._armed = self._latched = self._word_given = False
         self._motion: _Motion | None = None
 
     @property
     def moving(self) -> bool:
-        return self._state in ("moving", "homing")
+        return self._state in (Machine.MOVING, Machine.HOMING)
 
     @property
     def report(self) -> MachineReported:
         if not self._driver_runs:
             return MachineReported()
         if self._latched:
-            return MachineReported("stopped", self._original)
+            return MachineReported(Machine.STOPPED, self._original)
         if not self._connected:
-            return MachineReported("disconnected", message="The port is closed.")
-        armed = self._armed if self._original else self._state == "idle"
-        danger = self._objection() if self._state == "moving" else ""
+            return MachineReported(Machine.DISCONNECTED, message="The port is closed.")
+        armed = self._armed if self._original else self._state == Machine.IDLE
+        danger = self._objection() if self._state == Machine.MOVING else ""
         return MachineReported(self._state, self._original, armed, danger, not_clear=bool(danger))
 
     def advance(self, now_s: float) -> None:
@@ -62,10 +62,10 @@ class DrillMachine:
             self.driven_s += step_s
         if self._motion:
             self._move(self._motion, 0.0 if paused else step_s)
-        elif now_s >= self._until_s and self._state == "connecting":
+        elif now_s >= self._until_s and self._state == Machine.CONNECTING:
             self._boot()
         elif now_s >= self._until_s:
-            self._enter("idle")
+            self._enter(Machine.IDLE)
         self._connected &= self.plugged
         if not (self._connected or self._latched or self._objection()):
             self._open()
@@ -73,12 +73,12 @@ class DrillMachine:
     def carry(self, carry: Carry) -> None:
         if refusal := "Stopped." if self._latched else self._objection():
             self.events.append(CarryEnded(refusal, called_off=True))
-        elif self.report.state != "idle" or not self.report.armed:
+        elif self.report.state != Machine.IDLE or not self.report.armed:
             self.events.append(CarryEnded("Not ready."))
         else:
             if self._table.at(carry.source) is None or self._table.at(carry.target) or self.held:
                 self.breaches.append(f"{carry.source} to {carry.target} cannot be carried.")
-            self._enter("moving")
+            self._enter(Machine.MOVING)
             self._armed, self._motion = False, _Motion(carry)
 
     def prepare(self, vouched: bool) -> None:
@@ -95,14 +95,14 @@ class DrillMachine:
         if not self._driver_runs:
             return
         self._latched, self._word_given = True, False
-        if self._connected and not self._original and self._state != "connecting":
+        if self._connected and not self._original and self._state != Machine.CONNECTING:
             if self._motion:
                 self.events.append(CarryEnded("Stopped.", called_off=True))
             self._motion = None
-            self._enter("unhomed")
+            self._enter(Machine.UNHOMED)
 
     def press(self) -> None:
-        if not (self.moving or self._state == "connecting" or self._armed):
+        if not (self.moving or self._state == Machine.CONNECTING or self._armed):
             self._armed = self._original
             if self._connected:
                 self.events.append(Pressed(self._now_s))
@@ -111,7 +111,7 @@ class DrillMachine:
         if self._motion and self._connected:
             self.events.append(CarryEnded("The Arduino was reset."))
         self._armed, self._motion = False, None
-        self._enter("connecting", _BOOT_S)
+        self._enter(Machine.CONNECTING, _BOOT_S)
 
     def kill_driver(self) -> None:
         self._connected, self._driver_back_s = False, self._now_s + _RESTART_S
@@ -133,9 +133,11 @@ class DrillMachine:
     def _home(self) -> None:
         if not self._connected:
             self._word_given = self._open()
-        elif self._state in ("unhomed", "holding"):
-            must_wait = self.held is not None and self._state == "unhomed"
-            self._enter(*(("holding", math.inf) if must_wait else ("homing", _HOMING_S)))
+        elif self._state in (Machine.UNHOMED, Machine.HOLDING):
+            must_wait = self.held is not None and self._state == Machine.UNHOMED
+            self._enter(
+                *((Machine.HOLDING, math.inf) if must_wait else (Machine.HOMING, _HOMING_S))
+            )
 
     def _open(self) -> bool:
         if self.plugged and self._driver_runs:
@@ -146,15 +148,17 @@ class DrillMachine:
         return self._connected
 
     def _boot(self) -> None:
-        self._enter(*(("homing", _HOMING_S) if self._original else ("unhomed", math.inf)))
+        self._enter(
+            *((Machine.HOMING, _HOMING_S) if self._original else (Machine.UNHOMED, math.inf))
+        )
         if self._word_given and self._connected:
             self._home()
         self._word_given = False
 
-    def _enter(self, state: str, for_s: float = math.inf) -> None:
+    def _enter(self, state: Machine, for_s: float = math.inf) -> None:
         self._state, self._until_s = state, self._now_s + for_s
-        if state in ("idle", "moving"):
-            self.in_view = state == "moving"
+        if state in (Machine.IDLE, Machine.MOVING):
+            self.in_view = state == Machine.MOVING
 
     def _move(self, motion: _Motion, step_s: float) -> None:
         before_s, motion.done_s = motion.done_s, motion.done_s + step_s
@@ -175,6 +179,6 @@ class DrillMachine:
             self.held = None
         if passed(_END_S):
             self._motion = None
-            self._enter("idle")
+            self._enter(Machine.IDLE)
             if self._connected:
                 self.events.append(CarryEnded())

@@ -11,12 +11,12 @@ from typing import Any
 
 from quoridor_core import QuoridorError
 from quoridor_core.user_files import write_whole
+from quoridor_game.journal.entries import Entry, NewGame, from_json, to_json
 from quoridor_game.journal.match import Match
 
 FORMAT = 1
 _HEADER = {"type": "journal", "format": FORMAT}
-
-Entry = dict[str, Any]
+_Json = dict[str, Any]
 
 
 class Journal:
@@ -25,6 +25,7 @@ class Journal:
         self._entries: list[Entry] = []
         self._on_disk: int | None = None  # How many entries the file holds, if it can be added to.
         self._must_set_aside = False
+        self._match = Match()
 
     def load(self) -> tuple[list[Entry], str]:
         """The entries up to the first bad one, and a sentence about any damage."""
@@ -35,12 +36,11 @@ class Journal:
         except OSError as error:
             self._must_set_aside = True
             return [], f"The journal {self.path} cannot be read ({error.strerror})."
-        match = Match()
         for number, line in enumerate(lines, start=1):
             entry = _parse(line)
             if entry is None and number == len(lines) and number > 1:
                 break  # Torn by a power cut. Nothing was done on the strength of it.
-            if not (entry == _HEADER if number == 1 else self._accept(match, entry)):
+            if not (entry == _HEADER if number == 1 else self._accept(entry)):
                 self._must_set_aside = True
                 return list(self._entries), (
                     f"The journal {self.path} is damaged at line {number}, or from a later "
@@ -50,7 +50,7 @@ class Journal:
 
     def add(self, entry: Entry) -> None:
         """A new game replaces the old one. Nothing is on disk until `flush`."""
-        if entry["type"] == "game":
+        if isinstance(entry, NewGame):
             self._entries, self._on_disk = [], None
         self._entries.append(entry)
 
@@ -60,20 +60,21 @@ class Journal:
             self._set_aside()
         written, self._on_disk = self._on_disk, None
         if written is None or not self.path.exists():
-            write_whole(self.path, "".join(map(_line, [_HEADER, *self._entries])))
+            write_whole(self.path, _line(_HEADER) + _lines(self._entries))
         elif written < len(self._entries):
             with self.path.open("a") as file:
-                file.write("".join(map(_line, self._entries[written:])))
+                file.write(_lines(self._entries[written:]))
                 file.flush()
                 os.fsync(file.fileno())
         self._on_disk = len(self._entries)
 
-    def _accept(self, match: Match, entry: Entry | None) -> bool:
+    def _accept(self, data: _Json | None) -> bool:
         try:
-            match.apply(entry or {})
+            entry = from_json(data)
+            self._match = self._match.after(entry)
         except QuoridorError:
             return False
-        self._entries.append(entry or {})
+        self._entries.append(entry)
         return True
 
     def _set_aside(self) -> None:
@@ -83,15 +84,19 @@ class Journal:
         self._must_set_aside = False
 
 
-def _checksum(entry: Entry) -> int:
+def _checksum(entry: _Json) -> int:
     return zlib.crc32(json.dumps(entry, sort_keys=True).encode())
 
 
-def _line(entry: Entry) -> str:
+def _lines(entries: list[Entry]) -> str:
+    return "".join(_line(to_json(entry)) for entry in entries)
+
+
+def _line(entry: _Json) -> str:
     return json.dumps({**entry, "crc": _checksum(entry)}) + "\n"
 
 
-def _parse(line: bytes) -> Entry | None:
+def _parse(line: bytes) -> _Json | None:
     try:
         entry = json.loads(line)
     except (ValueError, RecursionError):

@@ -7,7 +7,7 @@ import re
 
 from quoridor_core.hazards import Hazard, may_be_the_gantry
 from quoridor_game.commands import Command, Home
-from quoridor_game.events import MachineReported
+from quoridor_game.events import Machine, MachineReported
 from quoridor_game.referee.sight import Sight
 from quoridor_game.wording.hazards import HELD_FOR_LONG, KEEP_CLEAR, danger_in_motion
 from quoridor_game.wording.prompt import Needs, Prompt
@@ -31,16 +31,18 @@ class Gantry:
         self._last_seen_moving = False
 
     def take(self, report: MachineReported, now_s: float) -> None:
-        if (self.report.state, report.state) == ("moving", "idle"):
+        if (self.report.state, report.state) == (Machine.MOVING, Machine.IDLE):
             self._sight.carry_is_done()
         if report.state != self.report.state:
             self._sight.ignore_until(now_s)
             self._carry_sent_s, self._piece_taken = None, False
-        if report.state in ("stopped", "homing", "holding", "idle"):
-            self._halted = report.state == "stopped" and not report.by_accident
-        unstoppable = report.state == "stopped" and report.needs_press  # The original firmware.
-        if report.state not in ("absent", "disconnected") and not unstoppable:
-            self._last_seen_moving = report.state in ("moving", "homing")
+        if report.state in (Machine.STOPPED, Machine.HOMING, Machine.HOLDING, Machine.IDLE):
+            self._halted = report.state == Machine.STOPPED and not report.by_accident
+        unstoppable = (
+            report.state == Machine.STOPPED and report.needs_press
+        )  # The original firmware.
+        if report.state not in (Machine.ABSENT, Machine.DISCONNECTED) and not unstoppable:
+            self._last_seen_moving = report.state in (Machine.MOVING, Machine.HOMING)
         self.report = report
 
     def carry_sent(self, now_s: float) -> None:
@@ -53,34 +55,34 @@ class Gantry:
 
     def pressed(self, stamp_s: float) -> None:
         self._vouched = self._wants_homing and self._may_be_parked_in_view
-        if self.report.state == "holding" and not self._piece_taken:
+        if self.report.state == Machine.HOLDING and not self._piece_taken:
             self._piece_taken = True
             self._sight.ignore_until(stamp_s)
 
     @property
     def carrying(self) -> bool:
-        return self._carry_sent_s is not None or self.report.state == "moving"
+        return self._carry_sent_s is not None or self.report.state == Machine.MOVING
 
     @property
     def moving(self) -> bool:
-        return self.carrying or self.report.state == "homing"
+        return self.carrying or self.report.state == Machine.HOMING
 
     @property
     def lost_in_motion(self) -> bool:
-        return self._last_seen_moving and self.report.state == "absent"
+        return self._last_seen_moving and self.report.state == Machine.ABSENT
 
     @property
     def at_work(self) -> bool:
-        return self.moving or self.report.state == "holding"
+        return self.moving or self.report.state == Machine.HOLDING
 
     @property
     def ready(self) -> bool:
-        return self.report.state == "idle" and not self.carrying
+        return self.report.state == Machine.IDLE and not self.carrying
 
     @property
     def at_a_standstill(self) -> bool:
         """It is known not to move, and has to home before it can play."""
-        return self.report.state in ("unhomed", "stopped", "holding")
+        return self.report.state in (Machine.UNHOMED, Machine.STOPPED, Machine.HOLDING)
 
     def step(self, now_s: float) -> list[Command]:
         if self._carry_sent_s is not None and abs(now_s - self._carry_sent_s) > LOST_REQUEST_S:
@@ -104,28 +106,28 @@ class Gantry:
             return danger_in_motion(self.report.message)
         if self.carrying:
             return Prompt(Needs.NOTHING, f"{doing or 'The gantry is moving.'} {KEEP_CLEAR}")
-        if self.report.state in ("connecting", "homing"):
+        if self.report.state in (Machine.CONNECTING, Machine.HOMING):
             return Prompt(Needs.NOTHING, f"The gantry is getting ready. {KEEP_CLEAR}")
         return None
 
     def trouble(self, now_s: float) -> Prompt | None:
         """Why a machine that gives no warning cannot play, if it cannot."""
         state, message = self.report.state, self.report.message
-        if state == "idle":
+        if state == Machine.IDLE:
             return None
-        if state == "holding" and not self._piece_taken:
+        if state == Machine.HOLDING and not self._piece_taken:
             words = "Take any piece from the gripper. Then keep clear and press the button."
             return Prompt(Needs.TAKE_PIECE, words)
         if self._wants_homing:
             return self._before_homing(now_s)
         blindness = self._sight.blindness()
-        if state in ("stopped", "unhomed"):
+        if state in (Machine.STOPPED, Machine.UNHOMED):
             words = (
                 f"The machine has stopped. {_without_advice(message)} When all is clear, {_RESUME}"
             )
-        elif state == "disconnected" and self._may_be_parked_in_view:
+        elif state == Machine.DISCONNECTED and self._may_be_parked_in_view:
             words = f"{message} If only the gantry is over the board, {_RESUME}"
-        elif state == "disconnected":
+        elif state == Machine.DISCONNECTED:
             words = message
         else:
             words, blindness = "I am waiting for the machine's driver.", None
@@ -150,7 +152,7 @@ class Gantry:
 
     @property
     def _wants_homing(self) -> bool:
-        if self.report.state == "holding":
+        if self.report.state == Machine.HOLDING:
             return self._piece_taken
         return self.at_a_standstill and not self._halted
 

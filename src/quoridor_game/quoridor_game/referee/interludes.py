@@ -7,8 +7,10 @@ from dataclasses import replace
 from quoridor_core import Colour, Ending, Outcome, Position
 from quoridor_core.game import DRAW_PLIES, DRAW_REPETITIONS
 from quoridor_core.notation import WALLS_EACH
-from quoridor_game.referee.context import Context
+from quoridor_game.commands import Command, Note
+from quoridor_game.journal.entries import Begun, Restored
 from quoridor_game.referee.sight import WORK_PATIENCE_S
+from quoridor_game.referee.situation import Situation
 from quoridor_game.wording.explain import guidance
 from quoridor_game.wording.prompt import Prompt, fix
 
@@ -19,32 +21,30 @@ _SHORT_RACKS_WAIT_S = 5.0
 class Arranging:
     """Guides the person until the table shows the game's position."""
 
-    def __init__(self, context: Context) -> None:
-        self._context = context
-        self._setting_up = not context.match.begun
+    def __init__(self, setting_up: bool) -> None:
+        self._setting_up = setting_up
         self._request = fix("Put the pieces as the game has them.")
-        if self._setting_up:
+        if setting_up:
             self._request = fix("Put red on e1, blue on e9, and the walls in their racks.")
 
-    def step(self) -> None:
-        context, match = self._context, self._context.match
-        self._request = context.sight.doubt() or self._request
-        if (board := context.board) is None:
-            return
-        if not board.same_places(match.board):
-            self._request = guidance(board, match.board)
-        elif not self._setting_up:
-            context.note("restored")
-        else:
-            red, blue = len(board.red_rack), len(board.blue_rack)
-            start = replace(match.game.start, red_walls_left=red, blue_walls_left=blue)
-            self._request = fix(missing_walls(start))
-            if red == blue == WALLS_EACH or context.sight.held_s >= _SHORT_RACKS_WAIT_S:
-                context.note("begin", start=str(start))
+    def step(self, now: Situation) -> list[Command]:
+        self._request = now.sight.doubt() or self._request
+        if (board := now.board) is None:
+            return []
+        if not board.same_places(now.match.board):
+            self._request = guidance(board, now.match.board)
+            return []
+        if not self._setting_up:
+            return [Note(Restored())]
+        red, blue = len(board.red_rack), len(board.blue_rack)
+        start = replace(now.match.game.start, red_walls_left=red, blue_walls_left=blue)
+        self._request = fix(missing_walls(start))
+        full = red == blue == WALLS_EACH
+        return [Note(Begun(start))] if full or now.sight.held_s >= _SHORT_RACKS_WAIT_S else []
 
-    def prompt(self) -> Prompt:
+    def prompt(self, now: Situation) -> Prompt:
         opening = "New game." if self._setting_up else "Taking that back."
-        sight = self._context.sight
+        sight = now.sight
         return (
             sight.blindness() or sight.obstruction(WORK_PATIENCE_S) or self._request.after(opening)
         )

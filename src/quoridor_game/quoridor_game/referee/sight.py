@@ -6,7 +6,7 @@ import math
 
 from quoridor_core import Board
 from quoridor_core.hazards import UNWATCHED, Hazard
-from quoridor_game.events import Observed
+from quoridor_game.events import Observed, Seen
 from quoridor_game.wording import hazards
 from quoridor_game.wording.prompt import Needs, Prompt, fix
 
@@ -20,7 +20,7 @@ WORK_PATIENCE_S = 10.0
 
 def looks_the_same(a: Observed, b: Observed) -> bool:
     return (a.status, a.still) == (b.status, b.still) and (
-        a.status not in ("ok", "unsure") or a.board.same_places(b.board)
+        a.status not in (Seen.OK, Seen.UNSURE) or a.board.same_places(b.board)
     )
 
 
@@ -28,8 +28,8 @@ def objection(frame: Observed) -> str:
     """Why the gantry may not start on this frame; empty if it may."""
     if frame.clear is False:
         return frame.reason or Hazard.BLOCKED
-    if frame.clear is None and frame.status not in ("ok", "unsure"):
-        return Hazard.NO_BOARD if frame.status == "no_board" else Hazard.BLOCKED
+    if frame.clear is None and frame.status not in (Seen.OK, Seen.UNSURE):
+        return Hazard.NO_BOARD if frame.status == Seen.NO_BOARD else Hazard.BLOCKED
     # A verdict on a motion is about everything but the gantry, and may have watched for nothing.
     return "" if frame.still and frame.reason != UNWATCHED else Hazard.UNSETTLED
 
@@ -43,7 +43,7 @@ class Sight:
         # so that a measurement in it does not make the instruction flicker.
         self.reason = ""
         self._now_s = self._unchanged_since_s = 0.0
-        self._heard_s = self._after_s = -math.inf
+        self._heard_s = self._after_s = self._camera_silent_s = -math.inf
         self._hidden_since_s = self._late_since_s = math.inf
         self._camera_lost = True
         self._owes_a_change = self._frozen = False
@@ -53,7 +53,7 @@ class Sight:
             self._unchanged_since_s = frame.stamp_s
             self._owes_a_change = self._frozen = False
         self.frame, self._heard_s = frame, now_s
-        if frame.status == "ok" and frame.still:
+        if frame.status == Seen.OK and frame.still:
             self.last_good = frame.board
         reason, age_s = objection(frame), now_s - frame.stamp_s
         if Hazard.of(reason) is not Hazard.LATE and abs(age_s) > frame_age_s:
@@ -63,11 +63,14 @@ class Sight:
             self.reason = reason
             self._late_since_s = now_s if hazard is Hazard.LATE else math.inf
 
+    def camera_is_silent(self, now_s: float) -> None:
+        self._camera_silent_s = now_s
+
     def keep_time(self, now_s: float, frame_age_s: float) -> None:
         frame, self._now_s = self.frame, now_s
         self.fresh = frame is not None and abs(now_s - frame.stamp_s) <= frame_age_s
         self._camera_lost = abs(now_s - self._heard_s) > frame_age_s + _GAP_PATIENCE_S
-        in_view = frame and self.clear and frame.status != "obstructed"
+        in_view = frame and self.clear and frame.status != Seen.OBSTRUCTED
         self._hidden_since_s = math.inf if in_view else min(self._hidden_since_s, now_s)
         # The clock can step back, and nothing must then wait for it to catch up.
         self._after_s = min(self._after_s, now_s + frame_age_s)
@@ -104,7 +107,7 @@ class Sight:
     def board(self) -> Board | None:
         """The board, when there is a frame to decide on."""
         frame = self.still
-        return frame.board if frame and self.clear and frame.status == "ok" else None
+        return frame.board if frame and self.clear and frame.status == Seen.OK else None
 
     @property
     def held_s(self) -> float:
@@ -119,18 +122,19 @@ class Sight:
     def blindness(self) -> Prompt | None:
         """What is wrong with the camera or the light."""
         if self.frame is None or self._camera_lost:
-            return hazards.NO_FRAMES
+            vision_lives = abs(self._now_s - self._camera_silent_s) <= _GAP_PATIENCE_S
+            return hazards.NO_FRAMES if vision_lives else hazards.NO_VISION
         if 0 <= self._now_s - self._late_since_s < _LATE_PATIENCE_S:
             return None
         if poor := hazards.poor_view(self.reason):
             return poor
-        if self.frame.status == "no_board":
+        if self.frame.status == Seen.NO_BOARD:
             return Prompt(Needs.CLEAR_VIEW, f"I cannot see the board. {self.frame.message}".strip())
         return hazards.poor_view(Hazard.FROZEN) if self._frozen else None
 
     def doubt(self) -> Prompt | None:
         frame = self.still
-        if frame and self.clear and frame.status == "unsure":
+        if frame and self.clear and frame.status == Seen.UNSURE:
             return fix(frame.message, *frame.doubts)
         return None
 
@@ -138,5 +142,5 @@ class Sight:
         if not self.frame or not self.fresh or self.hidden_s < patience_s:
             return None
         # Of a hand, the request says enough.
-        hand = Hazard.of(self.reason) is Hazard.INTRUDER or self.frame.status == "obstructed"
+        hand = Hazard.of(self.reason) is Hazard.INTRUDER or self.frame.status == Seen.OBSTRUCTED
         return hazards.hands_away("" if hand else self.reason, self.frame.doubts)

@@ -9,6 +9,9 @@ KEEP_CLEAR = "Keep your hands clear."
 NO_FRAMES = Prompt(
     Needs.CLEAR_VIEW, "I have no fresh picture from the camera. Check that it is plugged in."
 )
+NO_VISION = Prompt(
+    Needs.CLEAR_VIEW, "I have no fresh picture: my vision is starting, or has stopped."
+)
 HELD_FOR_LONG = Prompt(
     Needs.SEE_TO_MACHINE,
     f"Something still seems to be in the gantry's way. If nothing is, press Stop. {KEEP_CLEAR}",

@@ -9,18 +9,17 @@ from collections.abc import Iterator
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from quoridor_commissioning import checks
+from quoridor_commissioning import checks, topic_camera
 from quoridor_commissioning.checks import Finding, Verdict
 from quoridor_commissioning.saved_file import SavedFile
 from quoridor_core import QuoridorError
+from quoridor_core.settings import with_values
 from quoridor_core.user_files import default_params_file
-from quoridor_driver.settings import DriverSettings
-from quoridor_vision import CameraSettings, VisionSettings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--camera", metavar="PATH", help="a camera, a video or a picture (the saved one)")
+    add("--camera", metavar="PATH", help="a camera, a topic, a video or a picture (the saved one)")
     add("--port", metavar="DEVICE", help="the Arduino (the saved one)")
     add("--params", type=Path, metavar="FILE", help="the parameter file (the one set-up saved)")
     add(
@@ -28,12 +27,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="check the firmware though the camera shows no clear board; this can move the gantry",
     )
+    add("--sim", action="store_true", help="check the simulated table, and no real device")
     add("--json", action="store_true", help="print one JSON object a check")
 
 
 def run(args: argparse.Namespace) -> int:
     if args.params and not args.params.exists():
         raise QuoridorError(f"there is no parameter file {args.params}.")
+    if args.sim and (args.camera or args.port):
+        raise QuoridorError("--sim has its own camera and port.")
     failed = False
     for finding in _examine(args):
         line = f"{finding.status:<8}{finding.check:<12}{finding.message}"
@@ -43,28 +45,47 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _examine(args: argparse.Namespace) -> Iterator[Finding]:
-    yield checks.check_ros()
-    camera, vision, driver = CameraSettings(), VisionSettings(), DriverSettings()
-    path = args.params or default_params_file()
+    yield (ros := checks.check_ros())
+    path = args.params or default_params_file().with_stem("sim" if args.sim else "robot")
     try:
         saved = SavedFile(path, args.bringup)
     except QuoridorError as error:
         yield Finding("parameters", Verdict.FAIL, f"{error} Correct it, or move the file away.")
+        saved = SavedFile(args.bringup / "config" / "robot.yaml", args.bringup)
     else:
-        camera, vision, driver = saved.camera, saved.vision, saved.driver
         if path.exists():
             yield Finding("parameters", Verdict.OK, f"From {path}.")
+        elif args.sim:
+            yield Finding("parameters", Verdict.OK, "The defaults.")
         else:
             yield Finding("parameters", Verdict.WARN, "None are saved: run `./quoridor setup`.")
+    if args.sim:
+        yield from _simulated(saved)
+        return
+    camera = args.camera or saved.given("camera").get("device")
+    if camera is None and ros.status is not Verdict.FAIL:
+        camera = next(iter(topic_camera.published()), None)
+    camera = saved.camera.device if camera is None else str(camera)
+    yield from _devices(saved, camera, args.port or saved.driver.port, args.open_port)
+    yield checks.check_udev(args.bringup / "config" / checks.UDEV_RULE)
 
-    camera = replace(camera, device=args.camera or camera.device)
-    sight = list(checks.check_sight(camera, vision.colours))
-    port = list(checks.check_port(args.port or driver.port))
-    yield from (*sight, *port, checks.check_udev(args.bringup / "config" / checks.UDEV_RULE))
+
+def _simulated(saved: SavedFile) -> Iterator[Finding]:
+    from quoridor_commissioning.simulated_devices import simulated_devices
+    from quoridor_sim.table_settings import TableSettings
+
+    with simulated_devices(with_values(TableSettings(), saved.given("table"))) as (camera, port):
+        yield from _devices(saved, camera, port, open_port=True)
+
+
+def _devices(saved: SavedFile, camera: str, device: str, open_port: bool) -> Iterator[Finding]:
+    sight = list(checks.check_sight(replace(saved.camera, device=camera), saved.vision.colours))
+    port = list(checks.check_port(device))
+    yield from (*sight, *port)
     if any(finding.status is not Verdict.OK for finding in port):
         yield Finding("firmware", Verdict.SKIPPED, "This needs the port.")
-    elif args.open_port or sight[-1].status is Verdict.OK:
-        yield checks.check_firmware(args.port or driver.port)
+    elif open_port or sight[-1].status is Verdict.OK:
+        yield checks.check_firmware(device)
     else:
         yield Finding(
             "firmware",

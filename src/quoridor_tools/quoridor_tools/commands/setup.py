@@ -15,6 +15,7 @@ from quoridor_commissioning.bench import Subject
 from quoridor_commissioning.dialogue import say
 from quoridor_commissioning.real_bench import RealBench
 from quoridor_commissioning.saved_file import SavedFile
+from quoridor_commissioning.topic_camera import USUAL
 from quoridor_commissioning.wizard import Wizard
 from quoridor_core import QuoridorError
 from quoridor_core.settings import with_values
@@ -23,7 +24,7 @@ from quoridor_core.user_files import default_params_file, write_whole
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--camera", default="", metavar="PATH", help="use this camera without asking")
+    add("--camera", default="", metavar="PATH", help="use this camera, or topic, without asking")
     add("--port", default="", metavar="DEVICE", help="use this serial port without asking")
     add("--params", type=Path, metavar="FILE", help="the file to save (the robot's own)")
     add("--sim", action="store_true", help="watch a simulated operator set up the simulated table")
@@ -59,7 +60,10 @@ def _real(args: argparse.Namespace) -> int:
             raise
     if passed:
         own = f" params_file:={shlex.quote(str(saved.path))}" if args.params else ""
+        own += " start_camera:=false" if wizard.camera_topic else ""
         print(f"Put the pieces back, and play: ./quoridor robot{own}")
+        if wizard.camera_topic and not wizard.camera_topic.startswith(USUAL):
+            say(f"The robot reads {USUAL}: remap your camera's driver to it.")
     return 0 if passed else 1
 
 

@@ -18,10 +18,11 @@ from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 from std_msgs.msg import String
 
-from quoridor_bringup.launches import CONFIG, SIM
+from quoridor_bringup import transport
+from quoridor_bringup.launches import SIM
 from quoridor_bringup.processes import processes
 from quoridor_core import QuoridorError
-from quoridor_ros import qos, transport
+from quoridor_ros import qos
 from quoridor_ros.parameter_files import ParameterFile, Section
 from quoridor_tools.launching.supervisor import Supervisor, show_all
 
@@ -81,9 +82,8 @@ def simulate(
         stack.enter_context(_own_domain())
         os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
         supervisor = stack.enter_context(Supervisor(nodes, show))
-        profile = transport.profile(False, CONFIG, scratch)
-        if profile and transport.PROFILE_VARIABLE not in os.environ:
-            os.environ[transport.PROFILE_VARIABLE] = str(profile)
+        if transport.PROFILE_VARIABLE not in os.environ:
+            os.environ[transport.PROFILE_VARIABLE] = str(transport.PROFILE)
             stack.callback(os.environ.pop, transport.PROFILE_VARIABLE)
         context = rclpy.Context()
         rclpy.init(args=[], context=context, signal_handler_options=SignalHandlerOptions.NO)

@@ -17,6 +17,7 @@ from ament_index_python import PackageNotFoundError, get_package_prefix
 
 from quoridor_bringup.description import OnExit
 from quoridor_bringup.processes import Process
+from quoridor_bringup.transport import remove_dead_segments
 from quoridor_core import QuoridorError
 from quoridor_ros.run import BAD_SETTINGS_STATUS, REFUSAL, RESTART_DELAY_S
 
@@ -85,6 +86,7 @@ class Supervisor:
             child.kill()
             child.wait()
             self._readers[name].join(1.0)
+        remove_dead_segments()
         for number, handler in self._handlers.items():
             signal.signal(number, handler)  # type: ignore[arg-type]
 
@@ -112,6 +114,7 @@ class Supervisor:
             if (status := child.poll()) is None:
                 continue
             del self._children[name]
+            remove_dead_segments()
             self._readers[name].join(1.0)
             on_exit = self._processes[name].node.on_exit
             if status == BAD_SETTINGS_STATUS and on_exit is not OnExit.NOTHING:

@@ -43,10 +43,14 @@ class Locks:
         if self._frames == _ADAPTING_FRAMES:
             self.failed = [control.name for control in self._controls if not self._lock(control)]
 
+    @property
+    def checking(self) -> bool:
+        """Whether `check` is to be given each frame."""
+        wanted = EXPOSURE in self._controls and EXPOSURE.name not in self.failed
+        return wanted and (self._frames < _ADAPTING_FRAMES or bool(self._adapted_brightness))
+
     def check(self, frame: Image) -> None:
         """Some cameras never tell their adapted exposure. Automatic is then better than wrong."""
-        if EXPOSURE not in self._controls or EXPOSURE.name in self.failed:
-            return
         if self._frames < _ADAPTING_FRAMES:
             self._adapted_brightness = _brightness(frame)
         elif self._adapted_brightness and self._frames >= _ADAPTING_FRAMES + _CHECK_AFTER_FRAMES:

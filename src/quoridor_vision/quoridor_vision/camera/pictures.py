@@ -1,20 +1,25 @@
 """Turns files and image messages into BGR arrays, or says why it cannot."""
 
-import struct
+import io
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from os import PathLike
-from typing import Any
+from typing import IO, Any
 
 import cv2
 import numpy as np
+import PIL.Image
+import PIL.ImageOps
 
 from quoridor_core import QuoridorError
 from quoridor_vision.arrays import Image
 
 MAX_PIXELS = 64_000_000
-_MAX_BYTES = 6 * MAX_PIXELS  # a 16-bit picture that does not compress
-_PNG = b"\x89PNG\r\n\x1a\n"
-_JPEG = b"\xff\xd8"
-_JPEG_FRAME_MARKERS = set(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
+# Pillow knows more, and would start Ghostscript for some of them.
+_FORMATS = ("JPEG", "PNG", "BMP", "WEBP", "TIFF", "GIF", "PPM", "JPEG2000", "SUN")
+_TOO_LARGE = f"The picture is too large: the limit is {MAX_PIXELS // 10**6} megapixels."
+warnings.filterwarnings("ignore", module="PIL")  # Each fault that matters is an error here.
 # Bytes a pixel, and the conversion to BGR.
 _ENCODINGS = {
     "bgr8": (3, None),
@@ -38,21 +43,15 @@ def load_picture(path: str | PathLike[str]) -> Image:
     """A picture file, turned as its EXIF tag says. Raises PictureError."""
     try:
         with open(path, "rb") as file:
-            data = file.read(16)
-            # Only the formats that say their size up front are worth reading at any length.
-            limit = _MAX_BYTES if data.startswith((_PNG, _JPEG)) else _MAX_BYTES // 2
-            data += file.read(limit)
-            if file.read(1):
-                raise PictureError(f"The file is too large: over {limit // 10**6} MB.")
+            return decompress(file)
     except OSError as error:
         raise PictureError(f"Cannot open the file: {error.strerror}.") from None
-    return _decompress(data)
 
 
 def decode_image(message: Any) -> Image:
     """A sensor_msgs Image or CompressedImage, or anything with its fields. Raises PictureError."""
     if not hasattr(message, "encoding"):
-        return _decompress(bytes(message.data))
+        return decompress(io.BytesIO(message.data))
     if message.encoding.lower() not in _ENCODINGS:
         raise PictureError(
             f"Cannot read images encoded as {message.encoding!r}: "
@@ -81,58 +80,36 @@ def shrunk(image: Image, factor: int) -> Image:
     return cv2.resize(whole, (columns, rows), interpolation=cv2.INTER_AREA)
 
 
-def _decompress(data: bytes) -> Image:
-    if not data:
-        raise PictureError("The picture is empty: it has no bytes.")
-    # OpenCV would unpack a huge picture before refusing it, and fill a cut one in with grey.
+def decompress(file: IO[bytes]) -> Image:
+    """Raises PictureError."""
+    with _opened(file) as picture:
+        PIL.ImageOps.exif_transpose(picture, in_place=True)
+        if picture.mode.startswith("I"):  # 16-bit grey, which `convert` would clip to white.
+            picture = picture.convert("I").point(lambda level: level / 257)
+        rgb = picture if picture.mode == "RGB" else picture.convert("RGB")
+        pixels = bytearray(rgb.tobytes("raw", "BGR"))
+        return np.frombuffer(pixels, np.uint8).reshape(rgb.height, rgb.width, 3)
+
+
+def size_of(file: IO[bytes]) -> tuple[int, int]:
+    """Width and height, from the header alone. Raises PictureError."""
+    with _opened(file) as picture:
+        return picture.size
+
+
+@contextmanager
+def _opened(file: IO[bytes]) -> Iterator[PIL.Image.Image]:
+    """Only the header has been read, so a huge picture is refused before it is unpacked."""
     try:
-        if data.startswith(_PNG):
-            _check_png(data)
-        elif data.startswith(_JPEG):
-            _check_jpeg(data)
-    except struct.error:
-        raise _truncated() from None
-    try:
-        image = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR)
-    except cv2.error:
-        image = None
-    if image is None:
-        raise PictureError("Not a picture, or a damaged one: use JPEG or PNG.")
-    _check_size(image.shape[1], image.shape[0])
-    return image
-
-
-def _check_png(data: bytes) -> None:
-    _check_size(*struct.unpack_from(">II", data, 16))
-    if data.rfind(b"IEND") < 0:
-        raise _truncated()
-
-
-def _check_jpeg(data: bytes) -> None:
-    """Walks the segments, since a thumbnail inside one has a size and an end of its own."""
-    at = len(_JPEG)
-    while True:
-        lead, marker, length = struct.unpack_from(">BBH", data, at)
-        if lead != 0xFF or marker == 0xFF:
-            at += 1  # padding, which decoders skip too
-            continue
-        if marker in _JPEG_FRAME_MARKERS:
-            height, width = struct.unpack_from(">HH", data, at + 5)
-            _check_size(width, height)
-        if marker == 0xDA:
-            break
-        at += 2 + length
-    if data.rfind(b"\xff\xd9", at) < 0:
-        raise _truncated()
-
-
-def _check_size(width: int, height: int) -> None:
-    if width * height > MAX_PIXELS:
-        raise PictureError(
-            f"The picture is too large: {width}x{height} is over "
-            f"the limit of {MAX_PIXELS // 10**6} megapixels."
-        )
-
-
-def _truncated() -> PictureError:
-    return PictureError("The picture is truncated: its data ends early.")
+        with PIL.Image.open(file, formats=_FORMATS) as picture:
+            if picture.width * picture.height > MAX_PIXELS:
+                raise PictureError(_TOO_LARGE)
+            yield picture
+    except PictureError:
+        raise
+    except PIL.Image.DecompressionBombError:
+        raise PictureError(_TOO_LARGE) from None
+    except PIL.UnidentifiedImageError:
+        raise PictureError("Not a picture, or an empty one: use JPEG or PNG.") from None
+    except Exception:  # Pillow's decoders fail in many ways.
+        raise PictureError("The picture is truncated or damaged.") from None

@@ -14,10 +14,12 @@ from quoridor_core import QuoridorError
 from quoridor_core.settings import setting
 from quoridor_vision.arrays import Image
 from quoridor_vision.camera import locks
+from quoridor_vision.camera.frame import Frame
 from quoridor_vision.camera.pictures import PictureError, load_picture
 
 _PICTURE_SUFFIXES = {".jpg", ".jpeg", ".png", ".bmp", ".webp", ".tif", ".tiff"}
 _MOST_DAMAGED_FRAMES = 30  # in a row: a second's worth
+_MJPEG = int.from_bytes(b"MJPG", "little")
 
 
 class CameraError(QuoridorError):
@@ -37,10 +39,15 @@ class CameraSettings:
     lock_exposure: bool = setting(False, "Freeze the exposure once the camera has adapted.")
     lock_white_balance: bool = setting(False, "Freeze the white balance likewise.")
     picture_s: float = setting(2.0, "How long each picture of a folder is shown.", low=0, high=3600)
-    jpeg_quality: int = setting(85, "Of the compressed topic.", low=30, high=100)
+    jpeg_quality: int = setting(
+        85, "Of frames that the camera does not send as JPEG.", low=30, high=100
+    )
     frame_id: str = setting("camera", "The frame named in each image's header.")
     calibration_file: str = setting("", "YAML from camera_calibration, for camera_info. Optional.")
     lock_focus: bool = setting(False, "Freeze the autofocus likewise.")
+    idle_rate_hz: float = setting(
+        1.5, "The rate while the table is still and the robot waits.", low=1.5, high=120
+    )
 
 
 class Source(ABC):
@@ -54,8 +61,12 @@ class Source(ABC):
         """Waits for the next frame. Raises CameraError."""
 
     @abstractmethod
+    def frame(self, decoded: bool = False) -> Frame:
+        """The one last grabbed. With `decoded`, its `image` cannot fail. Raises CameraError."""
+
     def retrieve(self) -> Image:
         """The frame last grabbed, in BGR. Raises CameraError."""
+        return self.frame(decoded=True).image()
 
     @abstractmethod
     def close(self) -> None:
@@ -106,18 +117,26 @@ class _Capture(Source):
         if not capture.isOpened():
             raise CameraError(failure)
 
-    def retrieve(self) -> Image:
+    def frame(self, decoded: bool = False) -> Frame:
         """A frame that cannot be decoded, as a webcam's first often cannot, yields to the next."""
         for _ in range(_MOST_DAMAGED_FRAMES):
-            with suppress(cv2.error):
-                good, frame = self._capture.retrieve()
-                if good and frame is not None and frame.size:
+            with suppress(cv2.error, PictureError):
+                good, data = self._capture.retrieve()
+                if good and data is not None and data.size:
+                    frame = Frame(data if data.ndim == 3 else data.tobytes())
+                    if decoded:
+                        frame.image()
                     return frame
             self.grab()
         raise CameraError(f"{self._failure} Frames come, but none can be decoded.")
 
     def close(self) -> None:
         self._capture.release()
+
+    def _keep_jpegs(self, option: int, value: int) -> None:
+        """With this option, OpenCV hands an MJPEG frame over as one row of bytes."""
+        if self._capture.get(cv2.CAP_PROP_FOURCC) == _MJPEG:
+            self._capture.set(option, value)
 
 
 class _Device(_Capture):
@@ -128,10 +147,11 @@ class _Device(_Capture):
             "it, or name another with camera:=PATH.",
         )
         # Uncompressed 720p does not fit through USB 2 at a useful rate.
-        self._capture.set(cv2.CAP_PROP_FOURCC, int.from_bytes(b"MJPG", "little"))
+        self._capture.set(cv2.CAP_PROP_FOURCC, _MJPEG)
         self._capture.set(cv2.CAP_PROP_FRAME_WIDTH, settings.width)
         self._capture.set(cv2.CAP_PROP_FRAME_HEIGHT, settings.height)
         self._capture.set(cv2.CAP_PROP_BUFFERSIZE, 2)
+        self._keep_jpegs(cv2.CAP_PROP_CONVERT_RGB, 0)
         self._path = path
         wanted = {
             locks.EXPOSURE: settings.lock_exposure,
@@ -147,9 +167,10 @@ class _Device(_Capture):
         if failed := " or ".join(self._locks.failed):
             self.warning = f"The camera {self._path} cannot lock its {failed}."
 
-    def retrieve(self) -> Image:
-        frame = super().retrieve()
-        self._locks.check(frame)
+    def frame(self, decoded: bool = False) -> Frame:
+        frame = super().frame(decoded or self._locks.checking)
+        if self._locks.checking:
+            self._locks.check(frame.image())
         return frame
 
     def close(self) -> None:
@@ -166,11 +187,15 @@ class _Video(_Capture):
         super().__init__(cv2.VideoCapture(self._path), failure)
         rate_hz = self._capture.get(cv2.CAP_PROP_FPS)
         self._pace = _Pace(rate_hz if 1 <= rate_hz <= 240 else 30)
+        self._keep_jpegs(cv2.CAP_PROP_FORMAT, -1)
 
     def grab(self) -> None:
         self._pace.wait()
-        if not (self._capture.grab() or (self._capture.open(self._path) and self._capture.grab())):
-            raise CameraError(self._failure)
+        if not self._capture.grab():
+            self._capture.open(self._path)
+            self._keep_jpegs(cv2.CAP_PROP_FORMAT, -1)
+            if not self._capture.grab():
+                raise CameraError(self._failure)
 
 
 class _Pictures(Source):
@@ -190,18 +215,18 @@ class _Pictures(Source):
             self._picture, self._frames = self._next_picture(), 0
         self._frames += 1
 
-    def retrieve(self) -> Image:
+    def frame(self, decoded: bool = False) -> Frame:
         return self._picture
 
     def close(self) -> None:
         self._waiting.clear()
 
-    def _next_picture(self) -> Image:
+    def _next_picture(self) -> Frame:
         for _ in range(2):  # the rest of this round, then a whole new one
             while self._waiting:
                 file = self._waiting.pop(0)
                 try:
-                    return load_picture(file)
+                    return Frame(load_picture(file))
                 except PictureError as error:
                     self.warning = f"Skipping {file}: {error}"
             files = self._path.glob("*") if self._path.is_dir() else [self._path]

@@ -1,0 +1,39 @@
+"""What a stage of the game is shown. It changes none of it, and answers with commands."""
+
+from __future__ import annotations
+
+import zlib
+from dataclasses import dataclass
+
+from quoridor_core import Board
+from quoridor_game.commands import Plan
+from quoridor_game.journal.match import Match
+from quoridor_game.referee.gantry import Gantry
+from quoridor_game.referee.sight import Sight
+from quoridor_game.settings import RefereeSettings
+
+
+@dataclass(frozen=True)
+class Situation:
+    settings: RefereeSettings
+    match: Match
+    sight: Sight
+    gantry: Gantry
+    time_s: float
+    requests_wait: bool  # For the gantry, which must therefore start nothing new.
+
+    @property
+    def board(self) -> Board | None:
+        """The board, when it may be judged: still, sure, and with the gantry not at work."""
+        return None if self.gantry.at_work else self.sight.board
+
+    def question(self, level: str) -> Plan:
+        game, seed = self.match.game, self.settings.seed
+        if seed:
+            seed = zlib.crc32(f"{seed + self.match.number - 1} {len(game.moves)}".encode()) or 1
+        return Plan(game.start, game.moves, game.position, level, self.settings.think_time_s, seed)
+
+    def solver_is_late(self, asked_s: float) -> bool:
+        return (
+            abs(self.time_s - asked_s) > self.settings.think_time_s + self.settings.solver_grace_s
+        )
