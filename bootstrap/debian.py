@@ -1,4 +1,4 @@
-"""The Debian packages that the firmware's and the page's tests need."""
+"""The Debian packages that the tests of the firmware, the voice and the page need."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ def offer_test_packages() -> None:
     """Install what is missing, after asking unless CI is set. Tests skip by name without them."""
     if not shutil.which("apt-get"):
         return
-    missing = [name for name in FIRMWARE if not _installed(name)]
+    missing = [name for name in (*FIRMWARE, "espeak-ng") if not _installed(name)]
     if not any(map(shutil.which, BROWSERS)):
         missing.append("chromium")
     if not missing:

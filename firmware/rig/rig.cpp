@@ -6,8 +6,8 @@
 
 namespace {
 
-// The frame, in steps from the switches: how far a switch can be pushed in, and the far end.
-constexpr int64_t kOvertravel = 20, kLength = 3300;
+// The frame, in steps from the switches: how far a switch can be pushed in, and the far end of Y.
+constexpr int64_t kOvertravel = 20, kYLength = 3300;
 constexpr int64_t kPulseLostNs = 45 * Rig::kMs;
 
 }  // namespace
@@ -84,7 +84,8 @@ void Rig::onStep(int axis, bool direction_high, int64_t time_ns) {
   int64_t& position = axis == 0 ? readings.x : readings.y;
   const int64_t next = position + (direction_high != reversed ? 1 : -1);
   const int64_t from_switch = axis == 0 ? -next : next;
-  if (!readings.powered || from_switch < -kOvertravel || from_switch > kLength) {
+  const int64_t length = axis == 0 ? wiring_.x_length : kYLength;
+  if (!readings.powered || from_switch < -kOvertravel || from_switch > length) {
     ++readings.stalled_steps;
     return;
   }

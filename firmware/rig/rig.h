@@ -9,6 +9,7 @@
 // These three structures are mirrored in quoridor_sim/machines/rig.py.
 struct Wiring {
   int32_t x_reversed, y_reversed, switches_low;
+  int32_t x_length;  // steps from the switch to the frame
 };
 
 enum Contact : int32_t { kWorking, kDead, kStuck };

@@ -22,6 +22,7 @@
   <exec_depend>quoridor_sim</exec_depend>
   <exec_depend>quoridor_solver</exec_depend>
   <exec_depend>quoridor_vision</exec_depend>
+  <exec_depend>quoridor_voice</exec_depend>
   <exec_depend>quoridor_web</exec_depend>
   <exec_depend>robot_state_publisher</exec_depend>
   <exec_depend>ros2launch</exec_depend>

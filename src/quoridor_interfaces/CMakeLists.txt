@@ -1,6 +1,8 @@
 cmake_minimum_required(VERSION 3.16)
 project(quoridor_interfaces)
 
+# All that is installed is generated, and linking it file by file takes longer than compiling it.
+set(AMENT_CMAKE_SYMLINK_INSTALL OFF CACHE BOOL "" FORCE)
 find_package(ament_cmake REQUIRED)
 find_package(rosidl_default_generators REQUIRED)
 find_package(std_msgs REQUIRED)

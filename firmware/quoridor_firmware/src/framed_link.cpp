@@ -125,7 +125,7 @@ Error FramedLink::readMove() {
   const char* piece = reader_.word();
   move.wall = same(piece, "wall");
   const bool exact = (move.wall || same(piece, "pawn")) && readPose(move.pick) &&
-                     readPose(move.place) && reader_.atEnd();
+                     readPose(move.place) && readManner(move.manner) && reader_.atEnd();
   return exact ? machine_.move(move) : Error::BadArgument;
 }
 
@@ -152,6 +152,14 @@ Error FramedLink::readSettings() {
   } while (!reader_.atEnd());
   staged_ = settings;
   return Error::None;
+}
+
+bool FramedLink::readManner(Manner& manner) {
+  manner = Manner::Plain;
+  if (reader_.atEnd()) return true;
+  const char* word = reader_.word();
+  manner = same(word, "stay") ? Manner::QuickAndStay : Manner::Quick;
+  return same(word, "stay") || same(word, "quick");
 }
 
 bool FramedLink::readPoint(Point& point) {

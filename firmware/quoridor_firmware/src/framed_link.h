@@ -25,6 +25,7 @@ class FramedLink {
   Error readMove();
   Error readServo();
   Error readSettings();
+  bool readManner(Manner& manner);
   bool readPoint(Point& point);
   bool readPose(Pose& pose);
 

@@ -5,7 +5,7 @@ namespace {
 
 // Another interrupt can delay one step and so shorten the gap to the next. This much slack
 // keeps even that gap within the speed limit.
-const uint16_t kJitterCounts = 20;
+const uint16_t kJitterCounts = 26;
 
 uint16_t distance(int16_t a, int16_t b) { return static_cast<uint16_t>(a > b ? a - b : b - a); }
 

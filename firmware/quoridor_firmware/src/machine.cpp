@@ -84,11 +84,13 @@ Error Machine::home() {
 }
 
 Error Machine::move(const Move& move) {
+  const bool quick = move.manner != Manner::Plain;
   const Error refusal = mayTravel();
-  if (refusal != Error::None) return refusal;
+  const bool stayed = refusal == Error::LiftDown && servo(ServoId::Lift).at(settings_.lift_mid);
+  if (refusal != Error::None && !(quick && stayed && !gripping_)) return refusal;
   if (!reachable(move.pick.point) || !reachable(move.place.point)) return Error::OutOfRange;
   move_ = move;
-  start(kMoveProgram);
+  start(quick ? kQuickMoveProgram : kMoveProgram);
   return Error::None;
 }
 

@@ -16,9 +16,12 @@ struct Pose {
   bool vertical;
 };
 
+enum class Manner : uint8_t { Plain, Quick, QuickAndStay };
+
 struct Move {
   bool wall;
   Pose pick, place;
+  Manner manner;
 };
 
 const char* nameOf(State state);
@@ -85,6 +88,8 @@ class Machine {
   bool axisIsHomed();
   bool perform(Action action);
   bool travel(Pose pose);
+  int16_t rotationFor(Pose pose) const;
+  bool mustTurnToPick() const;
   bool turn(ServoId id, int16_t units, int16_t pause_ms);
   void resumeHoming();
 
@@ -111,6 +116,8 @@ class Machine {
   int16_t one_servo_units_ = 0;
   uint16_t pause_ms_ = 0;
   bool awaiting_taken_ = false, taken_ = false;
+  bool under_way_ = false;  // It has set off, and no action waits for the travel until Arrive.
+  bool stayed_ = false;     // The last move ended over its piece, at mid height.
 
   uint8_t frame_ms_ = 0;
   uint16_t motion_ms_ = 0;

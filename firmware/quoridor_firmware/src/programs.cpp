@@ -16,6 +16,33 @@ const Step kMoveProgram[] = {
     {Stage::Idle, Action::End},
 };
 
+// At mid height an empty gripper clears every piece, so it travels there while it opens, and while
+// it rises again. It still turns only with the lift up, and carries only there.
+const Step kQuickMoveProgram[] = {
+    {Stage::ToPick, Action::HalfOpenIfTurning},
+    {Stage::ToPick, Action::LiftUpIfTurning},
+    {Stage::Homing, Action::HomeX},
+    {Stage::Homing, Action::HomeY},
+    {Stage::ToPick, Action::SetOffToPick},
+    {Stage::ToPick, Action::LiftMid},
+    {Stage::ToPick, Action::Open},
+    {Stage::ToPick, Action::Arrive},
+    {Stage::Picking, Action::LiftDown},
+    {Stage::Picking, Action::Grip},
+    {Stage::Picking, Action::LiftUp},
+    {Stage::ToPlace, Action::GoToPlace},
+    {Stage::Placing, Action::LiftDown},
+    {Stage::Placing, Action::Open},
+    {Stage::Placing, Action::LiftMid},
+    {Stage::Placing, Action::EndIfStaying},
+    {Stage::ToRest, Action::SetOffToRest},
+    {Stage::ToRest, Action::HalfOpen},
+    {Stage::ToRest, Action::LiftUp},
+    {Stage::ToRest, Action::Straighten},
+    {Stage::ToRest, Action::Arrive},
+    {Stage::Idle, Action::End},
+};
+
 // Safe from any point of a move at which it may have been stopped or reset.
 const Step kHomeProgram[] = {
     {Stage::Raising, Action::LiftMidIfOpen}, {Stage::Raising, Action::HalfOpenIfLow},

@@ -24,6 +24,10 @@ enum class Action : uint8_t {
   GoToPlace,
   GoToRest,
   GoToJog,
+  // The same, but the servos go on with the next actions meanwhile, until Arrive.
+  SetOffToPick,
+  SetOffToRest,
+  Arrive,
   LiftUp,
   LiftMid,
   LiftDown,
@@ -33,6 +37,9 @@ enum class Action : uint8_t {
   Straighten,
   MoveOneServo,
   // Each of these does nothing where there is no need.
+  HalfOpenIfTurning,
+  LiftUpIfTurning,
+  EndIfStaying,
   LiftMidIfOpen,
   HalfOpenIfLow,
   AwaitTaken,
@@ -47,7 +54,7 @@ struct Step {
   Action action;
 };
 
-extern const Step kMoveProgram[], kHomeProgram[], kJogProgram[], kServoProgram[];
+extern const Step kMoveProgram[], kQuickMoveProgram[], kHomeProgram[], kJogProgram[], kServoProgram[];
 
 const char* nameOf(Stage stage);
 

@@ -11,14 +11,15 @@ const uint16_t kHandClearMs = 1500;
 
 void Machine::start(const Step* program) {
   program_ = step_ = program;
-  motion_ms_ = 0;
+  motion_ms_ = stayed_ ? motion_ms_ : 0;  // A press during the next piece is no double press.
+  under_way_ = stayed_ = false;
   advance();
 }
 
 // Begins the first action from step_ on that has anything to do, or ends the job.
 void Machine::advance() {
   pause_ms_ = 0;
-  while (step_->action != Action::End && !perform(step_->action)) ++step_;
+  while (step_->action != Action::End && (stayed_ || !perform(step_->action))) ++step_;
   stage_ = step_->stage;
   if (step_->action != Action::End) return;
   if (program_ == kHomeProgram) homed_ = true;
@@ -45,7 +46,7 @@ bool Machine::actionIsOver() {
     --pause_ms_;
     return false;
   }
-  if (gantry_.moving()) return false;
+  if (gantry_.moving() && !under_way_) return false;
   if (step_->action == Action::Open || step_->action == Action::HalfOpen) gripping_ = false;
   return true;
 }
@@ -63,6 +64,23 @@ bool Machine::perform(Action action) {
     case Action::GoToJog:
       gantry_.moveTo(jog_, s.speed_steps_s);
       return true;
+    case Action::SetOffToPick:
+      under_way_ = true;
+      return travel(move_.pick);
+    case Action::SetOffToRest:
+      under_way_ = true;
+      gantry_.moveTo(rest(), s.speed_steps_s);
+      return false;
+    case Action::Arrive:
+      under_way_ = false;
+      return true;
+    case Action::HalfOpenIfTurning:
+      return mustTurnToPick() && perform(Action::HalfOpen);
+    case Action::LiftUpIfTurning:
+      return mustTurnToPick() && perform(Action::LiftUp);
+    case Action::EndIfStaying:
+      stayed_ = move_.manner == Manner::QuickAndStay;
+      return false;
     case Action::LiftUp:
       return turn(ServoId::Lift, s.lift_up, s.settle_ms);
     case Action::LiftMid:
@@ -111,10 +129,16 @@ bool Machine::perform(Action action) {
 
 bool Machine::travel(Pose pose) {
   gantry_.moveTo(pose.point, settings_.speed_steps_s);
-  turn(ServoId::Rotation,
-       pose.vertical ? settings_.rotation_vertical : settings_.rotation_horizontal,
-       settings_.settle_ms);
+  turn(ServoId::Rotation, rotationFor(pose), settings_.settle_ms);
   return true;
+}
+
+int16_t Machine::rotationFor(Pose pose) const {
+  return pose.vertical ? settings_.rotation_vertical : settings_.rotation_horizontal;
+}
+
+bool Machine::mustTurnToPick() const {
+  return !servo(ServoId::Rotation).at(rotationFor(move_.pick));
 }
 
 bool Machine::turn(ServoId id, int16_t units, int16_t pause_ms) {

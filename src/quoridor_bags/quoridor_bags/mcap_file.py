@@ -55,8 +55,8 @@ class _Exact:
 
     def read(self, size: int) -> bytes:
         data = bytes(self._stream.read(max(0, min(size, self._size))))
-        self.short = len(data) != size
-        return data
+        self.short |= len(data) != size
+        return data or b"\0"  # At nothing, the library would drop the record that it has begun.
 
 
 def _records(stream: Any, unpacker: Unpacker | None) -> Iterator[Any]:

@@ -1,6 +1,5 @@
 """Records the robot into a bag that is small enough to keep, and that replays exactly."""
 
-import itertools
 import math
 import time
 from contextlib import suppress
@@ -9,18 +8,20 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from quoridor_interfaces.msg import GameEvent
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
+from quoridor_interfaces.msg import GameEvent, GameState
 from rcl_interfaces.msg import Parameter, ParameterEvent
 from rcl_interfaces.srv import GetParameters
 from rclpy.qos import DurabilityPolicy, QoSProfile
 from rclpy.serialization import deserialize_message, serialize_message
 from sensor_msgs.msg import Image
 
-from quoridor_bags import topics
+from quoridor_bags import quota, topics
 from quoridor_bags.frame_ring import Frame, FrameRing
 from quoridor_bags.frames import compressed_message
+from quoridor_bags.incidents import Incidents, Troubles
 from quoridor_bags.topics import Topic, header_stamp_ns, header_stamp_s, with_header_stamp
-from quoridor_bags.writer import BagWriter
+from quoridor_bags.writer import BagWriter, unused_folder
 from quoridor_core import QuoridorError
 from quoridor_core.settings import setting, specs
 from quoridor_core.user_files import default_data_dir
@@ -43,6 +44,8 @@ _AS_THEY_COME = (
 _CHOSEN = (topics.EVENTS, topics.MARKERS, topics.COMPRESSED, topics.CAMERA_INFO, topics.PARAMETERS)
 _EVENTS_SO_FAR = QoSProfile(depth=500, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 _MARKERS_PERIOD_S = 0.5
+_QUOTA_PERIOD_S = 20.0
+_PARTS_OF_THE_QUOTA = 4  # A game's bag that outgrows one goes on in another, so that it can go.
 _FOREIGN_CLOCK_S = 60.0  # No camera is this slow.
 _VISION_PATIENCE_CALLS = 30  # A vision node that dies leaves its call unanswered for ever.
 
@@ -53,16 +56,29 @@ class RecorderSettings:
     frame_rate_hz: float = setting(
         1.0, "Frames kept each second, at most, besides those behind a decision.", low=0, high=30
     )
+    by_game: bool = setting(False, "A bag for each game, and a clip of each incident.")
+    quota_mb: int = setting(
+        2000, "With by_game, the oldest bags are removed to stay under this.", low=1, high=10**7
+    )
+    data_dir: str = setting("", "Holds bags/ and incidents/; empty for ~/.local/share/quoridor.")
 
 
 class RecorderNode(RobotNode[RecorderSettings]):
     def __init__(self, **node_options: Any) -> None:
         super().__init__("recorder", RecorderSettings(), **node_options)
-        self.folder = _unused_folder(self.settings.bag)
+        self._data_dir = Path(self.settings.data_dir or default_data_dir()).expanduser()
+        self._bag: BagWriter | None = None
+        self._game_id = ""
+        self._latest: dict[Topic, bytes] = {}
+        self._incidents = Incidents(self._data_dir / "incidents", self.get_namespace())
+        self._troubles = Troubles(time.monotonic())
+        folder = self._data_dir / "bags" / time.strftime("%Y-%m-%d-%H%M%S")
+        if self.settings.bag:
+            folder = Path(self.settings.bag).expanduser().resolve()
+            with suppress(OSError):
+                folder.rmdir()  # Only an empty folder goes, and the writer makes its own.
         try:
-            self._bag: BagWriter | None = BagWriter(
-                self.folder, self.get_namespace(), (*_AS_THEY_COME, *_CHOSEN)
-            )
+            self._open(folder)
         except OSError as error:
             raise QuoridorError(f"Cannot create the bag {self.folder}: {error.strerror}.") from None
         self._ring = FrameRing(self.settings.frame_rate_hz, self._store_frame)
@@ -74,24 +90,78 @@ class RecorderNode(RobotNode[RecorderSettings]):
         self._vision_calls: list[Any] = []
         for topic in _AS_THEY_COME:
             profile = qos.LATCHED_QUEUE if topic.latched else qos.EVENTS
-            self._listen(topic, partial(self._write, topic), profile)
+            self._listen(topic, partial(self._on_message, topic), profile)
         self._listen(topics.EVENTS, self._on_event, _EVENTS_SO_FAR)
         self._listen(topics.MARKERS, self._on_markers, qos.LATCHED)
         self._listen(topics.CAMERA_INFO, self._on_camera_info, qos.IMAGE_SUBSCRIBER)
         cameras = [(topic.message_type, topic.name) for topic in (topics.COMPRESSED, topics.RAW)]
         self._feed = FrameFeed(self, cameras, self._on_frame, depth=15, serialised=True)
         self.create_timer(1.0, self._each_second, clock=self.wall_clock)
-        self.get_logger().info(f"Recording to {self.folder}.")
+        if self.settings.by_game:
+            self.create_timer(_QUOTA_PERIOD_S, self._make_room, clock=self.wall_clock)
 
     def destroy_node(self) -> None:
         self._take_what_waits()
+        self._close()
+        super().destroy_node()
+
+    def _open(self, folder: Path) -> None:
+        self.folder = unused_folder(folder)
+        self._bag = BagWriter(self.folder, self.get_namespace(), (*_AS_THEY_COME, *_CHOSEN))
+        if self.settings.by_game:
+            quota.mark(self.folder)
+        self.get_logger().info(f"Recording to {self.folder}.")
+
+    def _close(self) -> None:
         self._ring.drain()
         try:
             if self._bag:
                 self._bag.close()
         except OSError as error:
             self._give_up(error)
-        super().destroy_node()
+
+    def _next_bag(self) -> None:
+        """It begins with what a replay needs to join the game. A full disk gets another try."""
+        self._close()
+        try:
+            self._open(self._data_dir / "bags" / Path(self._game_id or "start").name)
+        except OSError as error:
+            self._give_up(error)
+        for topic in self._latest.keys() & {topics.PARAMETERS, topics.MACHINE}:
+            self._write(topic, self._latest[topic])
+
+    def _make_room(self) -> None:
+        quota_bytes = self.settings.quota_mb * 10**6
+        if self._bag is None or self._bag.size_bytes > quota_bytes / _PARTS_OF_THE_QUOTA:
+            self._next_bag()
+        quota.enforce(self._data_dir, quota_bytes, self.folder)
+
+    def _on_message(self, topic: Topic, data: bytes) -> None:
+        self._write(topic, data)
+        if not self.settings.by_game:
+            return
+        if topic is topics.OBSERVATION:
+            self._incidents.hear(data)
+        elif topic is topics.DIAGNOSTICS:
+            self._on_diagnostics(deserialize_message(data, DiagnosticArray))
+        elif topic is topics.STATE:
+            before, self._game_id = self._game_id, deserialize_message(data, GameState).game_id
+            if before and before != self._game_id:
+                self._next_bag()
+                self._write(topic, data)
+
+    def _on_diagnostics(self, diagnostics: Any) -> None:
+        for status in diagnostics.status:
+            namespace, _, node = status.name.rpartition("/")
+            ours = status.hardware_id == "quoridor" and namespace == self.get_namespace().rstrip(
+                "/"
+            )
+            is_well = status.level == DiagnosticStatus.OK
+            if ours and self._troubles.is_incident(node, is_well, time.monotonic()):
+                kept = self._latest.keys() & {topics.PARAMETERS, topics.CAMERA_INFO}
+                settings = {topic: self._latest[topic] for topic in kept}
+                with suppress(OSError):  # The bag's own writing tells of a full disk.
+                    self._incidents.keep(f"{node}: {status.message}", self._game_id, settings)
 
     def _listen(self, topic: Topic, callback: Any, profile: QoSProfile) -> Any:
         return self.create_subscription(topic.message_type, topic.name, callback, profile, raw=True)
@@ -109,6 +179,7 @@ class RecorderNode(RobotNode[RecorderSettings]):
         return int(self.get_clock().now().nanoseconds or max(0, header_stamp_ns(data)))
 
     def _write(self, topic: Topic, data: bytes, time_ns: int | None = None) -> None:
+        self._latest[topic] = data
         try:
             if self._bag:
                 self._bag.write(topic, self._time_ns(data) if time_ns is None else time_ns, data)
@@ -182,30 +253,29 @@ class RecorderNode(RobotNode[RecorderSettings]):
         # Vision restamps a frame from another clock with its arrival, and the events name that.
         if restamped := self._named_by_our_clock and not self._is_recent(header_stamp_s(data)):
             data = with_header_stamp(data, time_ns)
-        self._ring.add(Frame(header_stamp_s(data), time_ns, data, compressed, restamped))
+        frame = Frame(header_stamp_s(data), time_ns, data, compressed, restamped)
+        self._ring.add(frame)
+        if self.settings.by_game:
+            self._incidents.see(header_stamp_ns(data), partial(self._as_jpeg, frame))
 
-    def _store_frame(self, frame: Frame) -> int:
-        data = frame.data
+    def _as_jpeg(self, frame: Frame) -> bytes:
+        if frame.compressed:
+            return frame.data
         try:
-            if not frame.compressed:
-                data = serialize_message(compressed_message(deserialize_message(data, Image)))
+            return bytes(
+                serialize_message(compressed_message(deserialize_message(frame.data, Image)))
+            )
         except PictureError as error:
             self.get_logger().warning(f"A frame is left out. {error}", throttle_duration_sec=10.0)
+            return b""
+
+    def _store_frame(self, frame: Frame) -> int:
+        if not (data := self._as_jpeg(frame)):
             return 0
         if self._camera_info:
             self._write(topics.CAMERA_INFO, self._camera_info, frame.time_ns)
         self._write(topics.COMPRESSED, data, frame.time_ns)
         return len(data)
-
-
-def _unused_folder(bag: str) -> Path:
-    """A recorder that is restarted goes on in BAG-2, beside what it wrote before."""
-    dated = default_data_dir() / "bags" / time.strftime("%Y-%m-%d-%H%M%S")
-    wanted = Path(bag).expanduser().resolve() if bag else dated
-    with suppress(OSError):
-        wanted.rmdir()  # Only an empty folder goes, and the writer insists on making its own.
-    later = (Path(f"{wanted}-{number}") for number in itertools.count(2))
-    return next(folder for folder in itertools.chain([wanted], later) if not folder.exists())
 
 
 def main() -> None:

@@ -1,5 +1,6 @@
 """Writes a rosbag2 bag in MCAP. rosbag2's own writer is not used: it hides a full disk."""
 
+import itertools
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -46,6 +47,10 @@ class BagWriter:
                 "type_description_hash": types.hash_rihs01(kind),
             }
 
+    @property
+    def size_bytes(self) -> int:
+        return self._file.tell()
+
     def write(self, topic: Topic, time_ns: int, data: bytes) -> None:
         self._mcap.add_message(self._channels[topic], time_ns, data, publish_time=time_ns)
         self._counts[topic] += 1
@@ -82,6 +87,12 @@ class BagWriter:
             self._mcap.finish()
         text = yaml.safe_dump({"rosbag2_bagfile_information": metadata})
         self._path.with_name("metadata.yaml").write_text(text)
+
+
+def unused_folder(wanted: Path) -> Path:
+    """A recorder that is restarted goes on in BAG-2, beside what it wrote before."""
+    later = (Path(f"{wanted}-{number}") for number in itertools.count(2))
+    return next(folder for folder in itertools.chain([wanted], later) if not folder.exists())
 
 
 def _register(types: Any, type_name: str) -> None:

@@ -19,6 +19,15 @@ def test_games_with_faults_at_random_points_are_sound(first_seed):
     assert met == set(FAULTS)
 
 
+def test_strangers_who_go_by_the_voice_need_no_operator():
+    drill = Drill(1, open_day=True)
+    results = [drill.play() for _ in range(12)]
+    assert [(r["breaches"], r["operator_calls"]) for r in results] == [([], 0)] * 12
+    assert all(result["sound"] != result["abandoned"] for result in results)
+    abandoned = sum('[Result "abandoned"]' in record for record in drill.saved.values())
+    assert 0 < abandoned == sum(result["abandoned"] for result in results)
+
+
 def test_a_seed_replays_exactly():
     traces = [], []
     for trace in traces:

@@ -18,6 +18,13 @@
     seed: 0              # Fixes the robot's openings; 0 varies them
     data_dir: ""         # The journal and finished games; empty for ~/.local/share/quoridor
     any_level: false     # Pass any level's name on to the solver. start_solver:=false sets this
+    language: en         # Of the instructions and the voice: en, fr or de
+    mover: gantry        # Or person: the robot names its move, and you make it
+    tidy: true           # Put the pieces back after a game, and its own after Undo
+    tidy_after_s: 8.0    # How long a finished game is left standing
+    blue_rack_in_reach: false  # The gantry can reach it; `quoridor setup` finds out
+    open_day: false      # Greet visitors, and end a game that is left alone
+    abandon_after_s: 120.0     # On an open day, how long a game may be left alone
 
 /**/camera:
   ros__parameters:
@@ -99,6 +106,7 @@
     pawn_pause_ms: 100  # Pause after gripping a pawn.
 
     # Limits and behaviour
+    quick_moves: true  # Let the empty gripper travel at lift_mid, which must clear every piece.
     rest_steps: 30  # How far from each switch the gantry rests.
     x_travel_steps: 3150  # Soft limit of X, from its switch.
     y_travel_steps: 3050  # Soft limit of Y, from its switch.
@@ -110,6 +118,9 @@
   ros__parameters:
     bag: ""  # The folder to create; empty for a dated one in the data folder.
     frame_rate_hz: 1.0  # Frames kept each second, at most, besides those behind a decision.
+    by_game: false  # A bag for each game, and a clip of each incident. open_day:=true sets this.
+    quota_mb: 2000  # With by_game, the oldest bags and clips are removed to stay under this.
+    data_dir: ""  # Holds bags/ and incidents/; empty for ~/.local/share/quoridor.
 
 /**/player:
   ros__parameters:
@@ -122,3 +133,12 @@
     port: 8080       # 0 picks a free port. If 8080 is taken, the next free one is used
     token: ""        # The page's password: 8 to 128 letters, digits, or any of - . _ ~
     data_dir: ""     # The referee's data_dir, for past games; empty for ~/.local/share/quoridor
+    language: en     # Of the page: en, fr or de
+    mover: gantry    # Or person: there is no machine to show or to stop
+    open_day: false  # Let visitors watch, and name the player, without the token
+
+/**/voice:
+  ros__parameters:
+    language: en        # Of the voice: en, fr or de
+    piper_voices: ""    # A folder of Piper voices; empty for ~/.local/share/quoridor/voices
+    player: aplay -q    # The command that plays a WAV file, whose name is added to it

@@ -67,6 +67,13 @@ class Given:
             raise QuoridorError(f"Argument {name} must be true or false, not {self[name]!r}.")
         return _FLAGS[self[name].lower()]
 
+    def choice(self, name: str, *choices: str) -> str:
+        if self[name].lower() not in choices:
+            raise QuoridorError(
+                f"Argument {name} must be {' or '.join(choices)}, not {self[name]!r}."
+            )
+        return self[name].lower()
+
     def parameters(self, *names: str, **renamed: str) -> dict[str, Any]:
         """For each of these arguments that was given, the parameter of that name or of the key."""
         wanted = dict(zip(names, names, strict=True)) | renamed

@@ -17,6 +17,7 @@ _VIEWS = (
     Argument("rviz", "false", "Start RViz with the robot's layout."),
     Argument("web", "true", "Serve the players' page."),
     Argument("web_port", "8080", "The page's port."),
+    Argument("language", "en", "Of the instructions, the page and the voice: en, fr or de."),
 )
 _PLAY = (
     Argument("level", "medium", "beginner, easy, greedy, medium, hard, max, or your own solver's."),
@@ -28,6 +29,11 @@ _PLAY = (
         "compressed",
         "How frames reach the vision node: compressed or raw. With start_camera:=false, raw.",
     ),
+    Argument(
+        "mover", "gantry", "Who carries the robot's pieces: gantry, or person if there is none."
+    ),
+    Argument("voice", "auto", "auto speaks if a voice is installed; off is silent."),
+    Argument("open_day", "false", "Greet visitors, end games that are left alone, and record."),
     Argument("record", "false", "Record a bag."),
     Argument("bag", "", "The new folder to record to; a dated one by default."),
     Argument("start_solver", "true", "false if another node serves plan_move."),
@@ -36,8 +42,10 @@ _PLAY = (
 _SAVED_FILE = Argument("params_file", "", "Your parameters; by default, those that setup saved.")
 
 
-def _views(given: Given, data_dir: Mapping[str, str]) -> list[Node]:
-    web = Node("quoridor_web", "web_node", "web", {**data_dir, **given.parameters(port="web_port")})
+def _views(given: Given, more: Mapping[str, Any]) -> list[Node]:
+    web = Node(
+        "quoridor_web", "web_node", "web", {**more, **given.parameters("language", port="web_port")}
+    )
     layout = ("-d", str(CONFIG / "quoridor.rviz"))
     rviz = Node("rviz2", "rviz2", "rviz", arguments=layout, on_exit=OnExit.NOTHING)
     nodes = [node for node in (web, rviz) if given.flag(node.name)]
@@ -57,27 +65,45 @@ def _compressed(in_files: _InFiles) -> dict[str, str]:
     return {} if "transport" in in_files("vision") else {"transport": "compressed"}
 
 
-def _player_of_games(given: Given, more: Mapping[str, Mapping[str, Any]]) -> list[Node]:
+def _choices(given: Given, in_files: _InFiles) -> dict[str, Any]:
+    """What several nodes must agree on. In a file, it is enough to give it to the referee."""
+    names = "language", "mover", "open_day"
+    found = {name: v for name, v in in_files("referee").items() if name in names}
+    found = {
+        name: str(value).strip().lower()
+        for name, value in (found | given.parameters(*names)).items()
+    }
+    return found | ({"open_day": given.flag("open_day")} if "open_day" in given else {})
+
+
+def _player_of_games(
+    given: Given, in_files: _InFiles, more: Mapping[str, Mapping[str, Any]]
+) -> list[Node]:
     """The robot less its camera. `more` has parameters by node, which the arguments beat."""
-    vision = {**more.get("vision", {}), **given.parameters(transport="image_transport")}
-    driver = {
-        **more.get("driver", {}),
-        **given.parameters("port", "protocol", "hand_guard", "data_dir"),
-    }
-    referee = {
-        **more.get("referee", {}),
-        **given.parameters("level", "first", "turn_end", "seed", "data_dir"),
-    }
-    if not given.flag("start_solver"):
-        referee["any_level"] = True
-    nodes = [_vision(vision), Node("quoridor_game", "referee_node", "referee", referee)]
+
+    def parameters(node: str, *names: str, **renamed: str) -> dict[str, Any]:
+        return {**more.get(node, {}), **given.parameters(*names, **renamed)}
+
+    choices = _choices(given, in_files)
+    open_day = choices.get("open_day") in (True, "true")
+    referee = parameters("referee", "level", "first", "turn_end", "seed", "data_dir") | choices
+    nodes = [_vision(parameters("vision", transport="image_transport"))]
     if given.flag("start_solver"):
         nodes.append(Node("quoridor_solver", "solver_node", "solver"))
-    if given.flag("start_driver"):
+    else:
+        referee["any_level"] = True
+    nodes.append(Node("quoridor_game", "referee_node", "referee", referee))
+    if given.flag("start_driver") and choices.get("mover") != "person":
+        driver = parameters("driver", "port", "protocol", "hand_guard", "data_dir")
         nodes.append(Node("quoridor_driver", "driver_node", "driver", driver))
-    if given.flag("record"):
-        nodes.append(Node("quoridor_bags", "recorder_node", "recorder", given.parameters("bag")))
-    return nodes + _views(given, {**more.get("web", {}), **given.parameters("data_dir")})
+    if given.choice("voice", "auto", "off") == "auto":
+        language = {name: value for name, value in choices.items() if name == "language"}
+        nodes.append(Node("quoridor_voice", "voice_node", "voice", language))
+    if given.flag("record") if "record" in given else open_day:
+        recorder = parameters("recorder", "bag", "data_dir")
+        recorder |= {"by_game": True} if open_day and "bag" not in given else {}
+        nodes.append(Node("quoridor_bags", "recorder_node", "recorder", recorder))
+    return nodes + _views(given, parameters("web", "data_dir") | choices)
 
 
 def _on_clock(nodes: list[Node], simulated: bool) -> list[Node]:
@@ -88,9 +114,9 @@ def _robot(given: Given, _scratch: Path, in_files: _InFiles) -> list[Node]:
     if given.flag("start_camera"):
         device = given.parameters(device="camera")
         camera = Node("quoridor_vision", "camera_node", "camera", device, handles_frames=True)
-        nodes = [*_player_of_games(given, {"vision": _compressed(in_files)}), camera]
+        nodes = [*_player_of_games(given, in_files, {"vision": _compressed(in_files)}), camera]
     else:
-        nodes = _player_of_games(given, {})
+        nodes = _player_of_games(given, in_files, {})
     return _on_clock(nodes, given.flag("use_sim_time")) if "use_sim_time" in given else nodes
 
 
@@ -101,16 +127,22 @@ def _sim(given: Given, scratch: Path, in_files: _InFiles) -> list[Node]:
     more["vision"] = _compressed(in_files)
     own = given.parameters("port", "human", "games", "seed", "machine", "room", "faults")
     own |= {"fast": given.flag("fast")} if "fast" in given else {}
+    choices = _choices(given, in_files)
+    own |= {"mover": choices["mover"]} if "mover" in choices else {}
+    if choices.get("open_day") in (True, "true"):
+        more["recorder"] = data_dir
+        if own.get("machine", in_files("table").get("machine")) != "original":
+            more["driver"]["protocol"] = "framed"  # As the operator's checklist has it.
     table = Node("quoridor_sim", "table_node", "table", port | own, (), OnExit.END_LAUNCH, True)
     hardware = _on_clock([table], False)
-    if in_files("table").get("swept", True):
+    if in_files("table").get("swept", True) and own.get("mover") != "person":
         more["vision"] |= {"gantry_file": f"{scratch}/gantry.json"}
         files = tuple(f"{scratch}/{name}.yaml" for name in ("table", "driver", "vision"))
         ending = OnExit.END_LAUNCH_IF_FAILED
         hardware.append(
             Node("quoridor_commissioning", "simulated_sweep", "sweep", {}, files, ending)
         )
-    return hardware + _on_clock(_player_of_games(given, more), True)
+    return hardware + _on_clock(_player_of_games(given, in_files, more), True)
 
 
 def _replay(given: Given, scratch: Path, in_files: _InFiles) -> list[Node]:
@@ -141,7 +173,7 @@ ROBOT = Launch(
 SIM = Launch(
     "sim",
     (
-        Argument("human", "web", "Who plays blue: web, random or greedy."),
+        Argument("human", "web", "Who plays blue: web, random, greedy or visitors."),
         Argument("games", "0", "Stop after this many games; 0 for never."),
         Argument("seed", "1", "Fixes both players' choices."),
         Argument("fast", "false", "Do not wait for motion."),

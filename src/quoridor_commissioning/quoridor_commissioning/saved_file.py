@@ -16,6 +16,7 @@ from quoridor_ros.parameter_files import ParameterFile
 from quoridor_ros.parameters import FORMAT_VERSION, is_setting, settings_from
 from quoridor_solver.solver_node import SolverSettings
 from quoridor_vision import CameraSettings, VisionSettings
+from quoridor_voice.voice_node import VoiceSettings
 from quoridor_web.settings import WebSettings
 
 S = TypeVar("S")
@@ -34,6 +35,7 @@ class SavedFile:
         self.driver = self._settings("driver", DriverSettings())
         self._settings("referee", RefereeSettings())
         self._settings("solver", SolverSettings())
+        self._settings("voice", VoiceSettings())
         self._settings("web", WebSettings())
 
     def given(self, node: str) -> dict[str, Any]:

@@ -4,10 +4,11 @@ import math
 import time
 from collections.abc import Callable
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from quoridor_interfaces.action import MovePiece
+from quoridor_interfaces.action import MovePiece, MovePieces
 from quoridor_interfaces.msg import ButtonPress, Clearance, GameState, MachineStatus
 from quoridor_interfaces.srv import Jog, MachineCommand, MoveServo, Prepare
 from rclpy.action import ActionServer, CancelResponse, GoalResponse
@@ -24,6 +25,7 @@ from quoridor_driver.port import Port, find_port
 from quoridor_driver.safety.gate import Gate
 from quoridor_driver.safety.interlock import Interlock
 from quoridor_driver.safety.latch import StopLatch, latch_path
+from quoridor_driver.session import Session
 from quoridor_driver.settings import DriverSettings
 from quoridor_driver.status import Code, DriverError, Request, State, Status
 from quoridor_ros import qos
@@ -40,6 +42,17 @@ _SHUTDOWN_S = 2.0
 # Wall time, because discovering the referee takes wall time however fast ROS time runs.
 _ALONE_AFTER_S = 4.0
 _PASSING_TROUBLES = (Code.STOPPED, Code.LINK_SILENT, Code.NOT_CLEAR, Code.WAS_RESET)
+_Order = Callable[[Session], Request]
+
+
+def _one_piece(request: Any) -> _Order:
+    goal = Goal.parse(request.piece, request.source, request.target)
+    return lambda session: session.move(goal)
+
+
+def _several_pieces(request: Any) -> _Order:
+    goals = Goal.parse_all(request.sources, request.targets)
+    return lambda session: session.move_all(goals)
 
 
 class DriverNode(RobotNode[DriverSettings]):
@@ -66,6 +79,7 @@ class DriverNode(RobotNode[DriverSettings]):
         self._view_clear_s, self._link_lost_s = -math.inf, math.inf
         self._waiting: dict[Request, Future] = {}
         self._goal: Any = None
+        self._feedback_type: Any = None
         self._goal_request: Request | None = None  # None until the goal has been started.
         self._told_stage = ""
         self._told_status: Status | None = None
@@ -83,17 +97,23 @@ class DriverNode(RobotNode[DriverSettings]):
         self.create_timer(1.0, self._repeat_status, clock=self.wall_clock)
 
         group = ReentrantCallbackGroup()
-        self._server = ActionServer(
-            self,
-            MovePiece,
-            "move_piece",
-            self._execute,
-            goal_callback=lambda _: GoalResponse.REJECT if self._goal else GoalResponse.ACCEPT,
-            handle_accepted_callback=self._on_accepted,
-            cancel_callback=self._on_cancel,
-            callback_group=group,
-            result_timeout=60,
-        )
+        self._servers = [
+            ActionServer(
+                self,
+                action,
+                name,
+                partial(self._execute, action, order),
+                goal_callback=lambda _: GoalResponse.REJECT if self._goal else GoalResponse.ACCEPT,
+                handle_accepted_callback=self._on_accepted,
+                cancel_callback=self._on_cancel,
+                callback_group=group,
+                result_timeout=60,
+            )
+            for action, name, order in (
+                (MovePieces, "move_pieces", _several_pieces),
+                (MovePiece, "move_piece", _one_piece),
+            )
+        ]
         for kind, name, ask in (
             (MachineCommand, "stop", lambda _: interlock.stop()),
             (MachineCommand, "home", lambda _: interlock.resume()),
@@ -115,7 +135,8 @@ class DriverNode(RobotNode[DriverSettings]):
             self._driver.stop()
             self._driver.poll(self._time.now_s(), may_open=False)
         self._driver.disconnect(DriverError(Code.NOT_CONNECTED, "The driver is shutting down."))
-        self._server.destroy()
+        for server in self._servers:
+            server.destroy()
         super().destroy_node()
 
     def _serve(self, kind: Any, name: str, group: Any, ask: Callable[[Any], Request]) -> None:
@@ -137,12 +158,13 @@ class DriverNode(RobotNode[DriverSettings]):
         self._goal, self._goal_request, self._told_stage = handle, None, ""
         handle.execute()
 
-    async def _execute(self, handle: Any) -> Any:
+    async def _execute(self, action: Any, order: Callable[[Any], _Order], handle: Any) -> Any:
+        self._feedback_type = action.Feedback
+
         def start() -> Request:
             if handle.is_cancel_requested:
                 raise DriverError(Code.CANCELLED, "The goal was cancelled before it began.")
-            goal = Goal.parse(handle.request.piece, handle.request.source, handle.request.target)
-            return self._interlock.start(lambda session: session.move(goal))
+            return self._interlock.start(order(handle.request))
 
         self._goal_request = request = self._ask(start)
         if request.code is None:
@@ -154,7 +176,7 @@ class DriverNode(RobotNode[DriverSettings]):
             handle.canceled()
         else:
             handle.abort()
-        return MovePiece.Result(error_code=int(request.code or 0), message=request.message)
+        return action.Result(error_code=int(request.code or 0), message=request.message)
 
     def _on_cancel(self, handle: Any) -> CancelResponse:
         if handle is self._goal and self._goal_request is None:
@@ -204,7 +226,7 @@ class DriverNode(RobotNode[DriverSettings]):
             self._publish_status(status)
         if self._goal_request and self._goal_request.stage != self._told_stage:
             self._told_stage = self._goal_request.stage
-            self._goal.publish_feedback(MovePiece.Feedback(stage=self._told_stage))
+            self._goal.publish_feedback(self._feedback_type(stage=self._told_stage))
         for request in [r for r in self._waiting if r.code is not None]:
             self._waiting.pop(request).set_result(None)
         for _ in range(self._driver.take_presses()):

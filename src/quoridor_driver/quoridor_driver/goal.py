@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from quoridor_core import NotationError, Place, Square, parse_place
 from quoridor_core.notation import quoted
 from quoridor_driver.status import Code, DriverError
+
+_MOST_PIECES = 22
 
 
 @dataclass(frozen=True)
@@ -27,3 +30,11 @@ class Goal:
             if isinstance(place, Square) != (piece == "pawn"):
                 raise DriverError(Code.BAD_GOAL, f"A {piece} cannot stand at {place}.")
         return goal
+
+    @staticmethod
+    def parse_all(sources: Sequence[str], targets: Sequence[str]) -> list[Goal]:
+        if not 1 <= len(sources) == len(targets) <= _MOST_PIECES:
+            words = f"Give 1 to {_MOST_PIECES} sources, and as many targets."
+            raise DriverError(Code.BAD_GOAL, words)
+        pieces = ("pawn" if len(source.strip()) == 2 else "wall" for source in sources)
+        return list(map(Goal.parse, pieces, sources, targets))

@@ -1,7 +1,7 @@
 """A conversation with one firmware, from its boot until a reset or the loss of the port."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from enum import Enum, auto
 
 from quoridor_driver.goal import Goal
@@ -82,6 +82,9 @@ class Session(ABC):
 
     @abstractmethod
     def move(self, goal: Goal) -> Request: ...
+
+    def move_all(self, goals: Sequence[Goal]) -> Request:
+        raise DriverError(Code.UNSUPPORTED, "The original firmware makes one move for each press.")
 
     @abstractmethod
     def stop(self, cause: Code = Code.STOPPED) -> Request: ...

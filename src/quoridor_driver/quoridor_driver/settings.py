@@ -69,6 +69,9 @@ class DriverSettings(Calibration):
     y_travel_steps: int = _whole(3050, "Soft limit of Y, from its switch.", 500, 20000)
     release_after_s: int = _whole(120, "Idle time until the motors let go; 0 is never.", 0, 3600)
     legacy_host: bool = _switch("Home at every boot, as the original host program expects.")
+    quick_moves: bool = setting(
+        True, "Let the empty gripper travel at lift_mid, which must clear every piece.", live=True
+    )
 
     def __post_init__(self) -> None:
         if sorted(self.servo_pins) != [5, 6, 11]:
@@ -89,7 +92,7 @@ class DriverSettings(Calibration):
     def for_firmware(self) -> dict[str, int]:
         """Every setting of the firmware, by its name there."""
         renamed = {"servo_pins", *(f.name for f in fields(Calibration))}
-        left_out = renamed | {"port", "protocol", "hand_guard", "data_dir"}
+        left_out = renamed | {"port", "protocol", "hand_guard", "data_dir", "quick_moves"}
         return {
             **dict(zip(("lift_pin", "gripper_pin", "rotation_pin"), self.servo_pins, strict=True)),
             **{f.name: int(getattr(self, f.name)) for f in fields(self) if f.name not in left_out},

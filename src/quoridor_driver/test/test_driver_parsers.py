@@ -32,8 +32,8 @@ def test_a_frame_with_one_wrong_byte_is_dropped(rest, data):
 @seeded
 @given(st.binary())
 def test_noise_is_no_banner_and_spoils_none(line):
-    assert read_banner(line[:8]) is None
-    assert read_banner(b"quoridor-firmware " + line).firmware == "framed"
+    assert read_banner(line + b"START").firmware == "original"
+    assert read_banner(line[:4]) is None
 
 
 @seeded

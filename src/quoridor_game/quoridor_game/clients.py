@@ -9,15 +9,15 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from quoridor_interfaces.action import MovePiece, PlanMove
-from quoridor_interfaces.srv import Prepare
+from quoridor_interfaces.action import MovePiece, MovePieces, PlanMove
+from quoridor_interfaces.srv import MachineCommand, Prepare
 from rclpy.action import ActionClient
 from rclpy.node import Node
 from rclpy.task import Future
 
 from quoridor_core import Square
 from quoridor_game import messages
-from quoridor_game.commands import Carry, Home, Plan
+from quoridor_game.commands import Carry, Home, Plan, Tidy
 from quoridor_game.events import CarryEnded, Event, Planned
 from quoridor_game.referee.gantry import LOST_REQUEST_S
 from quoridor_ros.convert import stamp_from_s
@@ -32,6 +32,8 @@ class Clients:
         self._deliver, self._stalls, self._logger = deliver, stalls, node.get_logger()
         self._solver = ActionClient(node, PlanMove, "plan_move")
         self._driver = ActionClient(node, MovePiece, "move_piece")
+        self._tidier = ActionClient(node, MovePieces, "move_pieces")
+        self._resume = node.create_client(MachineCommand, "machine/home")
         self._prepare = node.create_client(Prepare, "machine/prepare")
         self._homing: Future | None = None
         self._unsent_plan: Plan | None = None
@@ -40,6 +42,10 @@ class Clients:
     @property
     def driver_found(self) -> bool:
         return bool(self._driver.server_is_ready())
+
+    @property
+    def can_tidy(self) -> bool:
+        return bool(self._tidier.server_is_ready())
 
     def plan(self, plan: Plan) -> None:
         self._unsent_plan = plan
@@ -70,13 +76,18 @@ class Clients:
 
     def carry(self, carry: Carry) -> None:
         piece = MovePiece.Goal.PAWN if isinstance(carry.target, Square) else MovePiece.Goal.WALL
-        sent_s = time.monotonic()
-        answer = self._send(
-            self._driver,
-            MovePiece.Goal(piece=piece, source=str(carry.source), target=str(carry.target)),
-            messages.carry_ended,
-            CarryEnded("The driver is busy.", called_off=True),
-        )
+        goal = MovePiece.Goal(piece=piece, source=str(carry.source), target=str(carry.target))
+        self._move(self._driver, goal)
+
+    def tidy(self, tidy: Tidy) -> None:
+        goal = MovePieces.Goal()
+        goal.sources = [str(carry.source) for carry in tidy.carries]
+        goal.targets = [str(carry.target) for carry in tidy.carries]
+        self._move(self._tidier, goal)
+
+    def _move(self, client: ActionClient, goal: Any) -> None:
+        sent_s, busy = time.monotonic(), CarryEnded("The driver is busy.", called_off=True)
+        answer = self._send(client, goal, messages.carry_ended, busy)
         answer.add_done_callback(lambda done: self._cancel_if_late(done.result(), sent_s))
 
     def home(self, home: Home, decided_s: float) -> None:
@@ -87,9 +98,14 @@ class Clients:
         self._homing = self._prepare.call_async(request)
         self._homing.add_done_callback(self._log_refusal)
 
+    def resume(self) -> None:
+        if self._resume.service_is_ready():
+            self._resume.call_async(MachineCommand.Request()).add_done_callback(self._log_refusal)
+
     def destroy(self) -> None:
         self._solver.destroy()
         self._driver.destroy()
+        self._tidier.destroy()
 
     def _cancel_if_late(self, handle: Any, sent_s: float) -> None:
         """The driver drops a goal that waited for it, but cannot know of one that the network

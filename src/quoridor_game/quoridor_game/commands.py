@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from quoridor_core import Move, Place, Position
 from quoridor_game.journal.entries import Entry
+from quoridor_game.wording.sentence import Sentence, written
 
 
 @dataclass(frozen=True)
@@ -19,8 +20,15 @@ class Note:
 class Save:
     """Keep a finished or abandoned game."""
 
-    game_id: str
+    name: str
     record: str
+
+
+@dataclass(frozen=True)
+class Discard:
+    """Remove the record of a resignation that was taken back. The journal has the game."""
+
+    name: str
 
 
 @dataclass(frozen=True)
@@ -40,6 +48,18 @@ class Carry:
 
 
 @dataclass(frozen=True)
+class Tidy:
+    """Carry these in turn, without parking in between."""
+
+    carries: tuple[Carry, ...]
+
+
+@dataclass(frozen=True)
+class Resume:
+    """A person has pressed the button to lift a stop."""
+
+
+@dataclass(frozen=True)
 class Home:
     vouched: bool = False  # A person has just said that only the gantry is in view.
 
@@ -49,7 +69,12 @@ class Reply:
     """To the service call that is being handled."""
 
     success: bool
-    message: str
+    sentences: tuple[Sentence, ...]
+
+    @property
+    def message(self) -> str:
+        """In English."""
+        return written(self.sentences)
 
 
-Command = Note | Save | Plan | Carry | Home | Reply
+Command = Note | Save | Discard | Plan | Carry | Tidy | Resume | Home | Reply

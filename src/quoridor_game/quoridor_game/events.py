@@ -54,6 +54,8 @@ class Service(StrEnum):
     RESIGN = "resign"
     SET_LEVEL = "set_level"
     ADOPT_BOARD = "adopt_board"
+    TIDY = "tidy"
+    SET_PLAYER = "set_player"
 
 
 @dataclass(frozen=True)
@@ -109,6 +111,8 @@ class MachineReported:
     message: str = ""
     by_accident: bool = False  # It stopped for a lost link or a reset, not a person or a switch.
     not_clear: bool = False  # In motion: it has paused for the guard, or warns that it cannot.
+    faulty: bool = False  # It stopped for a switch, or another fault of its own.
+    can_tidy: bool = False
 
 
 @dataclass(frozen=True)

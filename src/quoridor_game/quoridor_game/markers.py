@@ -11,6 +11,7 @@ from visualization_msgs.msg import Marker, MarkerArray
 
 from quoridor_core import RACK_SLOTS, SQUARES, Colour, Place, RackSlot, Square, geometry
 from quoridor_game.referee.view import View
+from quoridor_game.wording.sentence import written
 
 _Rgba = tuple[float, float, float, float]
 _COLOURS: dict[str, _Rgba] = {
@@ -27,14 +28,14 @@ _WALL_MM = (geometry.WALL_LENGTH_MM, geometry.WALL_THICKNESS_MM, geometry.WALL_P
 _PAWN_MM = (geometry.PAWN_BASE_MM, geometry.PAWN_BASE_MM, geometry.PAWN_HEIGHT_MM)
 
 
-def game_markers(view: View) -> list[Marker]:
+def game_markers(view: View, language: str = "en") -> list[Marker]:
     tile_mm, floor_mm = geometry.TILE_HEIGHT_MM, -geometry.TILE_HEIGHT_MM
     base = _marker("board", 0, Marker.CUBE, (400, 320, 4), _WOOD)
     base.pose.position = _point(_MIDDLE_MM, _MIDDLE_MM, floor_mm - 2)
     tiles = _marker("board", 1, Marker.CUBE_LIST, (geometry.TILE_MM,) * 2 + (tile_mm,), _WHITE)
     slots = _marker("racks", 0, Marker.CUBE_LIST, (58, geometry.GROOVE_MM, 0.4), _DARK)
     words = _marker("instruction", 0, Marker.TEXT_VIEW_FACING, (_SPACE_MM, 0, 12), _WHITE)
-    words.text = textwrap.fill(view.prompt.instruction, _LINE_CHARACTERS)
+    words.text = textwrap.fill(written(view.prompt.sentences, language), _LINE_CHARACTERS)
     words.pose.position = _point(_MIDDLE_MM, 320, 40)
     markers = [base, _at(tiles, SQUARES, floor_mm / 2), _at(slots, RACK_SLOTS, floor_mm), words]
     for number, colour in enumerate(Colour):

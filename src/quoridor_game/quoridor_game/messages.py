@@ -10,9 +10,15 @@ from quoridor_interfaces.msg import GameState, MachineStatus
 from quoridor_game.events import CarryEnded, Machine, MachineReported, Observed, Seen
 from quoridor_game.pairing import Verdict
 from quoridor_game.referee.view import View
+from quoridor_game.wording.sentence import written
 from quoridor_ros.convert import board_from_message, board_to_message, stamp_to_s
 
 _ACCIDENTS = (MovePiece.Result.LINK_SILENT, MovePiece.Result.WAS_RESET)
+_FAULTS = (
+    MovePiece.Result.HOMING_FAILED,
+    MovePiece.Result.SWITCH_STUCK,
+    MovePiece.Result.SWITCH_HIT,
+)
 _CALLED_OFF = (
     MovePiece.Result.STOPPED,
     MovePiece.Result.CANCELLED,
@@ -40,7 +46,7 @@ def carry_ended(result: Any) -> CarryEnded:
     return CarryEnded(result.message if result.error_code else "", result.error_code in _CALLED_OFF)
 
 
-def machine_reported(status: MachineStatus) -> MachineReported:
+def machine_reported(status: MachineStatus, can_tidy: bool = False) -> MachineReported:
     by_accident = status.error_code in _ACCIDENTS
     not_clear = status.error_code == MovePiece.Result.NOT_CLEAR
     return MachineReported(
@@ -50,16 +56,18 @@ def machine_reported(status: MachineStatus) -> MachineReported:
         status.message,
         by_accident,
         not_clear,
+        faulty=status.error_code in _FAULTS,
+        can_tidy=can_tidy and status.can_jog,
     )
 
 
-def game_state(view: View, record_path: str) -> GameState:
+def game_state(view: View, record_path: str, language: str) -> GameState:
     outcome = view.outcome
     return GameState(
         game_id=view.game_id,
         phase=view.phase.value,
         needs=view.prompt.needs.value,
-        instruction=view.prompt.instruction,
+        instruction=written(view.prompt.sentences, language),
         marks=list(view.prompt.marks),
         press_ends_turn=view.press_ends_turn,
         view_clear=view.view_clear,

@@ -15,6 +15,7 @@ from quoridor_interfaces.msg import (
     MachineStatus,
 )
 from rclpy.parameter import Parameter
+from std_msgs.msg import String
 from visualization_msgs.msg import Marker, MarkerArray
 
 from quoridor_core import NotationError, geometry
@@ -29,7 +30,9 @@ from quoridor_game.referee import Referee
 from quoridor_game.referee.view import View
 from quoridor_game.services import Services
 from quoridor_game.settings import RefereeSettings
-from quoridor_game.wording.prompt import Needs
+from quoridor_game.wording.announcer import Announcer
+from quoridor_game.wording.prompt import Needs, Phase
+from quoridor_game.wording.sentence import say
 from quoridor_ros import qos
 from quoridor_ros.convert import stamp_to_s
 from quoridor_ros.node import Health, RobotNode
@@ -56,7 +59,8 @@ class RefereeNode(RobotNode[RefereeSettings]):
         self._stalls = StallWatch()
         self._pairing = Pairing()
         self._calls = Clients(self, self._handle, self._stalls)
-        self._game_services = Services(self, self._requested)
+        self._game_services = Services(self, self._requested, self.settings.language)
+        self._announcer = Announcer()
         self._view: View | None = None
         self._state = GameState()
         self._markers: list[Marker] | None = None
@@ -65,6 +69,8 @@ class RefereeNode(RobotNode[RefereeSettings]):
         self._gripper: geometry.Point | None = None
         self._state_out = self.create_publisher(GameState, "game/state", qos.LATCHED)
         self._markers_out = self.create_publisher(MarkerArray, "game/markers", qos.LATCHED)
+        self._say_out = self.create_publisher(String, "game/say", qos.EVENTS)
+        self._player_out = self.create_publisher(String, "game/player", qos.LATCHED)
         self._verdicts = self.create_subscription(
             Clearance, "workspace/clear", self._judged, QUEUE_DEPTH
         )
@@ -105,7 +111,7 @@ class RefereeNode(RobotNode[RefereeSettings]):
 
     def _requested(self, request: events.Requested) -> commands.Reply | None:
         if self._stalls.order_may_be_old():  # Its caller may have been told that it failed.
-            return commands.Reply(False, f"{_HELD_UP} Please ask again.")
+            return commands.Reply(False, (say("I was held up: please ask again."),))
         return self._handle(request)
 
     def _pressed(self, message: ButtonPress) -> None:
@@ -119,7 +125,7 @@ class RefereeNode(RobotNode[RefereeSettings]):
         self._gripper = gripper
         # After a restart the topic can be found before the action, and a goal would be lost.
         if status.state != MachineStatus.IDLE or self._calls.driver_found:
-            self._take_machine(messages.machine_reported(status))
+            self._take_machine(messages.machine_reported(status, self._calls.can_tidy))
         if moved and self._markers_out.get_subscription_count():
             self._publish_markers()
 
@@ -151,16 +157,21 @@ class RefereeNode(RobotNode[RefereeSettings]):
         to_do = self._referee.handle(event, now_s)
         self._log.add(event, now_s, mattered=bool(to_do))
         for command in to_do:
-            if isinstance(command, commands.Note | commands.Save):
+            if isinstance(command, commands.Note | commands.Save | commands.Discard):
                 self._storage.take(command)
             elif isinstance(command, commands.Plan):
                 self._calls.plan(command)
             elif isinstance(command, commands.Reply):
                 reply = command
             elif time.monotonic() - decided_s > _DECISION_LIFE_S:
-                dropped = isinstance(command, commands.Carry)  # Homing is asked for again anyway.
+                # Homing is asked for again anyway.
+                dropped = isinstance(command, commands.Carry | commands.Tidy)
             elif isinstance(command, commands.Carry):
                 self._calls.carry(command)
+            elif isinstance(command, commands.Tidy):
+                self._calls.tidy(command)
+            elif isinstance(command, commands.Resume):
+                self._calls.resume()
             else:
                 self._calls.home(command, now_s)
         if dropped:
@@ -173,18 +184,29 @@ class RefereeNode(RobotNode[RefereeSettings]):
 
     def _show(self, view: View) -> None:
         self._game_services.pay_hints(view)
+        language = self.settings.language
+        for sentence in self._announcer.follow(view.prompt, view.calls, self.now_s()):
+            self._say_out.publish(String(data=sentence.spoken(language)))
         if view == self._view:
             return
         previous, self._view, self._markers = self._view, view, None
-        self._state = messages.game_state(view, str(self._storage.record_path(view.game_id)))
+        self._state = messages.game_state(
+            view, str(self._storage.record_path(view.record_name)), language
+        )
+        if previous is None or view.player != previous.player:
+            self._player_out.publish(String(data=view.player))
         self._publish_state()
         if self._markers_out.get_subscription_count():
             self._publish_markers()
         if stale := self._choices().items() - asdict(self.settings).items():
             self.set_parameters([Parameter(name, value=value) for name, value in stale])
-        instruction = view.prompt.instruction
-        if previous is None or instruction != previous.prompt.instruction:
-            self.get_logger().info(instruction)
+        if previous is None or view.prompt.sentences != previous.prompt.sentences:
+            self.get_logger().info(view.prompt.instruction)
+        self._diagnose(view)
+
+    def _diagnose(self, view: View) -> None:
+        instruction = f"{view.prompt.instruction} {view.prompt.detail}".strip()
+        by_gantry = self.settings.mover == "gantry"
         values = {"phase": view.phase.value, "moves": len(view.moves), "game": view.game_id}
         if self._storage_problem:
             self.report(Health.ERROR, self._storage_problem, **values)
@@ -192,6 +214,8 @@ class RefereeNode(RobotNode[RefereeSettings]):
             self.report(Health.WARN, f"Waiting for the machine. {instruction}", **values)
         elif view.prompt.needs is Needs.CLEAR_VIEW:
             self.report(Health.WARN, f"Waiting for a clear view. {instruction}", **values)
+        elif view.phase is Phase.WAITING and view.prompt.needs is Needs.FIX_BOARD and by_gantry:
+            self.report(Health.WARN, f"Waiting for help with my move. {instruction}", **values)
         elif view.solver_trouble:
             self.report(Health.WARN, f"Waiting for the solver. {view.solver_trouble}", **values)
         else:
@@ -208,7 +232,7 @@ class RefereeNode(RobotNode[RefereeSettings]):
 
     def _publish_markers(self) -> None:
         if self._markers is None and self._view:
-            self._markers = markers.game_markers(self._view)
+            self._markers = markers.game_markers(self._view, self.settings.language)
         self._markers_out.publish(markers.marker_array(self._markers or [], self._gripper))
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from quoridor_interfaces.srv import AdoptBoard, NewGame, SetLevel
+from quoridor_interfaces.srv import AdoptBoard, NewGame, SetLevel, SetPlayer
 from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.node import Node
 from rclpy.task import Future
@@ -17,13 +17,14 @@ from quoridor_game.commands import Reply
 from quoridor_game.events import Requested, Service
 from quoridor_game.referee.view import View
 from quoridor_game.wording.prompt import Phase
+from quoridor_game.wording.sentence import say, written
 
 _HINT_PATIENCE_S = 10.0
 
 
 class Services:
-    def __init__(self, node: Node, ask: Callable[[Requested], Reply | None]) -> None:
-        self._ask = ask
+    def __init__(self, node: Node, ask: Callable[[Requested], Reply | None], language: str) -> None:
+        self._ask, self._language = ask, language
         self._hints_owed: list[tuple[Future, float]] = []
         self._node = node
         for name, service_type, argument in (
@@ -32,6 +33,8 @@ class Services:
             (Service.RESIGN, Trigger, ""),
             (Service.SET_LEVEL, SetLevel, "level"),
             (Service.ADOPT_BOARD, AdoptBoard, "to_move"),
+            (Service.TIDY, Trigger, ""),
+            (Service.SET_PLAYER, SetPlayer, "name"),
         ):
             node.create_service(service_type, f"game/{name}", partial(self._serve, name, argument))
         # In a group of its own, so that the node goes on while a caller waits for the solver.
@@ -48,8 +51,8 @@ class Services:
 
     def _serve(self, name: Service, argument: str, request: Any, response: Any) -> Any:
         reply = self._ask(Requested(name, getattr(request, argument, "")))
-        reply = reply or Reply(False, "The referee is starting.")
-        response.success, response.message = reply.success, reply.message
+        reply = reply or Reply(False, (say("Starting."),))
+        response.success, response.message = reply.success, written(reply.sentences, self._language)
         return response
 
     async def _hint(self, request: Any, response: Any) -> Any:
@@ -59,6 +62,6 @@ class Services:
             move = await answer
             response.success, response.message = (
                 bool(move),
-                move or "The solver gave no hint in time.",
+                move or say("I found no hint in time.").written(self._language),
             )
         return response

@@ -8,6 +8,7 @@ from quoridor_core.errors import SettingError
 from quoridor_core.hazards import VERDICT_LIFE_S
 from quoridor_core.notation import quoted
 from quoridor_core.settings import setting
+from quoridor_ros.catalogue import LANGUAGES
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,19 @@ class RefereeSettings:
         "", "Holds the journal and finished games; empty for ~/.local/share/quoridor."
     )
     any_level: bool = setting(False, "Pass any level's name on, for a solver of your own.")
+    language: str = setting("en", "Of the instructions and the voice.", choices=LANGUAGES)
+    mover: str = setting("gantry", "Who carries the robot's pieces.", choices=("gantry", "person"))
+    tidy: bool = setting(True, "Put the pieces back after a game, and after Undo.", live=True)
+    tidy_after_s: float = setting(
+        8.0, "How long a finished game is left standing.", low=0, high=3600, live=True
+    )
+    blue_rack_in_reach: bool = setting(
+        False, "The gantry can reach it; `quoridor setup` finds out."
+    )
+    open_day: bool = setting(False, "Greet visitors, and end a game that is left alone.")
+    abandon_after_s: float = setting(
+        120.0, "On an open day, how long a game may be left alone.", low=30, high=3600, live=True
+    )
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "level", level_named(self.level, self.any_level))

@@ -66,11 +66,11 @@ class Bench:
     def solver_says(self, move):
         self.give(events.Planned(str(self.view.position), move, 0.75))
 
-    def gantry_runs(self, **change):
+    def gantry_runs(self, can_tidy=False, **change):
         self.machine("moving")
         self.look(1.0, "obstructed", still=False)
         self.put(**change)
-        self.machine("idle")
+        self.machine("idle", can_tidy=can_tidy)
         self.give(events.CarryEnded())
         self.look()
 
@@ -94,6 +94,10 @@ class Bench:
     @property
     def says(self):
         return self.view.prompt.instruction
+
+    @property
+    def tells_the_operator(self):
+        return f"{self.says} {self.view.prompt.detail}".strip()
 
     @property
     def moves(self):

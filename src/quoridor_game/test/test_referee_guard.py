@@ -26,7 +26,7 @@ def look_late(bench, late_s, for_s):
         (Hazard.INTRUDER, "take your hands"),
         (Hazard.BLOCKED, "take your hands"),
         (Hazard.UNSETTLED, "not come to rest"),
-        (Hazard.DARK, "more light"),
+        (Hazard.DARK, "light the table"),
         (Hazard.GLARE, "move the lamp"),
         (Hazard.LATE, "frames are late"),
         (Hazard.FROZEN, "Wave a hand over the board"),
@@ -39,7 +39,7 @@ def test_a_readable_board_that_is_not_clear_starts_nothing_and_its_cause_is_name
     for state in ("idle", "unhomed"):
         bench.machine(state)
         bench.look(3.0, clear=False, reason=hazard)
-        assert words in bench.says
+        assert words in bench.tells_the_operator
         assert (bench.view.prompt.needs, bench.view.view_clear) == ("clear_view", False)
     assert (bench.carries, bench.take(commands.Home)) == ([], [])
     bench.machine("idle")
@@ -84,7 +84,11 @@ def test_frames_stamped_a_second_early_are_played_on():
 def test_later_frames_are_named_and_only_silence_is_blamed_on_the_cable(late_s, words):
     bench = about_to_play()
     look_late(bench, late_s, 9.0)
-    assert (bench.carries, words in bench.says, "plugged" in bench.says) == ([], True, False)
+    assert (bench.carries, words in bench.tells_the_operator, "plugged" in bench.says) == (
+        [],
+        True,
+        False,
+    )
     bench.wait(9.0)
     bench.give(events.CameraSilent())
     assert "plugged" in bench.says
@@ -124,7 +128,7 @@ def test_a_refusal_is_shown_and_not_asked_again_at_once():
     bench.give(events.CarryEnded("Too dark.", called_off=True))
     bench.look(0.5)
     assert (len(bench.carries), bench.view.phase) == (1, "waiting")
-    assert bench.says.endswith("Too dark.")
+    assert bench.tells_the_operator.endswith("Too dark.")
 
 
 def test_stopped_carries_use_no_attempts_even_across_a_restart():

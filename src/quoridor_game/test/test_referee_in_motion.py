@@ -68,7 +68,7 @@ def test_a_request_that_comes_to_nothing_says_so(bench):
     assert not bench.ask("new", "green").success
     bench.ask("adopt_board")
     bench.gantry_runs(red=None)
-    assert "I could not do as you asked. That is not a legal position." in bench.says
+    assert "I could not do as you asked. The red pawn is missing." in bench.says
 
 
 @pytest.mark.parametrize("state", ["moving", "homing"])

@@ -5,6 +5,7 @@ import pytest
 from referee_bench import FULL, START, Bench
 
 from quoridor_core import Board, Position, Record
+from quoridor_core.hazards import Flaw
 from quoridor_game import commands, events
 from quoridor_game.wording.explain import persons_move
 
@@ -12,22 +13,30 @@ from quoridor_game.wording.explain import persons_move
 @pytest.mark.parametrize(
     ("position", "change", "words"),
     [
-        ("/ / e1 e9 / 10 10 / 2", {"blue": "e7"}, "too far from e9 to e7.* back on e9"),
-        ("e8 / / e1 e9 / 9 10 / 2", {"blue": "e8"}, "A wall blocks the step"),
-        ("/ / e4 e5 / 10 10 / 2", {"blue": "d4"}, "jump from e5 to d4 is diagonal"),
+        ("/ / e1 e9 / 10 10 / 2", {"blue": "e7"}, "too far.* back on e9"),
+        ("e8 / / e1 e9 / 9 10 / 2", {"blue": "e8"}, "A wall blocks that step.* back on e9"),
+        ("/ / e4 e5 / 10 10 / 2", {"blue": "d4"}, "diagonally only.* back on e5"),
         ("/ / e1 e9 / 10 10 / 2", {"blue": "e8", "add": ["a1h"]}, "more than one move"),
-        ("/ / e1 e9 / 10 10 / 2", {"add": ["a1h", "c5v"]}, "walls at a1h and c5v. Leave only one"),
-        ("d4 / / e1 e9 / 9 10 / 2", {"add": ["d4v"]}, "d4v crosses d4h. Take it back"),
+        (
+            "/ / e1 e9 / 10 10 / 2",
+            {"add": ["a1h", "c5v"]},
+            "Leave only one of the walls at a1h and c5v",
+        ),
+        ("d4 / / e1 e9 / 9 10 / 2", {"add": ["d4v"]}, "crosses another. Take back the wall at d4v"),
         ("/ c3e3 / d4 e9 / 9 9 / 2", {"add": ["d2h", "d4h"]}, "more than one"),
         (
             "d2 / c3e3 / d4 e9 / 9 8 / 2",
             {"add": ["d4h"]},
-            "^The wall at d4h leaves red no path. Take it back.$",
+            "^That wall leaves a pawn no path to its goal. Take back the wall at d4h.$",
         ),
-        ("d4 / / e1 e9 / 9 10 / 2", {"add": ["d5h"], "remove": ["d4h"]}, "d4h was moved to d5h"),
-        ("d4 / / e1 e9 / 9 10 / 2", {"remove": ["d4h"]}, "d4h is missing"),
-        ("/ / e1 e9 / 10 0 / 2", {"add": ["a1h"]}, "no walls left. Take a1h back"),
-        ("/ / e1 e9 / 10 10 / 2", {"red": "e2"}, "red pawn is mine.* from e2 to e1"),
+        (
+            "d4 / / e1 e9 / 9 10 / 2",
+            {"add": ["d5h"], "remove": ["d4h"]},
+            "Move the wall at d5h to d4h",
+        ),
+        ("d4 / / e1 e9 / 9 10 / 2", {"remove": ["d4h"]}, "missing: put one back at d4h"),
+        ("/ / e1 e9 / 10 0 / 2", {"add": ["a1h"]}, "no walls left. Take back the wall at a1h"),
+        ("/ / e1 e9 / 10 10 / 2", {"red": "e2"}, "red pawn is mine.* back on e1"),
         ("/ / e1 e9 / 10 10 / 2", {"red": None}, "red pawn is missing.* e1"),
         ("/ / e1 e9 / 10 10 / 2", {"blue": None}, "blue pawn is missing.* e9"),
     ],
@@ -58,8 +67,8 @@ def test_only_a_still_clear_frame_from_after_the_press_decides():
     bench.press()
     bench.give(events.Observed(bench.now_s - 0.05, "ok", True, bench.board))
     bench.look(still=False)
-    bench.look(status="unsure", message="A pawn is between squares.")
-    assert bench.says == "A pawn is between squares."
+    bench.look(status="unsure", message=f"{Flaw.BLUE_BETWEEN} e8.")
+    assert bench.says == "Stand the blue pawn in the middle of its square, by e8."
     bench.look(2.0, "obstructed")
     assert (bench.moves, bench.view.prompt.needs) == ([], "clear_view")
     bench.look()
@@ -157,7 +166,7 @@ def test_any_legal_board_can_be_adopted():
     bench = Bench()
     bench.put(red="a1", add=["a1h", "b1v"], blue_rack=frozenset(range(8)))
     bench.look()
-    assert "leave red no path" in bench.ask("adopt_board").message
+    assert "leave a pawn no path" in bench.ask("adopt_board").message
     bench.put(red="c5")
     bench.look()
     assert bench.ask("adopt_board", "red").success

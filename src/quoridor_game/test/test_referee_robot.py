@@ -112,7 +112,7 @@ def test_a_late_or_wrong_solver_is_asked_again():
     bench = Bench()
     bench.person_plays("e8")
     bench.look(5.5)
-    assert bench.says == "The solver has not answered. Asking again."
+    assert bench.view.solver_trouble == "The solver has not answered."
     bench.solver_says("e5")
     bench.give(events.Planned("/ / a1 e9 / 10 10 / 1", "e2"))
     bench.look(5.5)
@@ -138,7 +138,7 @@ def test_a_stop_waits_for_a_person_even_across_a_reset():
         bench.machine(state)
         bench.look(9.0)
         bench.give(events.Pressed(bench.now_s))
-    assert (bench.take(commands.Home), "machine/home" in bench.says) == ([], True)
+    assert (bench.take(commands.Home), "Resume" in bench.says) == ([], True)
 
 
 def test_homing_waits_for_a_clear_view():

@@ -77,7 +77,7 @@ def test_a_full_disk_is_reported_and_everything_is_written_once_there_is_room(
             storage.take(command)
         assert "No space left" in storage.problem
     bench.give(events.StorageReported(storage.problem))
-    assert "No space left" in bench.says
+    assert "I cannot save games" in bench.says
     storage.flush()
     storage.close()
     assert storage.problem == ""

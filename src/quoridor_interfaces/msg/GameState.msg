@@ -7,6 +7,7 @@ string MOVING=moving            # The robot's turn: the gantry is at work
 string CHECKING=checking        # The robot's turn: confirming its move by camera
 string RESTORING=restoring      # The table must be made to match `wanted`
 string GAME_OVER=game_over
+string TIDYING=tidying          # The gantry is putting pieces back
 
 # What the referee needs from the person.
 string NOTHING=nothing

@@ -19,6 +19,7 @@ OUR_NODES = (
     "driver",
     "referee",
     "web",
+    "voice",
     "recorder",
     "player",
     "table",

@@ -29,6 +29,11 @@ FAULTS = (
     *STALLS,
 )
 
+OF_THE_MACHINE = (
+    *("hand_in_motion", "stop", "missed_grip", "dropped_piece", "serial_unplug", "arduino_reset"),
+    *("early_press", "double_press", "kill_driver", "stall_driver"),
+)
+
 # The phases in which a fault may strike, and how far into each.
 _MOMENTS_S = {"person_turn": 1.2, "thinking": 0.0, "waiting": 0.0, "moving": 9.0, "checking": 0.2}
 # Each is from and to. The longer stalls outlast a verdict's life and the firmware's patience.
@@ -81,7 +86,7 @@ class Saboteur:
                 lambda: person.heard.phase == phase or len(person.heard.moves) > plies + 2
             )
             yield self._rng.uniform(0, _MOMENTS_S[phase])
-            if person.heard.phase == "game_over":
+            if person.heard.winner:
                 return
         self.met[name] += 1
         yield from self._strike(name)

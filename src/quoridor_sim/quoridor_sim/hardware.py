@@ -23,6 +23,9 @@ class Computer(Protocol):
 
     def call(self, service: str) -> None: ...
 
+    def resumed(self) -> None:
+        """The person has lifted a stop, by other means than a call."""
+
     def kill(self, node: str) -> None: ...
 
     def stall(self, node: str, seconds: float) -> None: ...
@@ -35,6 +38,7 @@ class Hardware:
         self.call, self.kill, self.stall = computer.call, computer.kill, computer.stall
         self.now_s = 0.0
         self.released_wall_s = 0.0  # time.time() of the button's latest release.
+        self.button_resumes = False  # The referee is saying that a press lifts the stop.
         self._table = table
         self.gripper = Gripper(table)
         build = Build(
@@ -49,7 +53,9 @@ class Hardware:
         self.witness = Witness(ROOMS[settings.room].latency_s + 2 / settings.rate_hz + REACTION_S)
         self.port = SerialPort(port, self.machine)
         self.port.on_host_activity = self._host_acted
-        self._moves = 0
+        self._moves, self._has_gantry = 0, settings.mover == "gantry"
+        self.plug_serial(self._has_gantry)
+        self._on_resume = computer.resumed
 
     def advance(self, dt_s: float, hand: Hand | None) -> None:
         self.port.pump()
@@ -57,7 +63,8 @@ class Hardware:
         self.port.pump()
         self.now_s += dt_s
         self.witness.watch(self.now_s, self.moving, self.machine.paused, self.gripper.pose, hand)
-        self.camera.expose(self.now_s, Scene(self._table.pieces, hand, self.gripper.pose))
+        gantry = self.gripper.pose if self._has_gantry else None
+        self.camera.expose(self.now_s, Scene(self._table.pieces, hand, gantry))
 
     def close(self) -> None:
         self.port.close()
@@ -77,6 +84,8 @@ class Hardware:
     def set_button(self, pressed: bool) -> None:
         self.machine.set_button(pressed)
         self.released_wall_s = time.time()
+        if pressed and self.button_resumes:
+            self._on_resume()
 
     def spoil_next_grip(self, drop: bool) -> Callable[[], bool]:
         def count() -> int:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from quoridor_core import Board, Colour, Game, IllegalMoveError, Move, Position
+from contextlib import suppress
+
+from quoridor_core import Board, Colour, Game, IllegalMoveError, Move, Position, Wall
 
 
 class MoveLog:
-    def __init__(self, first: Colour = Colour.BLUE) -> None:
-        self.game = Game(Position(to_move=first))
+    def __init__(self, game: Game | None = None) -> None:
+        self.game = game or Game()
 
     @property
     def moves(self) -> tuple[str, ...]:
@@ -17,17 +19,17 @@ class MoveLog:
         return _shows(board, self.game.position)
 
     def look(self, board: Board) -> None:
-        game = self.game
+        game, red_to_move = self.game, self.game.position.to_move is Colour.RED
         if move := _move_to(game.position, board):
             game.push(move)
-        elif game.moves and game.position.to_move is Colour.RED:
-            # Until the robot has answered, the person may change their mind.
-            before = game.positions[-2]
-            if _shows(board, before):
-                game.pop()
-            elif move := _move_to(before, board):
-                game.pop()
+        elif red_to_move and (both := _robots_move_and_answer(game, board)):
+            for move in both:
                 game.push(move)
+        elif game.moves and _shows(board, game.positions[-2]):
+            game.pop()  # It was taken back: a second move in one turn can look like the robot's.
+        elif game.moves and red_to_move and (move := _move_to(game.positions[-2], board)):
+            game.pop()  # Until the robot has answered, the person may change their mind.
+            game.push(move)
 
     def take_back_to(self, plies: int) -> None:
         while len(self.game.moves) > plies:
@@ -44,7 +46,21 @@ def _shows(board: Board, position: Position) -> bool:
 
 def _move_to(position: Position, board: Board) -> Move | None:
     move = next(iter(board.walls.keys() - position.walls), board.pawn(position.to_move))
+    mover = position.to_move
+    if isinstance(move, Wall) and board.walls[move] == mover.other and board.rack(mover):
+        return None
     try:
         return move if move and _shows(board, position.play(move)) else None
     except IllegalMoveError:
         return None
+
+
+def _robots_move_and_answer(game: Game, board: Board) -> tuple[Move, ...]:
+    """A hasty person can make their move before the robot's piece has landed."""
+    position = game.position
+    added = board.walls.keys() - position.walls
+    for move in filter(None, (board.red, *(w for w in added if board.walls[w] == Colour.RED))):
+        with suppress(IllegalMoveError):
+            if answer := _move_to(position.play(move), board):
+                return move, answer
+    return ()

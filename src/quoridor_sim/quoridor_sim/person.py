@@ -24,7 +24,7 @@ _PRESS_S = 0.08
 _LINGER_S = 1.7
 # How long a request must stand before it is acted on, and before it is acted on again.
 _REACTION_S, _REPEAT_S = 0.3, 3.0
-_MIDDLE = geometry.Point(geometry.BOARD_MM / 2, geometry.BOARD_MM / 2)
+MIDDLE = geometry.Point(geometry.BOARD_MM / 2, geometry.BOARD_MM / 2)
 
 
 def random_move(position: Position, rng: random.Random) -> Move:
@@ -56,7 +56,7 @@ class Person:
     def play(self, choose: Callable[[Position], Move]) -> Script:
         """Follow the referee until the game is over."""
         asked, asked_for_s, patience_s = self.heard, 0.0, _REACTION_S
-        while self.heard.phase != "game_over":
+        while not self.heard.winner:
             yield GLANCE_S
             heard = self.heard
             if heard != asked:
@@ -75,13 +75,13 @@ class Person:
     def comply(self, insisting: bool) -> Script:
         heard = self.heard
         if self.asked_to_wave:
-            yield from self.reach(_MIDDLE, lambda: None)
+            yield from self.reach(MIDDLE, lambda: None)
         elif heard.needs == "press":
             yield from self.press()
         elif heard.needs == "take_piece":
-            yield from self.reach(_MIDDLE, self._take_held)
+            yield from self.reach(MIDDLE, self._take_held)
             careless = self._give_in_to("hand")
-            yield from self._press_with_a_hand_over(_MIDDLE) if careless else self.press()
+            yield from self._press_with_a_hand_over(MIDDLE) if careless else self.press()
         elif heard.needs == "see_to_machine" and "press Stop" in heard.instruction:
             self._equipment.call("machine/stop")
         elif heard.needs == "see_to_machine" and "Resume" in heard.instruction:
@@ -91,7 +91,7 @@ class Person:
             yield from self.tidy(self.heard.wanted)
         elif heard.needs == "fix_board" and insisting:
             self.straightened += 1
-            yield from self.reach(_MIDDLE, self._straighten)
+            yield from self.reach(MIDDLE, self._straighten)
 
     def tidy(self, wanted: Board) -> Script:
         def arrange() -> None:
@@ -99,7 +99,7 @@ class Person:
             handling.arrange(self._table, wanted, self._in_hand)
             self._in_hand = None
 
-        yield from self.reach(_MIDDLE, arrange)
+        yield from self.reach(MIDDLE, arrange)
 
     def stop_the_machine(self, for_s: float) -> Script:
         """Only after that time will the person resume, if asked to."""
@@ -219,6 +219,6 @@ class Person:
                     self._table.remove(piece)
                     self._in_hand = piece
 
-        yield from self.reach(_MIDDLE, commit)
+        yield from self.reach(MIDDLE, commit)
         yield from self.press()
         yield from until(lambda: self.heard.needs != "move")

@@ -52,6 +52,10 @@ class Remote:
         answer.add_done_callback(lambda _: self._review())
         self._review()
 
+    def resumed(self) -> None:
+        self._stop = None
+        self._review()
+
     def _review(self) -> None:
         resumed = any(not r.done() or r.result().error_code not in _REFUSALS for r in self._resumes)
         self.on_stopped(self._stop is not None and self._stop.done() and not resumed)

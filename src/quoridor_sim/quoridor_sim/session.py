@@ -14,13 +14,14 @@ from quoridor_sim.move_log import MoveLog
 from quoridor_sim.person import Person, random_move
 from quoridor_sim.surroundings import GLANCE_S, Equipment, Heard, Script, until
 from quoridor_sim.table import Table
+from quoridor_sim.visitor import Visitor
 
 _START = Board.of_game(Game())
 _TEMPO_S = 1.0
 
 
 class Session:
-    """`human` is random, greedy, or web for one who acts only through `move_by_hand`."""
+    """`human` is random, greedy, visitors, or web for one who acts only through `move_by_hand`."""
 
     def __init__(
         self, table: Table, equipment: Equipment, human: str, seed: int, faults: tuple[str, ...]
@@ -30,7 +31,7 @@ class Session:
         self._human, self._seed = human, seed
         self._faults = tuple(f for f in faults if human != "web" or f not in BY_THE_PERSON)
         self._rng = random.Random()
-        self.person = Person(table, equipment, self._rng)
+        self.person = (Visitor if human == "visitors" else Person)(table, equipment, self._rng)
         self._now_s = 0.0
         self._waking: dict[Script, float] = {}
         self._errand: Script | None = None
@@ -40,6 +41,14 @@ class Session:
     @property
     def person_is_busy(self) -> bool:
         return self.person.hand is not None or self.person.pressing
+
+    @property
+    def table_is_deserted(self) -> bool:
+        return isinstance(self.person, Visitor) and self.person.is_away
+
+    def listen(self, sentence: str) -> None:
+        if isinstance(self.person, Visitor):
+            self.person.listen(sentence)
 
     def hear(self, heard: Heard) -> None:
         self.person.heard = heard
@@ -61,7 +70,7 @@ class Session:
         """Raises QuoridorError for what no hand could do."""
         if self._human != "web":
             raise QuoridorError("A scripted person is playing.")
-        if self._equipment.moving:
+        if self._equipment.moving and not tidy:
             raise QuoridorError("Wait until the gantry has stopped.")
         piece_and_place = (
             handling.resolve(self._table, source, target) if source or target else None
@@ -69,9 +78,9 @@ class Session:
         earlier = self._errand
 
         def errand() -> Script:
-            yield from until(lambda: earlier not in self._waking)
+            yield from until(lambda: earlier not in self._waking and not self._equipment.moving)
             if tidy:
-                over = self.person.heard.phase == "game_over"
+                over = bool(self.person.heard.winner)
                 yield from self.person.tidy(_START if over else self.person.heard.wanted)
             elif piece_and_place:
                 yield from self.person.carry(*piece_and_place)
@@ -92,13 +101,24 @@ class Session:
     def _play_games(self) -> Script:
         person = self.person
         yield from until(lambda: person.heard.game_id)
-        # A journal can hold a game from an earlier run, of which this table knows nothing.
-        while person.heard.moves:
-            self._equipment.call("game/new")
-            yield _TEMPO_S
+        # The journal may hold a game from an earlier run, whose pieces would still be standing.
+        resumed = person.heard
+        if resumed.phase != "setting_up":
+            handling.arrange(self._table, resumed.wanted)
+        if isinstance(person, Visitor):
+            self._start(person.come_and_go())
+        if resumed.winner:
+            yield from self._after_game(resumed.game_id)
         while True:
-            game_id = person.heard.game_id
-            person.log = MoveLog(Colour(person.heard.first))
+            game_id, heard = person.heard.game_id, person.heard
+            start = Position(to_move=Colour(heard.first))
+            if game_id == resumed.game_id and heard.start:
+                person.log = MoveLog(Game(Position.from_text(heard.start), heard.moves))
+            else:
+                person.log = MoveLog(Game(start))
+                if isinstance(person, Visitor):  # What the last one left may look like a move.
+                    yield from until(lambda: person.heard.phase not in ("setting_up", "tidying"))
+                    person.log = MoveLog(Game(start))
             person.log.look(self._table.board())
             # On the page, an undo can bring a finished game back.
             while person.heard.game_id == game_id:
@@ -117,11 +137,13 @@ class Session:
 
         saboteur = Saboteur(self._faults, person, self._equipment, self._rng)
         start(saboteur.deal(start))
-        if self._human != "web":
+        if self._human in ("random", "greedy"):
             start(person.play(self._chooser()))
-        yield from until(lambda: person.heard.winner or person.heard.game_id != game_id)
-        if person.heard.winner:
-            self.results.append(self._result(seed, saboteur))
+        last = person.heard
+        while person.heard.game_id == game_id and not (last := person.heard).winner:
+            yield GLANCE_S
+        if last.winner or isinstance(person, Visitor):
+            self.results.append(self._result(last, seed, saboteur))
         yield from until(lambda: not self.person_is_busy)
         for script in scripts:
             script.close()
@@ -131,7 +153,7 @@ class Session:
     def _after_game(self, game_id: str) -> Script:
         person = self.person
         while person.heard.winner and person.heard.game_id == game_id:
-            if self._human != "web" and not self._equipment.moving:
+            if self._human in ("random", "greedy") and not self._equipment.moving:
                 asked = person.heard.needs in ("press", "take_piece", "see_to_machine")
                 if asked or person.asked_to_wave:
                     yield from person.comply(insisting=False)
@@ -147,9 +169,15 @@ class Session:
 
         return greedy_move
 
-    def _result(self, seed: int, saboteur: Saboteur) -> dict[str, Any]:
-        heard, log = self.person.heard, self.person.log
+    def _result(self, heard: Heard, seed: int, saboteur: Saboteur) -> dict[str, Any]:
+        log, more = self.person.log, {}
+        if isinstance(self.person, Visitor):
+            more = {
+                "abandoned": not heard.winner,
+                "operator_calls": self.person.take_operator_calls(),
+            }
         return {
+            **more,
             "first": heard.first,
             "moves": list(heard.moves),
             "winner": heard.winner,

@@ -33,6 +33,7 @@ class Heard:
     moves: tuple[str, ...] = ()
     wanted: Board = field(default_factory=Board)
     winner: str = ""
+    start: str = ""  # As text, if it is not the usual one.
 
 
 class Equipment(Protocol):

@@ -18,13 +18,14 @@ import cv2
 from quoridor_interfaces.msg import BoardObservation, GameState
 from quoridor_interfaces.srv import MoveByHand
 from rosgraph_msgs.msg import Clock
+from std_msgs.msg import String
 
 from quoridor_core import QuoridorError
 from quoridor_ros import qos
 from quoridor_ros.convert import board_from_message, stamp_from_s, stamp_to_s
 from quoridor_ros.node import Health, RobotNode
 from quoridor_ros.run import run_node
-from quoridor_sim.faults import parse_faults
+from quoridor_sim.faults import OF_THE_MACHINE, parse_faults
 from quoridor_sim.hardware import Hardware
 from quoridor_sim.pace import Pace
 from quoridor_sim.remote import Remote
@@ -59,12 +60,15 @@ class TableNode(RobotNode[TableSettings]):
             raise QuoridorError(f"Parameter port: cannot make {port}: {error.strerror}.") from None
         self._remote.on_stopped = self._hardware.witness.set_stopped
         faults = parse_faults(settings.faults)
+        if settings.mover == "person":
+            faults = tuple(fault for fault in faults if fault not in OF_THE_MACHINE)
         self._session = Session(table, self._hardware, settings.human, settings.seed, faults)
         self._webcam = Webcam(self, self._hardware.camera)
         self._pace = Pace()
         self._clock_out = self.create_publisher(Clock, "/clock", 1)
         self.create_subscription(GameState, "game/state", self._hear, qos.LATCHED_QUEUE)
         self.create_subscription(BoardObservation, "board/observation", self._note_read, qos.EVENTS)
+        self.create_subscription(String, "game/say", self._listen, qos.EVENTS)
         if settings.human == "web":
             self.create_service(MoveByHand, "sim/move_by_hand", self._move_by_hand)
         self._ticks = self._games = 0
@@ -107,8 +111,9 @@ class TableNode(RobotNode[TableSettings]):
             self._publish()
 
     def _may_hurry(self) -> bool:
-        busy = self._session.person_is_busy
-        return self.settings.fast and self._hardware.machine.may_hurry and not busy
+        machine, session = self._hardware.machine, self._session
+        dull = machine.may_hurry or (session.table_is_deserted and not machine.moving)
+        return self.settings.fast and dull and not session.person_is_busy
 
     def _advance(self, dt_s: float) -> None:
         if not 0 < self.settings.games <= self._games:
@@ -145,7 +150,9 @@ class TableNode(RobotNode[TableSettings]):
             self.create_timer(_LAST_WORD_S, leave, clock=self.wall_clock)
 
     def _hear(self, state: GameState) -> None:
-        self._hardware.witness.hear(state.phase == GameState.MOVING and bool(state.planned_move))
+        own_move = state.phase == GameState.MOVING and bool(state.planned_move)
+        self._hardware.witness.hear(own_move or state.phase == GameState.TIDYING)
+        self._hardware.button_resumes = state.needs == GameState.SEE_TO_MACHINE
         self._session.hear(
             Heard(
                 state.game_id,
@@ -158,8 +165,12 @@ class TableNode(RobotNode[TableSettings]):
                 tuple(state.moves),
                 board_from_message(state.wanted),
                 state.winner,
+                state.start,
             )
         )
+
+    def _listen(self, sentence: String) -> None:
+        self._session.listen(sentence.data)
 
     def _move_by_hand(self, request: Any, response: Any) -> Any:
         try:

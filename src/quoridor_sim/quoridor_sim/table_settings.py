@@ -7,10 +7,12 @@ from quoridor_core.settings import setting
 from quoridor_sim.faults import parse_faults
 from quoridor_sim.render import ROOMS
 
+HUMANS = ("web", "random", "greedy", "visitors")
+
 
 @dataclass(frozen=True)
 class TableSettings:
-    human: str = setting("web", "Who plays blue.", choices=("web", "random", "greedy"))
+    human: str = setting("web", "Who plays blue.", choices=HUMANS)
     games: int = setting(0, "Exit after this many games; 0 for never.", low=0, high=1_000_000)
     seed: int = setting(
         1, "Of the room, and of the first game; the next adds 1.", low=0, high=2**30
@@ -30,6 +32,7 @@ class TableSettings:
     skew: float = setting(0.0, "Travel along x for each mm along y.", low=-0.05, high=0.05)
     red_bgr: tuple[int, ...] = setting((62, 64, 222), "The robot's pieces.", low=0, high=255)
     blue_bgr: tuple[int, ...] = setting((135, 62, 26), "The person's pieces.", low=0, high=255)
+    mover: str = setting("gantry", "With person there is no machine.", choices=("gantry", "person"))
 
     def __post_init__(self) -> None:
         try:

@@ -15,6 +15,7 @@ from quoridor_ros.node import Health, RobotNode
 from quoridor_ros.run import run_node
 from quoridor_solver.engine import MAX_MEMORY_MB, MAX_THREADS, Engine, Limits, Stop, Thought
 from quoridor_solver.levels import LevelError, level_named
+from quoridor_solver.review_service import ReviewService
 
 MAX_TIME_S = 3600.0
 # Every kept goal is listed in each status message, and clients slow down reading them.
@@ -50,6 +51,7 @@ class SolverNode(RobotNode[SolverSettings]):
         self._engine = Engine(self.settings.memory_mb, self.settings.threads)
         self._worker = futures.ThreadPoolExecutor(max_workers=1)
         self._jobs: list[_Job] = []
+        self._reviews = ReviewService(self)
         self._search_ended = self.create_guard_condition(self._wake_finished_jobs)
         self._server = ActionServer(
             self,
@@ -64,6 +66,7 @@ class SolverNode(RobotNode[SolverSettings]):
         for job in self._jobs:
             job.stop.set()
         self._worker.shutdown()
+        self._reviews.close()
         self._server.destroy()
         super().destroy_node()
 

@@ -7,7 +7,7 @@ import pytest
 
 SRC = Path(__file__).resolve().parents[2]
 FLOOR = {"core", "interfaces", "ros", "description"}
-NODES = {"vision", "solver", "driver", "game", "web"}
+NODES = {"vision", "solver", "driver", "game", "web", "voice"}
 ROBOT = NODES | {"bags", "bringup"}
 WORKSHOP = {"sim", "commissioning", "benchmarks", "tools", "system_tests"}
 MAY_USE = {
@@ -23,10 +23,13 @@ ROSDEP_KEYS = {
     "PIL": "python3-pil",
     "rosbags": "python3-rosbags-pip",
     "serial": "python3-serial",
-    **{name: f"python3-{name}" for name in ("aiohttp", "matplotlib", "numpy", "yaml")},
+    **{
+        name: f"python3-{name}"
+        for name in ("aiohttp", "babel", "matplotlib", "numpy", "segno", "yaml")
+    },
 }
-# mcap has no rosdep key, and brings the other two with it.
-OPTIONAL = {"mcap", "lz4", "zstandard"}
+# mcap has no rosdep key, and brings the next two with it. Nor has Piper.
+OPTIONAL = {"mcap", "lz4", "zstandard", "piper"}
 
 
 def imports(folder):

@@ -14,7 +14,9 @@ from quoridor_interfaces.srv import AdoptBoard, MoveByHand, NewGame, SetLevel
 from robot_harness import PATIENCE_S, QUORIDOR, Running, alive, spin_until
 from std_srvs.srv import Trigger
 
-from quoridor_core import Record
+from quoridor_core import Position, Record, parse_move
+from quoridor_game.journal import entries
+from quoridor_game.journal.journal_file import Journal
 from quoridor_ros import qos
 from quoridor_tools.launching.simulation import simulate
 
@@ -83,7 +85,13 @@ class Player:
 
 
 def test_the_referee_resumes_after_being_killed_in_each_phase_and_serves_its_services():
-    arguments = {"machine": "original", "first": "red", "level": "greedy", "web": "false"}
+    arguments = {
+        "machine": "original",
+        "first": "red",
+        "level": "greedy",
+        "web": "false",
+        "voice": "off",
+    }
     table = {"width": 960, "height": 540, "rate_hz": 8}
     with simulate(arguments, {"table": table}) as sim:
         player = Player(sim)
@@ -139,7 +147,7 @@ def test_without_devices_the_robot_names_them_keeps_trying_and_stops_cleanly(tmp
     with Running(command, tmp_path / "log") as robot:
         for words in (str(camera), f"no serial port {port}", "http://"):
             robot.wait_for(words)
-        assert len(robot.children()) == 6 + STOCK_NODES
+        assert len(robot.children()) == 7 + STOCK_NODES
         assert robot.press_ctrl_c() == []
     assert robot.process.returncode == 0
     assert "Traceback" not in robot.output
@@ -156,7 +164,7 @@ def test_no_node_outlives_a_killed_launcher(tmp_path):
         while any(map(alive, children)):
             assert time.monotonic() < deadline_s
             time.sleep(0.2)
-    assert len(children) == 4 + STOCK_NODES
+    assert len(children) == 5 + STOCK_NODES
 
 
 def test_an_out_of_range_parameter_stops_start_up_with_its_name(tmp_path):
@@ -165,3 +173,27 @@ def test_an_out_of_range_parameter_stops_start_up_with_its_name(tmp_path):
     done = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE_S, check=False)
     assert done.returncode == 2
     assert done.stderr.endswith("referee: Parameter grip_attempts must be from 1 to 10, not 99.\n")
+
+
+def play(tmp_path, *arguments):
+    command = [*QUORIDOR, "sim", "--fast", "--json", "--level", "greedy", *SMALL_FRAMES]
+    command += ["--data-dir", str(tmp_path), *arguments]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE_S, check=False)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def test_with_no_gantry_a_game_is_resumed_pieces_and_all_and_is_sound(tmp_path):
+    journal, start = Journal(tmp_path), Position.from_text("a1 / h5 / c6 g4 / 9 9 / 2")
+    options = entries.Options("greedy", level_parameter="greedy", first_parameter="blue")
+    for entry in (
+        entries.NewGame("old", 1, start, options),
+        entries.Begun(start),
+        entries.Moved(parse_move("g3")),
+    ):
+        journal.add(entry)
+    journal.flush()
+    (result,) = play(tmp_path, "--human", "greedy", "mover:=person", "language:=de")
+    assert (result["sound"], result["moves"][0]) == (True, "g3")
+    assert {"a1h", "h5v"} <= result["table"]["walls"].keys()
+    assert [file.name for file in (tmp_path / "games").iterdir()] == ["old.txt"]

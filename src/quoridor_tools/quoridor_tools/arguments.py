@@ -3,6 +3,8 @@
 import argparse
 from collections.abc import Callable
 
+from quoridor_core import QuoridorError
+
 
 def whole_number(low: int, high: int) -> Callable[[str], int]:
     def parse(text: str) -> int:
@@ -15,3 +17,10 @@ def whole_number(low: int, high: int) -> Callable[[str], int]:
         return value
 
     return parse
+
+
+def launch_arguments(words: list[str]) -> dict[str, str]:
+    for word in words:
+        if ":=" not in word:
+            raise QuoridorError(f"{word!r} is not of the form name:=value.")
+    return dict(word.split(":=", 1) for word in words)

@@ -34,6 +34,7 @@ BENCHMARKS = {
     "motion": "The firmware's move times, in the emulator",
     "turn": "The time from button to first motor command",
     "guard": "Hands that reach for the moving gantry, and how soon it is held",
+    "tidy": "Putting the pieces back, in one trip and one by one",
     "referee": "Seeded games with faults against the referee's state machine",
 }
 
@@ -60,7 +61,7 @@ def main(arguments: list[str], bringup: Path) -> int:
         )
         parser.set_defaults(bringup=bringup)
         command.add_arguments(parser)
-        status = int(command.run(parser.parse_args(arguments[len(words) - 1 :])))
+        status = int(command.run(parser.parse_intermixed_args(arguments[len(words) - 1 :])))
         sys.stdout.flush()
     except QuoridorError as error:
         return _fail(words, str(error))

@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import Any
 
 from quoridor_core import Board, Place, Square
-from quoridor_core.hazards import Hazard
+from quoridor_core.hazards import Flaw, Hazard
 from quoridor_vision.arrays import Floats
 from quoridor_vision.pose.board_pose import BoardPose
 
@@ -38,8 +38,8 @@ def reaching(square: Square) -> Doubt:
     return Doubt(Status.OBSTRUCTED, words, str(square), Hazard.BLOCKED)
 
 
-def unsure(words: str, place: Place) -> Doubt:
-    return Doubt(Status.UNSURE, f"{words} {place}.", str(place))
+def unsure(flaw: Flaw, place: Place) -> Doubt:
+    return Doubt(Status.UNSURE, f"{flaw} {place}.", str(place))
 
 
 @dataclass(frozen=True, eq=False)

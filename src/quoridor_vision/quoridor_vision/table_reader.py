@@ -9,7 +9,7 @@ import cv2
 
 from quoridor_core import RACK_SLOTS, WALLS, Board, Colour
 from quoridor_core.geometry import PITCH_MM
-from quoridor_core.hazards import Hazard
+from quoridor_core.hazards import Flaw, Hazard
 from quoridor_vision.arrays import Floats, Image
 from quoridor_vision.layout import PLACES
 from quoridor_vision.obstacles.clutter import find_hidden_grooves, find_strays
@@ -36,6 +36,10 @@ from quoridor_vision.pose.top_view import TopView, halved, to_mm
 from quoridor_vision.reading import Doubt, Reading, Sketch, Status, unsure
 
 _NAMES = {RED: "red", BLUE: "blue", OTHER: "other"}
+_PAWN_FLAWS = {
+    RED: (Flaw.RED_HIDDEN, Flaw.RED_LYING, Flaw.RED_BETWEEN),
+    BLUE: (Flaw.BLUE_HIDDEN, Flaw.BLUE_LYING, Flaw.BLUE_BETWEEN),
+}
 _MAX_OFF_CENTRE_MM = 9.0
 _MOST_FOREIGN = 0.35  # of a pawn, in the other side's colour: more is something lying on it
 _SIDE_BY_SIDE_MM = 1.7 * PITCH_MM
@@ -144,19 +148,19 @@ class TableReader:
     def _pawn_doubts(
         self, pawns: Pawns, lit: Lit, kinds: Image, cover: Cover, faint_too: bool
     ) -> Iterator[Doubt]:
-        for colour in (RED, BLUE):
-            name, pawn = _NAMES[colour], pawns.get(colour)
+        for colour, (hidden, lying, between) in _PAWN_FLAWS.items():
+            pawn = pawns.get(colour)
             if pawn is None:
                 if square := (
                     self._pawns.hiding_place(kinds, cover.walls)
                     or (lit.glare and lit.glare.blind_square())
                     or odd_square(lit, cover, faint_too)
                 ):
-                    yield unsure(f"The {name} pawn is not in view; it may be hidden at", square)
+                    yield unsure(hidden, square)
             elif pawn.misshapen or (pawn.foreign > _MOST_FOREIGN and not _side_by_side(pawns)):
-                yield unsure(f"The {name} pawn is lying down or partly covered at", pawn.square)
+                yield unsure(lying, pawn.square)
             elif pawn.off_centre_mm > _MAX_OFF_CENTRE_MM:
-                yield unsure(f"The {name} pawn is between squares, near", pawn.square)
+                yield unsure(between, pawn.square)
 
     def _reading(self, walls: list[WallFit], pawns: Pawns, doubts: list[Doubt]) -> Reading:
         # Anything in the way matters most, since it may be a hand.

@@ -8,6 +8,7 @@ from http import HTTPStatus
 from aiohttp import web
 
 from quoridor_web.refusal import RefusalError
+from quoridor_web.visitors import PAGES
 
 _HOST = re.compile(r"(?:\[(?P<ipv6>[0-9a-f:.]+)\]|(?P<name>[a-z0-9._-]+))(?::[0-9]{1,5})?")
 _LOOPBACK_NAMES = frozenset({"localhost", "127.0.0.1", "::1"})
@@ -35,8 +36,8 @@ class Access:
             )
         origins = {origin.lower() for origin in request.headers.getall("Origin", [])}
         site = request.headers.get("Sec-Fetch-Site", "none")
-        # A link from elsewhere may open the page itself, and nothing else.
-        foreign_site = site not in ("none", "same-origin") and request.path != "/"
+        # A link from elsewhere may open a page itself, and nothing else.
+        foreign_site = site not in ("none", "same-origin") and request.path not in ("/", *PAGES)
         if foreign_site or origins - {f"http://{host}"}:
             raise RefusalError(HTTPStatus.FORBIDDEN, "Requests from other sites are refused.")
 

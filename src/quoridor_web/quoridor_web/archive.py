@@ -1,6 +1,8 @@
 """The referee's saved games. People may edit, add or damage these files."""
 
 import os
+from collections import Counter
+from datetime import date
 from http import HTTPStatus
 from pathlib import Path
 from typing import Any
@@ -11,6 +13,7 @@ from quoridor_core.user_files import read_text
 from quoridor_web.refusal import RefusalError
 
 PAGE_SIZE = 20
+_MOST_GAMES_A_DAY, _BEST_SHOWN = 1000, 5
 
 
 class Archive:
@@ -27,6 +30,24 @@ class Archive:
             summary = {key: game[key] for key in ("name", "tags", "error") if key in game}
             games.append(summary | {"saved_s": saved[name], "plies": len(game.get("moves", ()))})
         return {"games": games, "total": len(names)}
+
+    def today(self) -> dict[str, Any]:
+        """The scoreboard: the results, and the visitors who did best."""
+        saved = self._saved_s()
+        names = [name for name in saved if date.fromtimestamp(saved[name]) == date.today()]
+        games = [self._read(name) for name in names[:_MOST_GAMES_A_DAY]]
+        games = [g for g in games if g.get("tags", {}).get("Result") in ("red", "blue", "draw")]
+        results = Counter(game["tags"]["Result"] for game in games)
+        rows = [
+            {"name": name, "won": game["tags"]["Result"] == "blue", "plies": len(game["moves"])}
+            for game in games
+            if (name := game["tags"].get("Blue", "person")) != "person"
+        ]
+        # The quickest wins, and then those who held out longest.
+        rows.sort(key=lambda row: (not row["won"], row["plies"] * (1 if row["won"] else -1)))
+        return {result: results[result] for result in ("red", "blue", "draw")} | {
+            "best": rows[:_BEST_SHOWN]
+        }
 
     def game(self, name: str) -> dict[str, Any]:
         self.file(name)  # It refuses what is not listed, or is too large.
@@ -75,6 +96,7 @@ class Archive:
         return {
             "name": name,
             "tags": dict(record.tags),
+            "position": str(start),
             "first": start.to_move.value,
             "start": Board.of_game(Game(start)).to_json(),
             "walls_left": {"red": start.red_walls_left, "blue": start.blue_walls_left},

@@ -33,6 +33,9 @@ class ArchiveProcess:
     async def game(self, name: str) -> tuple[int, bytes]:
         return await self._ask({"name": name})
 
+    async def today(self) -> tuple[int, bytes]:
+        return await self._ask({})
+
     async def file(self, name: str) -> bytes:
         """Nothing is parsed for this, so a thread will do."""
         return await asyncio.to_thread(Archive(self._data_dir).file, name)
@@ -63,7 +66,10 @@ def main() -> None:
     archive, question = Archive(Path(sys.argv[1])), json.loads(sys.argv[2])
     status = HTTPStatus.OK
     try:
-        body = archive.game(question["name"]) if "name" in question else archive.page(**question)
+        if "name" in question:
+            body = archive.game(question["name"])
+        else:
+            body = archive.page(**question) if question else archive.today()
     except RefusalError as refusal:
         status, body = refusal.status, {"ok": False, "message": str(refusal)}
     print(int(status), json.dumps(body), sep="\n")

@@ -7,7 +7,15 @@ from dataclasses import dataclass
 from http import HTTPStatus
 from typing import Any
 
-from quoridor_interfaces.srv import AdoptBoard, MachineCommand, MoveByHand, NewGame, SetLevel
+from quoridor_interfaces.srv import (
+    AdoptBoard,
+    MachineCommand,
+    MoveByHand,
+    NewGame,
+    ReviewGame,
+    SetLevel,
+    SetPlayer,
+)
 from rclpy.node import Node
 from std_srvs.srv import Trigger
 
@@ -37,15 +45,18 @@ COMMANDS = {
     "resign": Command("game/resign", Trigger, "referee"),
     "set_level": Command("game/set_level", SetLevel, "referee"),
     "adopt_board": Command("game/adopt_board", AdoptBoard, "referee"),
+    "tidy": Command("game/tidy", Trigger, "referee"),
+    "set_player": Command("game/set_player", SetPlayer, "referee"),
     "stop": Command("machine/stop", MachineCommand, "driver", patience_s=2.0),
     "home": Command("machine/home", MachineCommand, "driver"),
     "move_by_hand": Command("sim/move_by_hand", MoveByHand, "simulated table", patience_s=30.0),
 }
+_SERVICES = COMMANDS | {"review": Command("review_game", ReviewGame, "solver", patience_s=30.0)}
 
 
 class Commands:
     def __init__(self, node: Node) -> None:
-        self._clients = {n: node.create_client(c.kind, c.service) for n, c in COMMANDS.items()}
+        self._clients = {n: node.create_client(c.kind, c.service) for n, c in _SERVICES.items()}
         self._waiting = self._stops = 0
         self._stalls = StallWatch()
 
@@ -66,7 +77,7 @@ class Commands:
             # However many other requests are waiting, a stop goes out at once.
             self._stops += 1
             await self._find(name, _CUT_POWER)
-            return await self._call(name, MachineCommand.Request(), _CUT_POWER)
+            return str((await self._call(name, MachineCommand.Request(), _CUT_POWER)).message)
         request, stops = _request(COMMANDS[name].kind, fields), self._stops
         if self._waiting >= _MAX_WAITING:
             raise RefusalError(HTTPStatus.TOO_MANY_REQUESTS, "Too many requests at once.")
@@ -77,21 +88,31 @@ class Commands:
             if overtaken or self._stalls.order_may_be_old() or not is_awaited():
                 message = f"That request was held up, so it is dropped. {_TRY_AGAIN}"
                 raise RefusalError(HTTPStatus.SERVICE_UNAVAILABLE, message)
-            return await self._call(name, request, _TRY_AGAIN)
+            return str((await self._call(name, request, _TRY_AGAIN)).message)
         finally:
             self._waiting -= 1
+
+    async def review(self, position: str, moves: list[str]) -> dict[str, list[Any]]:
+        await self._find("review", _TRY_AGAIN)
+        request = ReviewGame.Request(position=position, moves=moves)
+        reply = await self._call("review", request, _TRY_AGAIN)
+        return {
+            "red_win_chances": [round(chance, 3) for chance in reply.red_win_chances],
+            "best_moves": list(reply.best_moves),
+            "turning_points": list(reply.turning_points),
+        }
 
     async def _find(self, name: str, advice: str) -> None:
         loop = asyncio.get_running_loop()
         deadline_s = loop.time() + _DISCOVERY_S
         while not self.is_offered(name):
             if loop.time() > deadline_s:
-                message = f"The {COMMANDS[name].server} is not running. {advice}"
+                message = f"The {_SERVICES[name].server} is not running. {advice}"
                 raise RefusalError(HTTPStatus.SERVICE_UNAVAILABLE, message)
             await asyncio.sleep(0.02)
 
-    async def _call(self, name: str, request: Any, advice: str) -> str:
-        command, client = COMMANDS[name], self._clients[name]
+    async def _call(self, name: str, request: Any, advice: str) -> Any:
+        command, client = _SERVICES[name], self._clients[name]
         loop = asyncio.get_running_loop()
         answered = asyncio.Event()
 
@@ -111,7 +132,7 @@ class Commands:
         reply = call.result()
         if reply.error_code if command.kind is MachineCommand else not reply.success:
             raise RefusalError(HTTPStatus.CONFLICT, reply.message or "That was refused.")
-        return str(reply.message)
+        return reply
 
 
 def _request(kind: Any, fields: Mapping[str, Any]) -> Any:

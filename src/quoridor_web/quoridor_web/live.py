@@ -29,7 +29,10 @@ class Live:
         self._table: Board | None = None
         self._carried = ""
         self._picked_at = (0.0, 0.0)
-        self._stage = ""
+        self._stage = self._player = ""
+
+    def take_player(self, name: str, _now_s: float) -> None:
+        self._player = name
 
     def take_game(self, game: dict[str, Any], now_s: float) -> None:
         self._game, self._game_s = game, now_s
@@ -81,6 +84,7 @@ class Live:
             "machine": self._machine if now_s - self._machine_s <= _SILENCE_S else None,
             "camera": sighting and {"status": sighting.status, "message": sighting.message},
             "table": self._table.to_json() if sighting and self._table else None,
+            "player": self._player,
             "carried": self._carried if self._moving(now_s) else "",
         }
 

@@ -10,7 +10,7 @@ from quoridor_web.live import Sighting
 
 _GAME_FIELDS = (
     *("game_id", "phase", "needs", "instruction", "marks", "first", "moves", "to_move"),
-    *("legal_moves", "winner", "ending", "level", "planned_move", "hint"),
+    *("legal_moves", "winner", "ending", "level", "planned_move", "hint", "press_ends_turn"),
 )
 _MACHINE_FIELDS = ("state", "message", "firmware", "can_stop")
 

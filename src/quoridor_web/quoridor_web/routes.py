@@ -3,6 +3,8 @@
 import asyncio
 import json
 import re
+from dataclasses import dataclass
+from functools import partial
 from http import HTTPStatus
 from pathlib import Path
 from urllib.parse import quote
@@ -10,12 +12,16 @@ from urllib.parse import quote
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
+from quoridor_ros.catalogue import translations
+from quoridor_web import visitors
 from quoridor_web.access import Access
 from quoridor_web.archive_process import ArchiveProcess
 from quoridor_web.camera import Camera
 from quoridor_web.commands import Commands
 from quoridor_web.feed import Feed
+from quoridor_web.incidents import Incidents
 from quoridor_web.refusal import RefusalError
+from quoridor_web.settings import WebSettings
 
 MAX_BODY_BYTES = 1024
 _BODY_PATIENCE_S = 5.0
@@ -26,7 +32,8 @@ _TYPES = {
     ".svg": "image/svg+xml",
 }
 # What the form that asks for the token needs.
-_OPEN_PATHS = ("/static/page.css", "/static/icon.svg")
+_OPEN_FILES = ("page.css", "icon.svg", "token.js", "words.js", "config.js")
+_KEPT_REVIEWS = 20
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' blob:; base-uri 'none'; "
     "form-action 'self'; frame-ancestors 'none'",
@@ -37,25 +44,45 @@ _HEADERS = {
 }
 
 
+@dataclass(frozen=True)
+class Sources:
+    commands: Commands
+    feed: Feed
+    camera: Camera
+    archive: ArchiveProcess
+    incidents: Incidents
+
+
 class Routes:
-    def __init__(
-        self,
-        access: Access,
-        commands: Commands,
-        feed: Feed,
-        camera: Camera,
-        archive: ArchiveProcess,
-    ) -> None:
-        self._access, self._commands = access, commands
-        self._feed, self._camera, self._archive = feed, camera, archive
+    def __init__(self, settings: WebSettings, address: str, sources: Sources) -> None:
+        self._access, self._commands = Access(settings.host, settings.token), sources.commands
+        self._feed, self._camera, self._archive = sources.feed, sources.camera, sources.archive
+        self._incidents, self._visitors = (
+            sources.incidents,
+            visitors.Visitors(self._archive, address),
+        )
+        self._reviews: dict[tuple[str, ...], object] = {}
         folder = Path(__file__).with_name("static")
         self._files = {p.name: p.read_bytes() for p in folder.iterdir() if p.suffix in _TYPES}
+        config = {name: getattr(settings, name) for name in ("language", "mover", "open_day")}
+        config["words"] = translations("quoridor_web", settings.language)
+        self._files["config.js"] = f"export default {json.dumps(config)};".encode()
+        open_files = self._files if settings.open_day else _OPEN_FILES
+        self._open_paths = {f"/static/{name}" for name in open_files}
+        self._open_paths.update(visitors.PATHS if settings.open_day else ())
 
     def application(self) -> web.Application:
         app = web.Application(middlewares=[self._guard], client_max_size=MAX_BODY_BYTES)
         app.add_routes(
             [
                 web.get("/", self._index),
+                *(web.get(page, self._visitors_page) for page in visitors.PAGES),
+                web.get("/api/watch", partial(self._feed.serve, visitor=True)),
+                web.get("/api/today", self._today),
+                web.get("/api/qr.svg", self._visitors.qr_code),
+                web.get("/api/reviews/{name:[^/]+}", self._review),
+                web.get("/api/incidents", self._incident_list),
+                web.get("/incidents/{name:[^/]+}.mcap", self._clip),
                 web.get("/static/{name}", self._static),
                 web.get("/api/live", self._feed.serve),
                 web.get("/api/camera.jpg", self._picture),
@@ -73,7 +100,7 @@ class Routes:
     async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
         try:
             self._access.check_source(request)
-            if self._access.admits(request) or request.path in _OPEN_PATHS:
+            if self._access.admits(request) or request.path in self._open_paths:
                 return await handler(request)
             if request.path == "/":
                 return self._file("token.html", HTTPStatus.UNAUTHORIZED)
@@ -95,6 +122,27 @@ class Routes:
         response = web.Response(status=HTTPStatus.SEE_OTHER, headers={"Location": "/"})
         self._access.remember(request, response)
         return response
+
+    async def _visitors_page(self, _: web.Request) -> web.Response:
+        return self._file("index.html")
+
+    async def _today(self, _: web.Request) -> web.Response:
+        return _passed_on(*await self._visitors.scores())
+
+    async def _review(self, request: web.Request) -> web.Response:
+        status, body = await self._archive.game(request.match_info["name"])
+        if "moves" not in (game := json.loads(body)):
+            return _passed_on(max(status, HTTPStatus.BAD_REQUEST), body)
+        if (key := (game["position"], *game["moves"])) not in self._reviews:
+            self._reviews[key] = await self._commands.review(game["position"], game["moves"])
+            self._reviews = dict([*self._reviews.items()][-_KEPT_REVIEWS:])
+        return web.json_response(self._reviews[key])
+
+    async def _incident_list(self, _: web.Request) -> web.Response:
+        return web.json_response({"incidents": await asyncio.to_thread(self._incidents.latest)})
+
+    async def _clip(self, request: web.Request) -> web.FileResponse:
+        return web.FileResponse(self._incidents.clip(request.match_info["name"]))
 
     async def _static(self, request: web.Request) -> web.Response:
         return self._file(request.match_info["name"])
@@ -124,6 +172,8 @@ class Routes:
             return request.transport is not None and not request.transport.is_closing()
 
         name = request.match_info["command"]
+        if not self._access.admits(request):
+            self._visitors.admit_name()
         message = await self._commands.run(name, await _fields(request), is_awaited)
         return web.json_response({"ok": True, "message": message})
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from quoridor_core.errors import SettingError
 from quoridor_core.settings import setting
+from quoridor_ros.catalogue import LANGUAGES
 
 DEFAULT_PORT = 8080
 
@@ -22,6 +23,11 @@ class WebSettings:
     data_dir: str = setting(
         "", "The referee's data_dir, for past games; empty for ~/.local/share/quoridor."
     )
+    language: str = setting("en", "Of the page.", choices=LANGUAGES)
+    mover: str = setting(
+        "gantry", "With person, there is no machine.", choices=("gantry", "person")
+    )
+    open_day: bool = setting(False, "Let visitors watch, and name the player, without the token.")
 
     def __post_init__(self) -> None:
         # These characters pass unchanged through an address, a cookie and a header.

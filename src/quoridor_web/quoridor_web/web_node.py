@@ -9,6 +9,7 @@ import cv2
 from quoridor_interfaces.action import MovePiece
 from quoridor_interfaces.msg import BoardObservation, GameState, MachineStatus
 from sensor_msgs.msg import Image
+from std_msgs.msg import String
 
 from quoridor_core import QuoridorError
 from quoridor_core.user_files import default_data_dir
@@ -16,14 +17,14 @@ from quoridor_ros import qos
 from quoridor_ros.node import Health, RobotNode
 from quoridor_ros.run import run_node
 from quoridor_web import messages
-from quoridor_web.access import Access
 from quoridor_web.archive_process import ArchiveProcess
 from quoridor_web.camera import Camera
 from quoridor_web.commands import Commands
 from quoridor_web.feed import Feed
+from quoridor_web.incidents import Incidents
 from quoridor_web.listener import listen, page_address
 from quoridor_web.live import Live
-from quoridor_web.routes import Routes
+from quoridor_web.routes import Routes, Sources
 from quoridor_web.server import Server
 from quoridor_web.settings import WebSettings
 
@@ -46,9 +47,10 @@ class WebNode(RobotNode[WebSettings]):
         commands = Commands(self)
         self._feed = Feed(commands, partial(self._want, "table"))
         self._camera = Camera(partial(self._want, "camera"))
-        archive = ArchiveProcess(Path(settings.data_dir or default_data_dir()).expanduser())
-        access = Access(settings.host, settings.token)
-        routes = Routes(access, commands, self._feed, self._camera, archive)
+        data_dir = Path(settings.data_dir or default_data_dir()).expanduser()
+        kept = ArchiveProcess(data_dir), Incidents(data_dir)
+        address, port = page_address(listener), listener.getsockname()[1]
+        routes = Routes(settings, address, Sources(commands, self._feed, self._camera, *kept))
         self._server = Server(routes.application(), listener)
         self._server.call(commands.watch_for_stalls)
 
@@ -56,12 +58,13 @@ class WebNode(RobotNode[WebSettings]):
         on_machine = partial(self._relay, Live.take_machine, messages.machine_values)
         on_stage = partial(self._relay, Live.take_stage, lambda message: message.feedback.stage)
         self.create_subscription(GameState, "game/state", on_game, qos.LATCHED)
+        on_player = partial(self._relay, Live.take_player, lambda message: message.data)
+        self.create_subscription(String, "game/player", on_player, qos.LATCHED)
         self.create_subscription(MachineStatus, "machine/status", on_machine, qos.LATCHED)
         self.create_subscription(
             MovePiece.Impl.FeedbackMessage, "move_piece/_action/feedback", on_stage, qos.EVENTS
         )
 
-        address, port = page_address(listener), listener.getsockname()[1]
         moved = f"Port {settings.port} is taken. " if settings.port not in (0, port) else ""
         self.get_logger().info(f"{moved}The players' page is at {address}")
         self.report(Health.OK, "Serving the page.", address=address)

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import http.client
 import json
+import os
 import re
 import signal
 import subprocess
@@ -262,6 +263,7 @@ def test_a_stop_that_waited_through_a_stall_runs_and_a_resume_does_not(web, robo
     until(lambda: web.post("home")[0] == 200)
     resumes = robot.resumes
     web.process.send_signal(signal.SIGSTOP)
+    os.waitid(os.P_PID, web.process.pid, os.WSTOPPED)
     with ThreadPoolExecutor(2) as pool:
         answers = [pool.submit(web.post, command) for command in ("home", "stop")]
         time.sleep(STALL_S + 0.2)

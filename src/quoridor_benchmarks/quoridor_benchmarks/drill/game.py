@@ -12,8 +12,9 @@ from quoridor_benchmarks.drill.machine import DrillMachine
 from quoridor_benchmarks.drill.stall import Stall
 from quoridor_core import Move, Position, RackSlot
 from quoridor_game import commands, events
-from quoridor_game.journal.entries import Entry
+from quoridor_game.journal.entries import Entry, NewGame
 from quoridor_game.referee import Referee
+from quoridor_game.wording.announcer import Announcer
 from quoridor_sim.faults import FAULTS
 from quoridor_sim.scene import Piece
 from quoridor_sim.session import Session
@@ -29,18 +30,25 @@ _STUCK_S = 300.0
 class Drill:
     """It is also the `Equipment` that the person and the faults act on."""
 
-    def __init__(self, seed: int, trace: Callable[[str], None] | None = None) -> None:
+    def __init__(
+        self, seed: int, trace: Callable[[str], None] | None = None, open_day: bool = False
+    ) -> None:
+        """On an open day, visitors play, who go by what is said aloud."""
         self._rng = rng = random.Random(f"drill {seed}")
         self._trace = trace
-        original = rng.random() < 0.5
+        original = rng.random() < 0.5 and not open_day
         self._settings = {
+            "open_day": open_day,
             "first": rng.choice(("red", "blue")),
             "turn_end": "auto" if not original and rng.random() < 0.3 else "button",
         }
         self._table = Table()
         self._machine = DrillMachine(self._table, original, self._port_opened)
+        self._machine.opens_at_once = open_day
         self._camera = DrillCamera(self._table, self._machine, knows_gantry=rng.random() < 0.5)
-        self._session = Session(self._table, self, "random", seed, FAULTS)
+        self._session = Session(
+            self._table, self, "visitors" if open_day else "random", seed, FAULTS
+        )
         self._now_s = self._referee_back_s = self._solver_back_s = self._hand_came_s = 0.0
         self._referee: Referee | None = None
         self._referee_stall = Stall(lambda: self._now_s)
@@ -50,18 +58,22 @@ class Drill:
         self._question: commands.Plan | None = None
         self._reported: events.MachineReported | None = None
         self._view: object = None
+        self._announcer = Announcer()
+        self.saved: dict[str, str] = {}
         self.killed_in: set[str] = set()
 
     def play(self) -> dict[str, Any]:
-        """The line that `sim --json` prints, with `breaches`: what the robot must never do."""
-        session, plies, progress_s = self._session, 0, 0.0
-        while not session.results:
+        """The next game's line of `sim --json`, with `breaches`: what the robot must never do."""
+        session, plies, progress_s = self._session, 0, self._now_s
+        played = len(session.results)
+        while len(session.results) == played:
             self._step()
             if plies != len(session.person.heard.moves):
                 plies, progress_s = len(session.person.heard.moves), self._now_s
-            if self._now_s - progress_s > _STUCK_S:
+            if self._now_s - progress_s > _STUCK_S * (4 if self._settings["open_day"] else 1):
                 return {"sound": False, "breaches": [f"Stuck: {session.person.heard.instruction}"]}
-        return {**session.results[0], "breaches": self._machine.breaches}
+        breaches, self._machine.breaches = self._machine.breaches, []
+        return {**session.results[-1], "breaches": breaches}
 
     def _step(self) -> None:
         machine, person = self._machine, self._session.person
@@ -76,7 +88,10 @@ class Drill:
             machine.advance(self._now_s)
         if self._referee is None and self._now_s >= self._referee_back_s:
             self._referee, self._reported, machine.events = Referee(), None, []
-            self._give(events.Started(self._settings, list(self._journal)))
+            self._announcer = Announcer()
+            self._give(
+                events.Started(self._settings, list(self._journal), f"game-{self._now_s:.0f}")
+            )
         frame = self._camera.next_frame(self._now_s, person.hand)
         inputs: list[events.Event] = [frame or events.Tick()]
         if not self._driver_stall.lasts:
@@ -114,7 +129,15 @@ class Drill:
             self._die()
         for command in to_do:
             if isinstance(command, commands.Note):
-                self._journal.append(command.entry)
+                earlier = [] if isinstance(command.entry, NewGame) else self._journal
+                self._journal = [*earlier, command.entry]
+            elif isinstance(command, commands.Save):
+                self.saved[command.name] = command.record
+            elif isinstance(command, commands.Tidy):
+                self._check_hands("Tidying began")
+                self._driver_stall.deliver(partial(self._carry, *command.carries))
+            elif isinstance(command, commands.Resume):
+                self._order(self._machine.resume)
             elif isinstance(command, commands.Plan):
                 self._question = command
             elif isinstance(command, commands.Carry):
@@ -125,11 +148,11 @@ class Drill:
                 self._check_hands("Homing began")
                 self._order(partial(self._machine.prepare, command.vouched))
 
-    def _carry(self, carry: commands.Carry) -> None:
+    def _carry(self, *carries: commands.Carry) -> None:
         if self._driver_stall.just_ended:
             self._machine.events.append(events.CarryEnded("Expired.", called_off=True))
         else:
-            self._machine.carry(carry)
+            self._machine.carry(*carries)
 
     def _order(self, order: Callable[[], None]) -> None:
         self._driver_stall.deliver(lambda: None if self._driver_stall.just_ended else order())
@@ -138,7 +161,14 @@ class Drill:
         self._check_hands("The port was opened")
 
     def _publish(self) -> None:
-        if self._referee is None or (view := self._referee.view()) == self._view:
+        if self._referee is None:
+            return
+        view = self._referee.view()
+        for sentence in self._announcer.follow(view.prompt, view.calls, self._now_s):
+            self._session.listen(sentence.spoken())
+            if self._trace:
+                self._trace(f'{self._now_s:7.2f} "{sentence.spoken()}"')
+        if view == self._view:
             return
         self._view, prompt = view, view.prompt
         if self._trace and prompt.instruction != self._session.person.heard.instruction:

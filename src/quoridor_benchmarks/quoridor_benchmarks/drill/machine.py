@@ -20,6 +20,7 @@ _BOOT_S, _HOMING_S, _RESTART_S = 0.5, 1.0, 1.0
 class _Motion:
     carry: Carry
     done_s: float = 0.0
+    to_follow: tuple[Carry, ...] = ()
 
 
 class DrillMachine:
@@ -31,6 +32,7 @@ class DrillMachine:
         self.in_view = False
         self.driven_s = 0.0
         self.plugged = True
+        self.opens_at_once = False  # As with protocol:=framed.
         self.to_miss = self.to_drop = False
         self.breaches: list[str] = []
         self._table, self._original, self._on_open = table, original, on_open
@@ -48,12 +50,19 @@ class DrillMachine:
         if not self._driver_runs:
             return MachineReported()
         if self._latched:
-            return MachineReported(Machine.STOPPED, self._original)
+            return MachineReported(Machine.STOPPED, self._original, self._armed)
         if not self._connected:
             return MachineReported(Machine.DISCONNECTED, message="The port is closed.")
         armed = self._armed if self._original else self._state == Machine.IDLE
         danger = self._objection() if self._state == Machine.MOVING else ""
-        return MachineReported(self._state, self._original, armed, danger, not_clear=bool(danger))
+        return MachineReported(
+            self._state,
+            self._original,
+            armed,
+            danger,
+            not_clear=bool(danger),
+            can_tidy=not self._original,
+        )
 
     def advance(self, now_s: float) -> None:
         step_s, self._now_s = now_s - self._now_s, now_s
@@ -67,19 +76,20 @@ class DrillMachine:
         elif now_s >= self._until_s:
             self._enter(Machine.IDLE)
         self._connected &= self.plugged
-        if not (self._connected or self._latched or self._objection()):
+        if not self._connected and (self.opens_at_once or not (self._latched or self._objection())):
             self._open()
 
-    def carry(self, carry: Carry) -> None:
+    def carry(self, carry: Carry, *more: Carry) -> None:
         if refusal := "Stopped." if self._latched else self._objection():
             self.events.append(CarryEnded(refusal, called_off=True))
         elif self.report.state != Machine.IDLE or not self.report.armed:
             self.events.append(CarryEnded("Not ready."))
         else:
-            if self._table.at(carry.source) is None or self._table.at(carry.target) or self.held:
-                self.breaches.append(f"{carry.source} to {carry.target} cannot be carried.")
+            for each in (carry, *more):
+                if self._table.at(each.source) is None or self._table.at(each.target) or self.held:
+                    self.breaches.append(f"{each.source} to {each.target} cannot be carried.")
             self._enter(Machine.MOVING)
-            self._armed, self._motion = False, _Motion(carry)
+            self._armed, self._motion = False, _Motion(carry, to_follow=more)
 
     def prepare(self, vouched: bool) -> None:
         if not self._latched and self._may_home(vouched):
@@ -177,7 +187,9 @@ class DrillMachine:
         if passed(_PLACE_S) and self.held:
             self._table.put(self.held, motion.carry.target)
             self.held = None
-        if passed(_END_S):
+        if passed(_PLACE_S) and motion.to_follow and self._connected:
+            self._motion = _Motion(motion.to_follow[0], to_follow=motion.to_follow[1:])
+        elif passed(_END_S):
             self._motion = None
             self._enter(Machine.IDLE)
             if self._connected:

@@ -1,10 +1,10 @@
 """Our firmware's protocol. Events only prompt a poll: the status frame is what counts."""
 
 import contextlib
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 
-from quoridor_core import geometry
+from quoridor_core import Place, geometry
 from quoridor_driver.framed import frames
 from quoridor_driver.framed.channel import RESEND_S, Channel, Command, Terms
 from quoridor_driver.framed.firmware_errors import BUTTON_STOPS, STOP_COMMAND, firmware_error
@@ -19,7 +19,7 @@ _IDLE_POLL_S = 0.5
 _MOTION_POLL_S = 0.11
 # A longer gap between two ticks is a stall on this side, and does not count towards a time-out.
 _LONGEST_TICK_S = 1.0
-_VERSION_WITHOUT_HOLD = "0.1.0"
+_FIRST_VERSION = "0.1.0"  # It has no hold, and no quick moves.
 _SERVOS = ("lift", "gripper", "rotation")
 _STATES = {
     "unhomed": State.UNHOMED,
@@ -42,6 +42,8 @@ class _Job:
     command: Command
     accepted: bool = False
     running_s: float = 0.0
+    to_follow: list[str] = field(default_factory=list)  # The commands for further pieces.
+    between: bool = False  # This command has ended, and the next waits for a clear way.
 
 
 @dataclass(frozen=True)
@@ -77,14 +79,17 @@ class FramedSession(Session):
         self._stops: list[Request] = []
         self._doubt: _Doubt | None = None
         self._resume: Command | None = None
+        self._left_low = False
         self._ticked_s = 0.0
-        if settings.hand_guard in ("auto", "pause") and version != _VERSION_WITHOUT_HOLD:
+        if settings.hand_guard in ("auto", "pause") and version != _FIRST_VERSION:
             self._channel.send("GUARD", self._on_guard)  # The answer tells, if the banner was lost.
 
     @property
     def status(self) -> Status:
         report = self._report
         state = _STATES.get(report.state, State.CONNECTING)
+        if state is State.IDLE and self._stranded:
+            state = State.UNHOMED
         if self._stops:
             state = State.STOPPED
         elif self._job:
@@ -141,7 +146,10 @@ class FramedSession(Session):
     def tick(self, now_s: float) -> None:
         tick_s, self._ticked_s = min(now_s - self._ticked_s, _LONGEST_TICK_S), now_s
         self._hold_or_resume(now_s)
-        if job := self._job:
+        if (job := self._job) and job.between:
+            if not self._hold_wanted and self._veto(Motion.JOB) is None:
+                self._send_job(job.request, job.to_follow)
+        elif job:
             job.running_s += 0.0 if self._report.held else tick_s
             if job.running_s > self._longest_job_s():
                 job.request.finish(Code.TIMED_OUT, "The move took far too long, and was stopped.")
@@ -156,12 +164,18 @@ class FramedSession(Session):
             request.finish(error.code, error.message)
 
     def move(self, goal: Goal) -> Request:
-        poses = (
-            f"{self._reachable(str(place), *self.settings.to_steps(*geometry.centre(place)))} "
-            f"{'v' if geometry.angle_deg(place) else 'h'}"
-            for place in (goal.source, goal.target)
-        )
-        return self._start(f"MOVE {goal.piece} {' '.join(poses)}")
+        return self.move_all([goal])
+
+    def move_all(self, goals: Sequence[Goal]) -> Request:
+        manners = ["stay"] * (len(goals) - 1) + ["quick"]
+        if not self.settings.quick_moves or self._version in ("", _FIRST_VERSION):
+            manners = [""] * len(goals)
+        moves = (f"MOVE {g.piece} {self._pose(g.source)} {self._pose(g.target)}" for g in goals)
+        return self._start(*(f"{m} {how}".strip() for m, how in zip(moves, manners, strict=True)))
+
+    def _pose(self, place: Place) -> str:
+        point = self._reachable(str(place), *self.settings.to_steps(*geometry.centre(place)))
+        return f"{point} {'v' if geometry.angle_deg(place) else 'h'}"
 
     def jog(self, x_mm: float, y_mm: float, relative: bool) -> Request:
         if not (abs(x_mm) < 1e6 and abs(y_mm) < 1e6):
@@ -192,6 +206,7 @@ class FramedSession(Session):
 
         def on_answer(error: int) -> None:
             del self._homes[request]
+            self._left_low &= bool(error)
             self._settle(request, error, "homing")
             request.finish()
 
@@ -217,6 +232,11 @@ class FramedSession(Session):
     def _in_motion(self) -> bool:
         ordered = self._job or self._homes
         return not self._stops and bool(ordered or self._report.state in ("homing", "moving"))
+
+    @property
+    def _stranded(self) -> bool:
+        """An order for the next piece was dropped, with the gripper left low over the last."""
+        return self._left_low and not self._job
 
     def _on_guard(self, error: int) -> None:
         self.can_hold = not error
@@ -282,18 +302,21 @@ class FramedSession(Session):
             raise DriverError(Code.NOT_CONNECTED, "The driver is still sending its settings.")
         self._send_settings()
 
-    def _start(self, text: str) -> Request:
+    def _start(self, *texts: str) -> Request:
         self._require_idle()
-        request = Request("sending")
+        self._send_job(request := Request("sending"), [*texts])
+        return request
 
+    def _send_job(self, request: Request, texts: list[str]) -> None:
         def on_answer(error: int) -> None:
             self._settle(request, error, "moving")
             job.accepted = True
+            self._left_low = self._left_low if error else texts[0].endswith("stay")
             if error:
                 self._job = None
 
-        self._job = job = _Job(request, self._order(text, Motion.JOB, request, on_answer))
-        return request
+        command = self._order(texts[0], Motion.JOB, request, on_answer)
+        self._job = job = _Job(request, command, to_follow=texts[1:])
 
     def _settle(self, request: Request, error: int, state: str) -> None:
         """Take the answer to a command that starts a job, without waiting for the next report."""
@@ -343,7 +366,10 @@ class FramedSession(Session):
         self._configured |= self._saved and "e" not in report.flags
         if not (job := self._job) or not job.accepted:
             return
-        if report.done == job.command.sequence:
+        if report.done == job.command.sequence and job.to_follow and not report.alarm:
+            job.between = True
+            return
+        if report.done == job.command.sequence and not job.to_follow:
             job.request.finish()
         elif report.alarm:
             alarm = firmware_error(report.alarm)

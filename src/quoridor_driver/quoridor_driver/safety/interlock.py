@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 
-from quoridor_core.hazards import Hazard
+from quoridor_core.hazards import NO_PAUSE, Hazard
 from quoridor_driver.driver import HOME_WAITS_S, Driver
 from quoridor_driver.framed.firmware_errors import HOW_TO_GO_ON
 from quoridor_driver.safety.gate import Gate
@@ -15,7 +15,6 @@ from quoridor_driver.status import Code, DriverError, Firmware, Request, State, 
 _TOLD_TO_STOP = "The machine was told to stop."
 _CANNOT_STOP = "The original firmware cannot stop: if it is moving, cut the power."
 _NOT_TOLD = "The machine is not connected: if it is moving, cut the power."
-_WARNING = "KEEP CLEAR: the gantry is moving, and will not pause."
 _STALLED = "The driver stood still for a while, so this order may be old. Ask again."
 
 
@@ -61,7 +60,7 @@ class Interlock:
             )
         if self._hazard and status.in_motion:
             message = (
-                self._hazard if self._driver.session.can_hold else f"{_WARNING} {self._hazard}"
+                self._hazard if self._driver.session.can_hold else f"{NO_PAUSE} {self._hazard}"
             )
             return replace(status, error_code=Code.NOT_CLEAR, message=message)
         waiting = status.state is State.DISCONNECTED and status.error_code is Code.NOT_CONNECTED
@@ -121,10 +120,16 @@ class Interlock:
         self._settle_resume()
         self._watch_motion()
         may_open = self._veto(Motion.JOB) is None and (self.guarded or referee_sees_clear)
-        self._driver.poll(self._now_s(), may_open)
+        self._driver.poll(self._now_s(), may_open or self._opening_moves_nothing)
         self._settle_resume()
         self._follow_machine()
         self._latch.save()  # Last, so that a slow disk never delays a STOP.
+
+    @property
+    def _opening_moves_nothing(self) -> bool:
+        """By the user's word. The button is then heard even after a stop, or with no clear view."""
+        settings = self._driver.settings
+        return self.guarded and settings.protocol == "framed" and not settings.legacy_host
 
     def _veto(self, motion: Motion) -> DriverError | None:
         """Sessions ask this again at the moment of each write."""

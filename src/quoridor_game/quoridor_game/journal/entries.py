@@ -73,11 +73,27 @@ class Resigned:
 
 
 @dataclass(frozen=True)
+class Named:
+    player: str
+
+
+@dataclass(frozen=True)
 class OptionsChanged:
     options: Options
 
 
-Entry = NewGame | Begun | Moved | Chosen | Attempt | Undone | Restored | Resigned | OptionsChanged
+Entry = (
+    NewGame
+    | Begun
+    | Moved
+    | Chosen
+    | Attempt
+    | Undone
+    | Restored
+    | Resigned
+    | Named
+    | OptionsChanged
+)
 
 _TYPES: dict[str, type[Entry]] = {
     "game": NewGame,
@@ -88,6 +104,7 @@ _TYPES: dict[str, type[Entry]] = {
     "undo": Undone,
     "restored": Restored,
     "resign": Resigned,
+    "name": Named,
     "options": OptionsChanged,
 }
 _NAMES = {entry_type: name for name, entry_type in _TYPES.items()}

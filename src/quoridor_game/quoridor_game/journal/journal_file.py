@@ -14,8 +14,8 @@ from quoridor_core.user_files import write_whole
 from quoridor_game.journal.entries import Entry, NewGame, from_json, to_json
 from quoridor_game.journal.match import Match
 
-FORMAT = 1
-_HEADER = {"type": "journal", "format": FORMAT}
+FORMAT = 2  # It has every entry of format 1, and `name`.
+_HEADERS = [{"type": "journal", "format": number} for number in range(1, FORMAT + 1)]
 _Json = dict[str, Any]
 
 
@@ -40,7 +40,7 @@ class Journal:
             entry = _parse(line)
             if entry is None and number == len(lines) and number > 1:
                 break  # Torn by a power cut. Nothing was done on the strength of it.
-            if not (entry == _HEADER if number == 1 else self._accept(entry)):
+            if not (entry in _HEADERS if number == 1 else self._accept(entry)):
                 self._must_set_aside = True
                 return list(self._entries), (
                     f"The journal {self.path} is damaged at line {number}, or from a later "
@@ -60,7 +60,7 @@ class Journal:
             self._set_aside()
         written, self._on_disk = self._on_disk, None
         if written is None or not self.path.exists():
-            write_whole(self.path, _line(_HEADER) + _lines(self._entries))
+            write_whole(self.path, _line(_HEADERS[-1]) + _lines(self._entries))
         elif written < len(self._entries):
             with self.path.open("a") as file:
                 file.write(_lines(self._entries[written:]))

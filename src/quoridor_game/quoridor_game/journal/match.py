@@ -11,6 +11,7 @@ from quoridor_game.journal import entries
 from quoridor_game.journal.entries import Attempt, Entry, Options
 
 ROBOT, PERSON = Colour.RED, Colour.BLUE
+START = Board.of_game(Game())
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,15 @@ class Match:
     resigned: bool = False
     plan: Move | None = None
     attempts: tuple[Attempt, ...] = ()
+    player: str = ""
+    levels: tuple[
+        tuple[int, str], ...
+    ] = ()  # The ply and the level of each of the robot's choices.
+    endings_undone: int = 0  # Each has a record of its own, which no later one replaces.
+
+    @property
+    def record_name(self) -> str:
+        return f"{self.game_id}.{self.endings_undone + 1}" if self.endings_undone else self.game_id
 
     @cached_property
     def outcome(self) -> Outcome | None:
@@ -33,6 +43,10 @@ class Match:
     def board(self) -> Board:
         """The game's position, as it should look."""
         return Board.of_game(self.game)
+
+    @property
+    def persons_plies(self) -> list[int]:
+        return [n for n, before in enumerate(self.game.positions[:-1]) if before.to_move is PERSON]
 
     def after(self, entry: Entry) -> Match:
         """An entry that does not fit raises QuoridorError."""
@@ -50,22 +64,33 @@ class Match:
                 return replace(afresh, game=game)
             case entries.Chosen():
                 self.game.position.play(entry.move)
-                return replace(self, plan=entry.move)
+                level = len(self.game.moves), self.options.level
+                return replace(self, plan=entry.move, levels=(*self.levels, level))
             case entries.Attempt():
                 kept = self.attempts[:-1] if entry.again else self.attempts
                 return replace(self, attempts=(*kept, replace(entry, again=False)))
             case entries.Undone():
-                game = Game(self.game.start, self.game.moves[: entry.keep])
-                return replace(afresh, game=game, restoring=True, resigned=False)
+                return replace(
+                    afresh,
+                    game=Game(self.game.start, self.game.moves[: entry.keep]),
+                    restoring=True,
+                    resigned=False,
+                    levels=tuple(level for level in self.levels if level[0] < entry.keep),
+                    endings_undone=self.endings_undone + bool(self.game.outcome()),
+                )
             case entries.Restored():
                 return replace(self, restoring=False)
             case entries.Resigned():
                 return replace(afresh, restoring=False, resigned=True)
+            case entries.Named():
+                return replace(self, player=entry.player)
             case entries.OptionsChanged():
                 return replace(self, options=entry.options)
 
-    def record(self) -> Record:
-        tags = {"Red": f"robot ({self.options.level})", "Blue": "person", "Result": "unfinished"}
+    def record(self, unless_over: str = "unfinished") -> Record:
+        played = dict.fromkeys(level for ply, level in self.levels if ply < len(self.game.moves))
+        robot = f"robot ({', '.join(played) or self.options.level})"
+        tags = {"Red": robot, "Blue": self.player or "person", "Result": unless_over}
         if self.outcome:
             tags |= {"Result": self.outcome.winner or "draw", "Ending": self.outcome.ending}
         return Record(self.game, tags)

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import fcntl
 import os
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
 from quoridor_core import QuoridorError, Record
 from quoridor_core.user_files import write_whole
-from quoridor_game.commands import Note, Save
+from quoridor_game.commands import Discard, Note, Save
 from quoridor_game.journal.journal_file import Journal
 
 
@@ -23,13 +24,17 @@ class Storage:
         self.resumed, self.damage = self._journal.load()
         self.problem = self._diverted = ""
 
-    def record_path(self, game_id: str) -> Path:
-        return self._folder / "games" / f"{Path(game_id).name}.txt"
+    def record_path(self, name: str) -> Path:
+        return self._folder / "games" / f"{Path(name).name}.txt"
 
-    def take(self, command: Note | Save) -> None:
+    def take(self, command: Note | Save | Discard) -> None:
         if isinstance(command, Note):
             self._journal.add(command.entry)
-        elif not _already_holds(path := self.record_path(command.game_id), command.record):
+        elif isinstance(command, Discard):
+            self._unsaved.pop(self.record_path(command.name), None)
+            with suppress(OSError):
+                self.record_path(command.name).unlink()
+        elif not _already_holds(path := self.record_path(command.name), command.record):
             record = Record.from_text(command.record)
             self._unsaved[path] = str(
                 replace(record, tags={"Date": str(date.today()), **record.tags})
@@ -75,7 +80,12 @@ def _already_holds(path: Path, record: str) -> bool:
         kept, new = Record.load(path), Record.from_text(record)
     except QuoridorError:
         return False
-    return kept.game.moves == new.game.moves and kept.tags.get("Result") == new.tags["Result"]
+    named = new.tags["Blue"] in ("person", kept.tags.get("Blue"))
+    return (
+        named
+        and kept.game.moves == new.game.moves
+        and kept.tags.get("Result") == new.tags["Result"]
+    )
 
 
 def _lock(folder: Path) -> int | None:

@@ -8,10 +8,16 @@ from quoridor_game.events import Planned
 from quoridor_game.journal.entries import Moved
 from quoridor_game.referee.sight import WORK_PATIENCE_S
 from quoridor_game.referee.situation import Situation
-from quoridor_game.wording.explain import in_words, persons_move
-from quoridor_game.wording.prompt import Needs, Prompt
+from quoridor_game.wording.explain import hinted_move, persons_move, seen_move
+from quoridor_game.wording.prompt import Needs, Prompt, ask, tell
+from quoridor_game.wording.sentence import Sentence, Voice, say
 
 _HINT_LEVEL = "hard"
+_TURNS_EXPLAINED = 2  # After these, the voice says only that it is the person's turn.
+_GREETING = (
+    say("Welcome to Quoridor: you are blue, and you win by reaching the far side before I do."),
+    say("On each turn, step one square, or place a wall to slow me down."),
+)
 
 
 class PersonTurn:
@@ -27,7 +33,13 @@ class PersonTurn:
         report = now.gantry.report
         if report.needs_press:
             return report.armed
-        return self._pressed_before or now.settings.turn_end == "auto"
+        no_button = now.settings.mover == "person"
+        return self._pressed_before or no_button or now.settings.turn_end == "auto"
+
+    @property
+    def table_has_changed(self) -> bool:
+        """When it was last seen: by a move that is not yet accepted, or by a slip."""
+        return self._verdict is not None
 
     def pressed(self, _now: Situation) -> None:
         self._press_waiting = True
@@ -70,18 +82,32 @@ class PersonTurn:
             return obstruction
         if ends_by_itself and (obstruction := now.sight.obstruction(WORK_PATIENCE_S)):
             return obstruction
+        if self._press_waiting and verdict is None:
+            return tell(say("I am looking at the board.", Voice.SILENT))
         if isinstance(verdict, Prompt):
             return verdict
         if verdict is not None and (ends_by_itself or self._press_waiting):
-            seen = Prompt(Needs.NOTHING, f"I see {in_words(verdict)}.", (str(verdict),))
-            return now.sight.obstruction() or seen
+            return now.sight.obstruction() or tell(seen_move(verdict, Voice.SILENT)).marking(
+                verdict
+            )
+        explain = len(now.match.persons_plies) < _TURNS_EXPLAINED or self._pressed_before
+        voice = Voice.ALOUD if explain else Voice.SILENT
         if verdict is not None:
-            words = f"I see {in_words(verdict)}. Press the button to end your turn."
-            return Prompt(Needs.PRESS, words, (str(verdict),))
-        words = "I see no move yet. " if self._pressed_before else "Your turn. "
-        has_walls = now.match.game.position.blue_walls_left
-        words += "Move your pawn or place a wall" if has_walls else "Move your pawn"
-        words += "; no press is needed." if ends_by_itself else ", then press the button."
-        if self.hint:
-            return Prompt(Needs.MOVE, f"{words} Hint: {in_words(self.hint)}.", (str(self.hint),))
-        return Prompt(Needs.MOVE, words)
+            press = say("Press the button to end your turn.")
+            return ask(Needs.PRESS, seen_move(verdict, Voice.SILENT), press).marking(verdict)
+        opening = say("I see no move yet.") if self._pressed_before else say("Your turn.")
+        prompt = ask(Needs.MOVE, opening, _how_to_move(now, ends_by_itself, voice))
+        if now.settings.open_day and not now.match.persons_plies:
+            prompt = prompt.after(*_GREETING)
+        return prompt.then(hinted_move(self.hint)).marking(self.hint) if self.hint else prompt
+
+
+def _how_to_move(now: Situation, ends_by_itself: bool, voice: Voice) -> Sentence:
+    has_walls = now.match.game.position.blue_walls_left
+    if ends_by_itself:
+        if has_walls:
+            return say("Move your pawn or place a wall; no press is needed.", voice)
+        return say("Move your pawn; no press is needed.", voice)
+    if has_walls:
+        return say("Move your pawn or place a wall, then press the button.", voice)
+    return say("Move your pawn, then press the button.", voice)

@@ -6,15 +6,17 @@ with commands.
 
 from __future__ import annotations
 
+import math
 from dataclasses import replace
 
-from quoridor_core import LEVELS, Colour, QuoridorError
+from quoridor_core import LEVELS, Colour
 from quoridor_core.settings import specs, with_values
 from quoridor_game import events
-from quoridor_game.commands import Carry, Command, Note, Reply
+from quoridor_game.commands import Carry, Command, Note, Reply, Tidy
 from quoridor_game.events import Service
 from quoridor_game.journal.match import ROBOT, Match
 from quoridor_game.referee import requests, resets
+from quoridor_game.referee.attendance import LAST_CALL, WARNING_S, Attendance
 from quoridor_game.referee.gantry import Gantry
 from quoridor_game.referee.interludes import Arranging
 from quoridor_game.referee.person_turn import PersonTurn
@@ -24,9 +26,12 @@ from quoridor_game.referee.situation import Situation
 from quoridor_game.referee.view import Stage, View, view_of
 from quoridor_game.referee.waiting_requests import WaitingRequests
 from quoridor_game.settings import RefereeSettings
+from quoridor_game.wording.sentence import RefusalError, Voice, say
 
 # An older press was made for a table, and an instruction, that may be gone.
 _PRESS_LIFE_S = 2.0
+_DOUBLE_CLICK_S = 1.5
+_CANNOT_SAVE = say("I cannot save games as I should, but we can play on.", Voice.SILENT)
 
 
 class Referee:
@@ -35,7 +40,8 @@ class Referee:
         self._sight = Sight()
         self._gantry = Gantry(self._sight)
         self._waiting = WaitingRequests()
-        self._time_s = 0.0
+        self._attendance = Attendance()
+        self._time_s, self._undone_s = 0.0, -math.inf
         self._commands: list[Command] = []
         self._stage: Stage = None
         self._stage_key: object = None
@@ -50,7 +56,11 @@ class Referee:
         self._take(event)
         if self._match.game_id:
             self._do(self._gantry.step(now_s))
-            self._do(resets.new_game_if_reset(self._now, self._name))
+            self._attend(event)
+            self._enter_stage()
+            stage = self._stage
+            stands = isinstance(stage, Arranging) and stage.result_stands(self._now)
+            self._do(resets.new_game_if_reset(self._now, self._name, stands))
             self._do(resets.walls_that_turned_up(self._now))
             self._play()
             while self._waiting and not self._must_wait(self._waiting.first.service):
@@ -59,8 +69,30 @@ class Referee:
         return self._commands
 
     def view(self) -> View:
-        notices = self._waiting.notice(self._time_s), self._storage_problem
-        return view_of(self._now, self._stage, notices, self._red_win_chance)
+        notices = self._waiting.notice(self._time_s)
+        notices += LAST_CALL if self._left_alone_in_s() <= WARNING_S else ()
+        notices += (_CANNOT_SAVE,) if self._storage_problem else ()
+        calls = self._attendance.calls
+        return view_of(self._now, self._stage, notices, self._red_win_chance, calls)
+
+    @property
+    def _table_has_changed(self) -> bool:
+        return isinstance(self._stage, PersonTurn) and self._stage.table_has_changed
+
+    def _attend(self, event: events.Event) -> None:
+        active = self._sight.stirs or self._gantry.moving or isinstance(event, events.Requested)
+        self._attendance.notice(self._time_s, active, isinstance(event, events.Pressed))
+        if self._left_alone_in_s() <= 0:
+            match = self._match
+            self._do(requests.new_game(match, self._name, match.options, left_as="abandoned"))
+
+    def _left_alone_in_s(self) -> float:
+        """A game that nobody has touched waits for its visitor for as long as it takes."""
+        match = self._match
+        touched = match.persons_plies or match.restoring or self._table_has_changed
+        if not (self._settings.open_day and match.begun and touched) or match.outcome:
+            return math.inf
+        return self._settings.abandon_after_s - self._attendance.alone_s(self._time_s)
 
     @property
     def _now(self) -> Situation:
@@ -72,7 +104,7 @@ class Referee:
     def _do(self, commands: list[Command]) -> None:
         for command in commands:
             self._commands.append(command)
-            if isinstance(command, Carry):
+            if isinstance(command, Carry | Tidy):
                 self._gantry.carry_sent(self._time_s)
             elif isinstance(command, Note):
                 before, self._match = self._match, self._match.after(command.entry)
@@ -93,7 +125,7 @@ class Referee:
                 self._start(event)
             case events.SettingsChanged():
                 self._change_settings(event)
-            case events.MachineReported():
+            case events.MachineReported() if self._settings.mover == "gantry":
                 self._gantry.take(event, now.time_s)
             case events.CameraSilent():
                 self._sight.camera_is_silent(now.time_s)
@@ -113,17 +145,21 @@ class Referee:
                     self._sight.carry_is_done()  # A stop or a stall can hide this in the reports.
                 if isinstance(stage, RobotTurn):
                     stage.attempts.ended(now.match, event, now.time_s)
+                if isinstance(stage, Arranging):
+                    stage.tidier.ended(event, now.time_s)
             case events.StorageReported():
                 self._storage_problem = event.problem
             case events.Requested():
                 try:
                     self._do(self._serve_or_keep(event))
-                except QuoridorError as error:
-                    self._do([Reply(False, str(error))])
+                except RefusalError as refusal:
+                    self._do([Reply(False, refusal.sentences)])
 
     def _start(self, event: events.Started) -> None:
         known = {name: v for name, v in event.settings.items() if name in specs(self._settings)}
         self._settings, self._name = with_values(self._settings, known), event.name
+        if self._settings.mover == "person":  # Who is always ready.
+            self._gantry.take(events.MachineReported(events.Machine.IDLE), self._time_s)
         for entry in event.journal:
             self._match = self._match.after(entry)
         match, options = self._match, self._match.options
@@ -149,17 +185,19 @@ class Referee:
         self._do(requests.choose(self._match, options))
 
     def _serve_or_keep(self, request: events.Requested) -> list[Command]:
+        if request.service == Service.UNDO and 0 <= self._time_s - self._undone_s < _DOUBLE_CLICK_S:
+            return [requests.TAKING_BACK]
         if self._waiting.can_wait(request) and (self._waiting or self._must_wait(request.service)):
-            requests.check(self._match, request)
-            return [Reply(True, self._waiting.add(request))]
+            requests.check(self._match, request, self._table_has_changed)
+            return [requests.done(self._waiting.add(request))]
         return self._serve(request)
 
     def _serve_late(self, request: events.Requested) -> None:
         """Its caller has had a reply already."""
         try:
             self._do([c for c in self._serve(request) if not isinstance(c, Reply)])
-        except QuoridorError as error:
-            self._waiting.failed(str(error), self._time_s)
+        except RefusalError as refusal:
+            self._waiting.failed(refusal.sentences, self._time_s)
 
     def _must_wait(self, service: Service) -> bool:
         """A move that the gantry has made belongs in the record, so it has to be seen first."""
@@ -169,40 +207,59 @@ class Referee:
         if service == Service.ADOPT_BOARD and (self._waiting or gantry.moving):
             return self._now.board is None and self._sight.doubt() is None
         # After these two the table is rearranged anyway, so they need not wait for a Resume.
-        if service in (Service.UNDO, Service.NEW) and gantry.at_a_standstill:
+        if service in (Service.UNDO, Service.NEW, Service.TIDY) and gantry.at_a_standstill:
             return False
         return isinstance(self._stage, RobotTurn) and self._stage.attempts.unchecked
 
     def _serve(self, request: events.Requested) -> list[Command]:
         now = self._now
-        requests.check(now.match, request)
+        requests.check(now.match, request, self._table_has_changed)
         match request.service:
             case Service.NEW:
                 return requests.new(now.match, self._name, request.argument)
             case Service.HINT:
                 if not isinstance(self._stage, PersonTurn):
-                    raise QuoridorError("A hint is for your own turn.")
-                return [*self._stage.ask_for_hint(now), Reply(True, "I am looking for a hint.")]
+                    raise RefusalError(say("A hint is for your own turn."))
+                return [
+                    *self._stage.ask_for_hint(now),
+                    requests.done(say("I am looking for a hint.")),
+                ]
             case Service.UNDO:
-                return requests.undo(now.match)
+                self._undone_s = now.time_s
+                return requests.undo(now.match, self._table_has_changed)
             case Service.RESIGN:
                 return requests.resign()
             case Service.SET_LEVEL:
                 return requests.set_level(now, request.argument)
             case Service.ADOPT_BOARD:
                 return requests.adopt_board(now, self._name, request.argument)
+            case Service.SET_PLAYER:
+                return requests.set_player(now.match, request.argument)
+            case Service.TIDY:
+                return self._tidy()
+
+    def _tidy(self) -> list[Command]:
+        """In mid-game, that ends the game."""
+        if not isinstance(self._stage, Arranging):
+            self._do(requests.new_game(self._match, self._name, self._match.options))
+            self._enter_stage()
+        assert isinstance(self._stage, Arranging)
+        self._stage.tidy_now(self._now)
+        if self._gantry.report.can_tidy:
+            return [requests.done(say("I will put back what I can reach."))]
+        return [requests.done(say("Put the pieces as I show."))]
 
     def _enter_stage(self) -> bool:
         """Follow the match into its next stage, if it has one. A stage's memory ends with it."""
         match, previous, game = self._match, self._stage, self._match.game
         key = match.game_id, match.begun, match.restoring, match.outcome, game.start, game.moves
-        if key == self._stage_key:
+        if key == self._stage_key or not match.game_id:
             return False
         self._stage_key = key
         if match.outcome:
-            self._stage = None
+            self._stage = Arranging(self._now)
         elif match.restoring or not match.begun:
-            self._stage, self._red_win_chance = Arranging(not match.begun), -1.0
+            self._stage, self._red_win_chance = Arranging(self._now), -1.0
         elif game.position.to_move is ROBOT:
             self._stage = RobotTurn(match)
         else:

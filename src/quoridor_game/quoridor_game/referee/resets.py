@@ -4,15 +4,13 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from quoridor_core import Board, Game
 from quoridor_game.commands import Command, Note
 from quoridor_game.journal.entries import Begun
-from quoridor_game.journal.match import Match
+from quoridor_game.journal.match import START, Match
 from quoridor_game.referee import requests
 from quoridor_game.referee.situation import Situation
 from quoridor_game.wording.explain import differences
 
-START = Board.of_game(Game())
 # How long the starting position must stand before it ends a game that is under way.
 _ABANDON_S = 5.0
 
@@ -29,7 +27,10 @@ def pieces_are_reset(now: Situation) -> bool:
     return match.outcome is not None or len(differences(board, match.board)) > 1
 
 
-def new_game_if_reset(now: Situation, name: str) -> list[Command]:
+def new_game_if_reset(now: Situation, name: str, result_stands: bool) -> list[Command]:
+    """A game that ends in the starting position, by resignation, shows its result first."""
+    if result_stands and now.match.board.same_places(START):
+        return []
     if pieces_are_reset(now) and (now.match.outcome or now.sight.held_s >= _ABANDON_S):
         return requests.new_game(now.match, name, now.match.options)
     return []

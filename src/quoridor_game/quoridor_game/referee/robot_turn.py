@@ -16,8 +16,9 @@ from quoridor_game.journal.match import ROBOT, Match
 from quoridor_game.referee.attempts import Attempts
 from quoridor_game.referee.sight import WORK_PATIENCE_S
 from quoridor_game.referee.situation import Situation
-from quoridor_game.wording.explain import guidance, in_words
-from quoridor_game.wording.prompt import Needs, Phase, Prompt
+from quoridor_game.wording.explain import guidance, my_move
+from quoridor_game.wording.prompt import Needs, Phase, Prompt, ask, tell
+from quoridor_game.wording.sentence import Sentence, Voice, say
 
 
 class RobotTurn:
@@ -37,7 +38,8 @@ class RobotTurn:
             return Phase.MOVING
         return Phase.CHECKING if self.attempts.ran and not self._request else Phase.WAITING
 
-    def wanted(self, match: Match) -> Board:
+    def wanted(self, now: Situation) -> Board:
+        match = now.match
         return _with_move(match.board, match.plan) if self._handed_over else match.board
 
     def pressed(self, now: Situation) -> None:
@@ -62,10 +64,9 @@ class RobotTurn:
             if now.gantry.report.state == Machine.MOVING:
                 self.attempts.seen_running(now.match)
         elif doubt := now.sight.doubt():
-            self._handed_over, self.attempts.unchecked = self.attempts.ran, False
-            marks = (*doubt.marks, str(plan))
-            mine = replace(doubt, instruction=f"{doubt.instruction} {_finish(plan)}", marks=marks)
-            self._request = mine if self._handed_over else doubt
+            self._handed_over = self.attempts.ran or now.settings.mover == "person"
+            self.attempts.unchecked = False
+            self._request = doubt.then(_finish(plan)).marking(plan) if self._handed_over else doubt
         elif (board := now.board) is not None:
             self.attempts.unchecked = False
             return self._act(now, plan, board)
@@ -73,17 +74,17 @@ class RobotTurn:
 
     def prompt(self, now: Situation) -> Prompt:
         if (plan := now.match.plan) is None:
-            trouble = self.solver_trouble
-            return Prompt(
-                Needs.NOTHING, f"{trouble} Asking again." if trouble else "I am thinking."
-            )
-        doing = "Checking" if self.attempts.ran else "Ready for"
+            if self.solver_trouble:
+                return tell(say("I have no move yet, and am thinking again.", Voice.ONCE))
+            return tell(say("I am thinking.", Voice.SILENT))
+        checking = say("I am checking my move.", Voice.SILENT)
+        doing = checking if self.attempts.ran else replace(my_move(plan), voice=Voice.SILENT)
         return (
             now.sight.blindness()
             or now.sight.obstruction(WORK_PATIENCE_S)
             or self._request
             or now.sight.obstruction()
-            or Prompt(Needs.NOTHING, f"{doing} my move, {in_words(plan)}.", (str(plan),))
+            or tell(doing).marking(plan)
         )
 
     def _think(self, now: Situation) -> list[Command]:
@@ -103,11 +104,14 @@ class RobotTurn:
             return [Note(Moved(plan))]
         self._handed_over, self._request = False, None
         source = self._source(match, plan, board)
-        if not board.same_places(match.board) and not self.attempts.ran:
-            changed = "It is my turn, and the board has changed."
+        if now.settings.mover == "person":
+            self._handed_over, self._request = True, guidance(board, after).after(my_move(plan))
+        elif not board.same_places(match.board) and not self.attempts.ran:
+            changed = say("It is my turn, and the board has changed.")
             self._request = guidance(board, match.board).after(changed)
         elif excuse := self._excuse(now, board, source):
-            self._handed_over, self._request = True, guidance(board, after).after(excuse)
+            request = guidance(board, after).after(excuse)
+            self._handed_over, self._request = True, replace(request, detail=self.attempts.error)
         elif source and now.gantry.ready and not now.requests_wait:
             self._request = self._delay(now, plan)
             if self._request is None:
@@ -119,14 +123,16 @@ class RobotTurn:
     def _delay(self, now: Situation, plan: Move) -> Prompt | None:
         """Why a gantry that is ready may not start yet."""
         if refusal := self.attempts.refusal(now.time_s):
-            return Prompt(Needs.NOTHING, f"I will try my move again. {refusal}", (str(plan),))
+            return tell(say("I will try my move again.", Voice.SILENT), detail=refusal).marking(
+                plan
+            )
         if now.gantry.report.needs_press and not now.gantry.report.armed:
-            again = "I missed. " if self.attempts.missed(now.match) else ""
-            words = f"{again}Press the button so that I can make my move."
-            return Prompt(Needs.PRESS, words, (str(plan),))
+            again = [say("I missed.")] if self.attempts.missed(now.match) else []
+            words = say("Press the button so that I can make my move.")
+            return ask(Needs.PRESS, *again, words).marking(plan)
         return None
 
-    def _excuse(self, now: Situation, board: Board, source: Place | None) -> str:
+    def _excuse(self, now: Situation, board: Board, source: Place | None) -> Sentence | None:
         """Why the person has to make the robot's move, if they have to."""
         match = now.match
         last = match.attempts[-1] if match.attempts else None
@@ -137,12 +143,12 @@ class RobotTurn:
             and len(board.red_rack) < last.rack
         )
         if board.red is None or (wall_lost and board.same_places(match.board)):
-            return "I lost hold of my piece, or it is still in the gripper."
+            return say("I lost hold of my piece, or it is still in the gripper.")
         if not board.same_places(match.board):
-            return "My move went wrong."
+            return say("My move went wrong.")
         if len(self.attempts.missed(match)) >= now.settings.grip_attempts:
-            return f"I cannot make my move. {self.attempts.error}".strip()
-        return "" if source else "I see no wall in my rack."
+            return say("I cannot make my move.")
+        return None if source else say("I see no wall in my rack.")
 
     def _source(self, match: Match, plan: Move, board: Board) -> Place | None:
         """For a wall: the nearest slot seen to hold one, among those missed least."""
@@ -164,6 +170,7 @@ def _with_move(board: Board, move: Move | None) -> Board:
     return replace(board, walls={**board.walls, move: ROBOT.value})
 
 
-def _finish(plan: Move) -> str:
-    piece = "the red pawn on" if isinstance(plan, Square) else "a red wall at"
-    return f"Please finish my move: stand {piece} {plan}."
+def _finish(plan: Move) -> Sentence:
+    if isinstance(plan, Square):
+        return say("Please finish my move: stand the red pawn on {place}.", place=plan)
+    return say("Please finish my move: stand a red wall at {place}.", place=plan)

@@ -8,7 +8,7 @@ from quoridor_core import Board
 from quoridor_core.hazards import UNWATCHED, Hazard
 from quoridor_game.events import Observed, Seen
 from quoridor_game.wording import hazards
-from quoridor_game.wording.prompt import Needs, Prompt, fix
+from quoridor_game.wording.prompt import Prompt
 
 # A hand that is only passing gets no remark, and nor does a short gap or delay in the frames.
 _HAND_PATIENCE_S = 1.5
@@ -39,6 +39,7 @@ class Sight:
         self.frame: Observed | None = None
         self.fresh = False
         self.last_good = Board()
+        self.watches_motion = False  # The guard has shown that it can tell the gantry from a hand.
         # Why the latest frame is not clear. The first wording of a hazard stands while it lasts,
         # so that a measurement in it does not make the instruction flicker.
         self.reason = ""
@@ -55,6 +56,8 @@ class Sight:
         self.frame, self._heard_s = frame, now_s
         if frame.status == Seen.OK and frame.still:
             self.last_good = frame.board
+        if frame.clear and not frame.still:
+            self.watches_motion = frame.reason != UNWATCHED
         reason, age_s = objection(frame), now_s - frame.stamp_s
         if Hazard.of(reason) is not Hazard.LATE and abs(age_s) > frame_age_s:
             reason = hazards.lateness(age_s, frame_age_s)
@@ -100,6 +103,10 @@ class Sight:
         )
 
     @property
+    def stirs(self) -> bool:
+        return self.fresh and self.frame is not None and not self.frame.still
+
+    @property
     def clear(self) -> bool:
         return self.fresh and not self.reason and not self._frozen
 
@@ -129,18 +136,16 @@ class Sight:
         if poor := hazards.poor_view(self.reason):
             return poor
         if self.frame.status == Seen.NO_BOARD:
-            return Prompt(Needs.CLEAR_VIEW, f"I cannot see the board. {self.frame.message}".strip())
+            return hazards.no_board(self.frame.message)
         return hazards.poor_view(Hazard.FROZEN) if self._frozen else None
 
     def doubt(self) -> Prompt | None:
         frame = self.still
         if frame and self.clear and frame.status == Seen.UNSURE:
-            return fix(frame.message, *frame.doubts)
+            return hazards.doubt(frame.message, frame.doubts)
         return None
 
     def obstruction(self, patience_s: float = _HAND_PATIENCE_S) -> Prompt | None:
         if not self.frame or not self.fresh or self.hidden_s < patience_s:
             return None
-        # Of a hand, the request says enough.
-        hand = Hazard.of(self.reason) is Hazard.INTRUDER or self.frame.status == Seen.OBSTRUCTED
-        return hazards.hands_away("" if hand else self.reason, self.frame.doubts)
+        return hazards.hands_away(self.reason, self.frame.doubts)

@@ -11,8 +11,9 @@ from quoridor_game.referee.person_turn import PersonTurn
 from quoridor_game.referee.resets import pieces_are_reset
 from quoridor_game.referee.robot_turn import RobotTurn
 from quoridor_game.referee.situation import Situation
-from quoridor_game.wording.explain import in_words
-from quoridor_game.wording.prompt import Needs, Phase, Prompt
+from quoridor_game.wording.explain import my_move
+from quoridor_game.wording.prompt import Phase, Prompt, tell
+from quoridor_game.wording.sentence import Sentence, Voice, say
 
 Stage = Arranging | PersonTurn | RobotTurn | None
 
@@ -35,60 +36,70 @@ class View:
     hint: Move | None
     red_win_chance: float
     solver_trouble: str
+    player: str
+    record_name: str
+    calls: int  # The times that somebody has sought attention.
 
 
-def view_of(now: Situation, stage: Stage, notices: tuple[str, ...], red_win_chance: float) -> View:
+def view_of(
+    now: Situation, stage: Stage, notices: tuple[Sentence, ...], red_win_chance: float, calls: int
+) -> View:
     match, racks = now.match, now.sight.last_good
-    prompt = _warning(now) or now.gantry.trouble(now.time_s) or _game_prompt(now, stage)
+    prompt = _warning(now, stage) or now.gantry.trouble(now.time_s) or _game_prompt(now, stage)
     if match.outcome:
         prompt = prompt.after(announcement(match.outcome))
     return View(
         game_id=match.game_id,
         phase=_phase(now, stage),
-        prompt=replace(prompt, instruction=" ".join(filter(None, (prompt.instruction, *notices)))),
+        prompt=prompt.then(*notices),
         press_ends_turn=not (isinstance(stage, PersonTurn) and stage.ends_by_itself(now)),
         view_clear=now.sight.clear,
         start=match.game.start,
         moves=match.game.moves,
         position=match.game.position,
         board=replace(match.board, red_rack=racks.red_rack, blue_rack=racks.blue_rack),
-        wanted=stage.wanted(match) if isinstance(stage, RobotTurn) else match.board,
+        wanted=stage.wanted(now) if isinstance(stage, RobotTurn | Arranging) else match.board,
         outcome=match.outcome,
         options=match.options,
         planned_move=match.plan,
         hint=stage.hint if isinstance(stage, PersonTurn) else None,
         red_win_chance=red_win_chance,
         solver_trouble=stage.solver_trouble if isinstance(stage, RobotTurn) else "",
+        player=match.player,
+        record_name=match.record_name,
+        calls=calls,
     )
 
 
 def _phase(now: Situation, stage: Stage) -> Phase:
-    if now.match.outcome:
-        return Phase.GAME_OVER
     if isinstance(stage, RobotTurn):
         return stage.phase(now)
-    if isinstance(stage, PersonTurn):
-        return Phase.PERSON_TURN
-    return Phase.RESTORING if now.match.restoring else Phase.SETTING_UP
+    if isinstance(stage, Arranging):
+        return Phase.TIDYING if _is_tidying(now, stage) else stage.phase
+    return Phase.PERSON_TURN if stage else Phase.SETTING_UP
 
 
-def _warning(now: Situation) -> Prompt | None:
+def _is_tidying(now: Situation, stage: Stage) -> bool:
+    return isinstance(stage, Arranging) and stage.tidier.has_begun and now.gantry.carrying
+
+
+def _warning(now: Situation, stage: Stage) -> Prompt | None:
     gantry, match = now.gantry, now.match
     if not (gantry.carrying and match.plan and match.attempts):
-        return gantry.warning()
-    warning = gantry.warning(f"My move is {in_words(match.plan)}.")
+        return gantry.warning(say("I am tidying up.") if _is_tidying(now, stage) else None)
+    warning = gantry.warning(my_move(match.plan))
     return warning and replace(warning, marks=(str(match.plan),))
 
 
 def _game_prompt(now: Situation, stage: Stage) -> Prompt:
     match = now.match
-    if match.outcome:
-        return now.sight.blindness() or Prompt(Needs.NOTHING, "Put the pieces back to play again.")
     if stage is None:
-        return Prompt(Needs.NOTHING, "Starting.")
+        return tell(say("Starting.", Voice.SILENT))
     prompt = stage.prompt(now)
+    if match.outcome:
+        return prompt
     if pieces_are_reset(now):
-        return prompt.after("The pieces look reset: leave them for a new game. If not:")
+        return prompt.after(say("The pieces look reset: leave them for a new game, or do this."))
     if match.begun and len(match.game.moves) < 2:
-        return prompt.after(missing_walls(match.game.start))
+        return prompt.after(*missing_walls(match.game.start))
     return prompt

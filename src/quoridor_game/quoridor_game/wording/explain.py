@@ -2,88 +2,120 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-
 from quoridor_core import Board, Colour, IllegalMoveError, Move, Position, Wall
+from quoridor_core.errors import Illegal
 from quoridor_game.wording.prompt import Prompt, fix
+from quoridor_game.wording.sentence import Sentence, Voice, say
 
 _STEPS_SHOWN = 3
+_RULES = {
+    Illegal.OCCUPIED: say("Two pawns cannot share a square."),
+    Illegal.TOO_FAR: say("That is too far: a pawn steps one square, or over the other pawn."),
+    Illegal.THROUGH_WALL: say("A wall blocks that step."),
+    Illegal.BAD_JUMP: say(
+        "A pawn goes diagonally only round the other pawn, if it cannot jump it."
+    ),
+    Illegal.NO_WALLS_LEFT: say("You have no walls left."),
+    Illegal.OVERLAPS: say("That wall overlaps another."),
+    Illegal.CROSSES: say("That wall crosses another."),
+    Illegal.SEALS_IN: say("That wall leaves a pawn no path to its goal."),
+}
 
 
 def persons_move(position: Position, seen: Board) -> Move | Prompt | None:
     """The one legal move that was made; or what is wrong; or None if nothing has changed."""
-    added = sorted(seen.walls.keys() - position.walls)
-    gone = sorted(position.walls - seen.walls.keys())
-    if seen.red is None:
-        return fix(f"The red pawn is missing. Put it back on {position.red}.", position.red)
+    added = tuple(sorted(seen.walls.keys() - position.walls))
+    gone = tuple(sorted(position.walls - seen.walls.keys()))
+    red_back = say("Put the red pawn back on {place}.", place=position.red)
+    blue_back = say("Put your pawn back on {place}.", place=position.blue)
     if seen.red != position.red:
-        words = f"The red pawn is mine. Put it back from {seen.red} to {position.red}."
-        return fix(words, seen.red, position.red)
+        why = say("The red pawn is mine.") if seen.red else say("The red pawn is missing.")
+        return fix(why, red_back).marking(seen.red, position.red)
     if seen.blue is None:
-        return fix(f"The blue pawn is missing. It was on {position.blue}.", position.blue)
+        return fix(say("The blue pawn is missing."), blue_back).marking(position.blue)
     if len(gone) == len(added) == 1:
-        words = f"The wall at {gone[0]} was moved to {added[0]}. Walls stay put: move it back."
-        return fix(words, *gone, *added)
-    if len(gone) == 1:
-        return fix(f"The wall at {gone[0]} is missing. Put it back.", *gone)
+        return _move_wall(added[0], gone[0]).after(say("Walls stay where they were put."))
     if gone:
-        return fix(f"The walls at {_listed(gone)} are missing. Put them back.", *gone)
-    stepped = seen.blue != position.blue
+        words = say("A wall is missing: put one back at {places}.", places=gone)
+        return fix(words).marking(*gone)
+    stepped, too_much = seen.blue != position.blue, say("That is more than one move.")
+    take_back = say("Take back the wall at {places}.", places=added)
     if stepped and added:
-        return fix(
-            f"That is more than one move: a step to {seen.blue} and {_walls(added)}. Put your pawn "
-            f"back on {position.blue}, or take back {'the walls' if added[1:] else 'the wall'}.",
-            seen.blue,
-            *added,
-        )
+        return fix(too_much, take_back).marking(seen.blue, *added)
     if len(added) > 1:
-        return fix(f"That is more than one move: {_walls(added)}. Leave only one.", *added)
+        words = say("Leave only one of the walls at {places}.", places=added)
+        return fix(too_much, words).marking(*added)
     if not stepped and not added:
         return None
     move: Move = added[0] if added else seen.blue
     try:
         position.play(move)
     except IllegalMoveError as error:
+        rule = _RULES.get(error.reason, say("That move is not allowed."))
         if isinstance(move, Wall):
-            return fix(f"{error} Take {'it' if str(move) in str(error) else move} back.", move)
-        return fix(f"{error} Put your pawn back on {position.blue}.", move, position.blue)
+            return fix(rule, take_back).marking(move)
+        return fix(rule, blue_back).marking(move, position.blue)
     return move
 
 
 def differences(seen: Board, wanted: Board) -> list[Prompt]:
     """One step for each piece that is not where it should be."""
-    steps = [
-        fix(f"Put the {colour} pawn on {wanted.pawn(colour)}.", wanted.pawn(colour))
-        for colour in Colour
-        if seen.pawn(colour) != wanted.pawn(colour)
-    ]
     extra = sorted(seen.walls.keys() - wanted.walls.keys())
     lacking = sorted(wanted.walls.keys() - seen.walls.keys())
     if len(extra) == len(lacking) == 1:
-        return [*steps, fix(f"Move the wall at {extra[0]} to {lacking[0]}.", *extra, *lacking)]
-    steps += [fix(f"Put the wall at {wall} back in its rack.", wall) for wall in extra]
+        return [*_pawn_steps(seen, wanted), _move_wall(*extra, *lacking)]
+    steps = _pawn_steps(seen, wanted)
+    for wall in extra:
+        steps.append(
+            fix(say("Put the wall at {place} back in its rack.", place=wall)).marking(wall)
+        )
     for wall in lacking:
-        colour = wanted.walls[wall]
-        steps.append(fix(f"Put a {'' if colour == 'other' else colour + ' '}wall at {wall}.", wall))
+        words = {
+            "red": say("Put a red wall at {place}.", place=wall),
+            "blue": say("Put a blue wall at {place}.", place=wall),
+        }.get(wanted.walls[wall], say("Put a wall at {place}.", place=wall))
+        steps.append(fix(words).marking(wall))
     return steps
 
 
 def guidance(seen: Board, wanted: Board) -> Prompt:
     steps = differences(seen, wanted)
-    words = [step.instruction for step in steps[:_STEPS_SHOWN]]
+    if len(seen.walls) > 1 and not wanted.walls:
+        clear = fix(say("Put all the walls back in their racks.")).marking(*sorted(seen.walls))
+        steps = [*_pawn_steps(seen, wanted), clear]
+    words = [sentence for step in steps[:_STEPS_SHOWN] for sentence in step.sentences]
     if len(steps) > _STEPS_SHOWN:
-        words.append(f"Then {len(steps) - _STEPS_SHOWN} more.")
-    return fix(" ".join(words), *(mark for step in steps for mark in step.marks))
+        words.append(say("Then {count} more.", Voice.SILENT, count=len(steps) - _STEPS_SHOWN))
+    return fix(*words).marking(*(mark for step in steps for mark in step.marks))
 
 
-def in_words(move: Move) -> str:
-    return f"a wall at {move}" if isinstance(move, Wall) else f"a step to {move}"
+def my_move(move: Move) -> Sentence:
+    if isinstance(move, Wall):
+        return say("My move is a wall at {place}.", Voice.ONCE, place=move)
+    return say("My move is a step to {place}.", Voice.ONCE, place=move)
 
 
-def _walls(walls: list[Wall]) -> str:
-    return f"walls at {_listed(walls)}" if walls[1:] else in_words(walls[0])
+def seen_move(move: Move, voice: Voice) -> Sentence:
+    if isinstance(move, Wall):
+        return say("I see a wall at {place}.", voice, place=move)
+    return say("I see a step to {place}.", voice, place=move)
 
 
-def _listed(items: Iterable[object]) -> str:
-    *most, last = map(str, items)
-    return f"{', '.join(most)} and {last}"
+def hinted_move(move: Move) -> Sentence:
+    if isinstance(move, Wall):
+        return say("Hint: a wall at {place}.", place=move)
+    return say("Hint: a step to {place}.", place=move)
+
+
+def _pawn_steps(seen: Board, wanted: Board) -> list[Prompt]:
+    words = {
+        Colour.RED: say("Put the red pawn on {place}.", place=wanted.red),
+        Colour.BLUE: say("Put the blue pawn on {place}.", place=wanted.blue),
+    }
+    wrong = (colour for colour in Colour if seen.pawn(colour) != wanted.pawn(colour))
+    return [fix(words[colour]).marking(wanted.pawn(colour)) for colour in wrong]
+
+
+def _move_wall(source: Wall, target: Wall) -> Prompt:
+    words = say("Move the wall at {source} to {target}.", source=source, target=target)
+    return fix(words).marking(source, target)

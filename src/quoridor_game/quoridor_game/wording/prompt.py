@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
+
+from quoridor_game.wording.sentence import Sentence, written
 
 
 class Phase(StrEnum):
@@ -15,6 +17,7 @@ class Phase(StrEnum):
     CHECKING = "checking"
     RESTORING = "restoring"
     GAME_OVER = "game_over"
+    TIDYING = "tidying"
 
 
 class Needs(StrEnum):
@@ -30,12 +33,33 @@ class Needs(StrEnum):
 @dataclass(frozen=True)
 class Prompt:
     needs: Needs
-    instruction: str
+    sentences: tuple[Sentence, ...]
     marks: tuple[str, ...] = ()
+    detail: str = ""  # For the operator, in another node's words. Players never get it.
+    urgent: bool = False  # It is spoken without waiting to see whether it lasts.
 
-    def after(self, opening: str) -> Prompt:
-        return Prompt(self.needs, f"{opening} {self.instruction}".strip(), self.marks)
+    @property
+    def instruction(self) -> str:
+        """In English."""
+        return written(self.sentences)
+
+    def after(self, *opening: Sentence) -> Prompt:
+        return replace(self, sentences=(*opening, *self.sentences))
+
+    def then(self, *closing: Sentence) -> Prompt:
+        return replace(self, sentences=(*self.sentences, *closing))
+
+    def marking(self, *places: object) -> Prompt:
+        return replace(self, marks=(*self.marks, *(str(place) for place in places if place)))
 
 
-def fix(instruction: str, *marks: object) -> Prompt:
-    return Prompt(Needs.FIX_BOARD, instruction, tuple(str(mark) for mark in marks if mark))
+def ask(needs: Needs, *sentences: Sentence, detail: str = "") -> Prompt:
+    return Prompt(needs, sentences, detail=detail)
+
+
+def tell(*sentences: Sentence, detail: str = "") -> Prompt:
+    return ask(Needs.NOTHING, *sentences, detail=detail)
+
+
+def fix(*sentences: Sentence, detail: str = "") -> Prompt:
+    return ask(Needs.FIX_BOARD, *sentences, detail=detail)

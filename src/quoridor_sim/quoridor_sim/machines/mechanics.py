@@ -30,6 +30,7 @@ class Build:
     x_reversed: bool = False
     y_reversed: bool = False
     switches_low: bool = False
+    x_length_steps: int = 3300  # From the switch to the frame. The blue rack needs 3427.
 
 
 class Mechanics:

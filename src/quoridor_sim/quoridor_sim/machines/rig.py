@@ -91,7 +91,9 @@ class Rig:
         for name, (result, arguments) in _FUNCTIONS.items():
             function = getattr(self._native, name)
             function.restype, function.argtypes = result, arguments
-        wiring = (_I32 * 3)(build.x_reversed, build.y_reversed, build.switches_low)
+        wiring = (_I32 * 4)(
+            build.x_reversed, build.y_reversed, build.switches_low, build.x_length_steps
+        )
         self._rig = self._native.rig_open(wiring, bytes(image_path()))
         if not self._rig:
             raise QuoridorError(f"{image_path()} is not a firmware image: build it again.")

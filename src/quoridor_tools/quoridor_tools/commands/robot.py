@@ -7,7 +7,7 @@ from pathlib import Path
 
 from quoridor_bringup.launches import ROBOT
 from quoridor_bringup.processes import processes
-from quoridor_core import QuoridorError
+from quoridor_tools.arguments import launch_arguments
 from quoridor_tools.launching.supervisor import Supervisor
 
 
@@ -17,10 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    for word in args.arguments:
-        if ":=" not in word:
-            raise QuoridorError(f"{word!r} is not of the form name:=value.")
-    given = dict(word.split(":=", 1) for word in args.arguments)
+    given = launch_arguments(args.arguments)
     with (
         tempfile.TemporaryDirectory(prefix="quoridor-") as scratch,
         Supervisor(processes(ROBOT, given, Path(scratch))) as supervisor,

@@ -20,8 +20,9 @@ from quoridor_ros import qos
 from quoridor_ros.convert import board_from_message
 from quoridor_sim.faults import BY_THE_PERSON, FAULTS, parse_faults
 from quoridor_sim.render import ROOMS
+from quoridor_sim.table_settings import HUMANS
 from quoridor_sim.witness import Tally
-from quoridor_tools.arguments import whole_number
+from quoridor_tools.arguments import launch_arguments, whole_number
 from quoridor_tools.launching.simulation import show_problems, simulate
 from quoridor_tools.launching.supervisor import show_all
 
@@ -30,7 +31,8 @@ _OF_THE_PAGE = {"kill_web", "stall_web"}
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--human", choices=("web", "random", "greedy"), default="web", help="who plays blue (web)")
+    add("arguments", nargs="*", metavar="name:=value", help="of sim.launch.py, as language:=fr")
+    add("--human", choices=HUMANS, default="web", help="who plays blue (web)")
     add("--games", type=whole_number(1, 10**6), metavar="N", help="1, or no limit on the page")
     add(
         "--seed",
@@ -65,7 +67,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     faults = parse_faults(args.faults)
     if args.human == "web" and "all" not in args.faults and set(faults) & set(BY_THE_PERSON):
-        raise QuoridorError(f"{', '.join(BY_THE_PERSON)} need --human random or greedy.")
+        raise QuoridorError(f"{', '.join(BY_THE_PERSON)} need a scripted --human.")
     if args.record and Path(args.record).exists() and any(Path(args.record).iterdir()):
         raise QuoridorError(f"{args.record} is not empty: record to a new folder.")
     seed = random.randrange(10**6) if args.seed is None else args.seed
@@ -82,7 +84,7 @@ def run(args: argparse.Namespace) -> int:
         "hand_guard": args.hand_guard,
         "data_dir": args.data_dir,
         "params_file": args.params,
-        "record": bool(args.record),
+        "record": True if args.record else None,
         "bag": args.record,
         "web": args.human == "web" or args.port is not None or bool(_OF_THE_PAGE & {*faults}),
         "web_port": args.port if args.human == "web" else args.port or 0,
@@ -90,13 +92,18 @@ def run(args: argparse.Namespace) -> int:
     # To the referee, a seed of 0 would mean "vary".
     parameters = {"table": {**_table(args.table), "seed": seed}, "referee": {"seed": seed + 1}}
     given = {name: str(value) for name, value in arguments.items() if value is not None}
+    given |= launch_arguments(args.arguments)
+    if args.human == "visitors":
+        _admit_visitors(given)
+    if args.human != "web":
+        given.setdefault("voice", "off")
     results = []
     with simulate(given, parameters, show_all if args.verbose else show_problems) as sim:
         if not args.json:
             sim.node.create_subscription(GameState, "game/state", _Commentary(), qos.LATCHED_QUEUE)
         for news in sim.reports():
             if result := news.get("result"):
-                results.append(result["sound"] or args.human == "web")
+                results.append(result["sound"] or result.get("abandoned") or args.human == "web")
                 print(json.dumps(result) if args.json else _summary(result), flush=True)
                 if len(results) == games:
                     # The recorder's last frames are still on their way.
@@ -108,6 +115,13 @@ def run(args: argparse.Namespace) -> int:
     return 0 if all(results) else 1
 
 
+def _admit_visitors(given: dict[str, str]) -> None:
+    if given.setdefault("language", "en").lower() != "en":
+        raise QuoridorError("The simulated visitors understand only English.")
+    if given.setdefault("open_day", "true").lower() in ("false", "0"):
+        raise QuoridorError("The simulated visitors walk off, so they need open_day:=true.")
+
+
 def _table(pairs: list[str]) -> dict[str, Any]:
     try:
         return {name: yaml.safe_load(value) for name, value in (p.split("=", 1) for p in pairs)}
@@ -117,6 +131,7 @@ def _table(pairs: list[str]) -> dict[str, Any]:
 
 def _summary(result: dict[str, Any]) -> str:
     ending = "a draw" if result["winner"] == "draw" else f"{result['winner']} wins"
+    ending = "abandoned" if result.get("abandoned") else ending
     agree = result["moves"] == result["table"]["moves"]
     lines = [
         f"Seed {result['seed']}: {ending} after {len(result['moves'])} moves. "

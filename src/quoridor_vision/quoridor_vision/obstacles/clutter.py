@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from quoridor_core.geometry import GROOVE_MM, PITCH_MM
+from quoridor_core.hazards import Flaw
 from quoridor_vision.arrays import Floats, Image
 from quoridor_vision.layout import nearest_square
 from quoridor_vision.pieces.colours import BLUE, PIECE, RED, STAINED, UNSEEN
@@ -69,7 +70,7 @@ def find_strays(lit: Lit, kinds: Image, cover: Cover) -> Iterator[Doubt]:
             continue
         place = nearest_square(to_mm(outline.mean(axis=0)))
         if is_piece and total_mm2 < _FLAT_WALL_MM2[1]:
-            yield unsure("A piece is lying flat or out of place at", place)
+            yield unsure(Flaw.STRAY, place)
         else:
             yield obstructed(place)
 
@@ -99,4 +100,4 @@ def find_hidden_grooves(lit: Lit, kinds: Image, cover: Cover) -> Iterator[Doubt]
     for middle_mm in _GROOVES_MM[1, 2, gone]:
         yield obstructed(nearest_square(middle_mm))
     for middle_mm in _GROOVES_MM[1, 2, unseen[1, 2] > 0][:1]:
-        yield unsure("The board is out of the picture at", nearest_square(middle_mm))
+        yield unsure(Flaw.CUT_OFF, nearest_square(middle_mm))

@@ -134,7 +134,8 @@ class Guard:
         arrived = with_shadows(findings.pieces & ~before.pieces)
         painted = findings.painted | arrived
         if placed and before is self._clear_view:
-            gone = self._excused | taken_by_the_gripper(missing, self.reports.stops_mm)
+            moved = missing | findings.pieces & ~before.pieces  # Tidying sets many down in a row.
+            gone = self._excused | taken_by_the_gripper(moved, self.reports.stops_mm)
         else:  # It has stood there for who knows how long.
             gone = before.pieces | with_shadows(missing)
 

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from quoridor_core import parse_place
-from quoridor_core.hazards import Hazard
+from quoridor_core.hazards import Flaw, Hazard
 from quoridor_vision.arrays import Image
 from quoridor_vision.layout import nearest_square
 from quoridor_vision.pieces.colours import PieceColours, hue_gap
@@ -51,8 +51,7 @@ def washed_out(lit: Lit, colours: PieceColours, cover: Cover) -> Iterator[Doubt]
     loose = tinged & lit.glare.veiled & _BOARD & ~cv2.dilate(cover.explained, None)
     for outline, area_mm2 in blobs(opened(loose, 2)):
         if area_mm2 > _HALF_A_TOP_MM2:
-            words = "A piece may be washed out by the light at"
-            yield unsure(words, nearest_square(to_mm(outline.mean(axis=0))))
+            yield unsure(Flaw.WASHED_OUT, nearest_square(to_mm(outline.mean(axis=0))))
 
 
 def is_even(lit: Lit) -> bool:

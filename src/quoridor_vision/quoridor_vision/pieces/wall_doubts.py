@@ -7,6 +7,7 @@ from itertools import combinations
 import cv2
 import numpy as np
 
+from quoridor_core.hazards import Flaw
 from quoridor_vision.arrays import Floats, Image
 from quoridor_vision.layout import PLACE_CENTRES_MM, PLACES, nearest_square
 from quoridor_vision.pieces.cover import Cover, square
@@ -32,7 +33,7 @@ def flat_wall_doubts(patches: list[tuple[Floats, bool]], choice: WallChoice) -> 
             depth > _DEEP_IN_A_FACE_PX and abs(fit.lean_mm) < _UPRIGHT_MM
             for fit, depth in depths.items()
         ):
-            yield unsure("A wall is lying flat at", nearest_square(patch_mm))
+            yield unsure(Flaw.FLAT_WALL, nearest_square(patch_mm))
 
 
 def _overflows(fit: WallFit, kinds: Image, cover: Cover) -> bool:
@@ -45,16 +46,16 @@ def _overflows(fit: WallFit, kinds: Image, cover: Cover) -> bool:
 def wall_doubts(choice: WallChoice, kinds: Image, cover: Cover) -> Iterator[Doubt]:
     for fit in (fit for fit in choice.chosen if fit.on_board):
         if fit.adrift:
-            yield unsure("A wall is between two places, near", PLACES[fit.place])
+            yield unsure(Flaw.WALL_BETWEEN, PLACES[fit.place])
         elif fit.doubtful or (fit.leans_fully and _overflows(fit, kinds, cover)):
-            yield unsure("A wall is askew or partly covered at", PLACES[fit.place])
+            yield unsure(Flaw.WALL_ASKEW, PLACES[fit.place])
     # A flat wall under a shadow's edge is not even, and fits two that lean on each other.
     leaning = [fit for fit in choice.chosen if fit.on_board and abs(fit.lean_mm) > _PROPPED_LEAN_MM]
     for one, other in combinations(leaning, 2):
         apart_mm = math.dist(*PLACE_CENTRES_MM[[one.place, other.place]])
         opposed = one.lean_mm * other.lean_mm < 0
         if one.colour == other.colour and opposed and apart_mm < _PROPPED_APART_MM:
-            yield unsure("A wall is lying flat at", PLACES[one.place])
+            yield unsure(Flaw.FLAT_WALL, PLACES[one.place])
     for fit in choice.possible:
         if fit.on_board and fit.top_seen > _HIDEABLE_TOP_SHARE and fit.score > _HIDEABLE_SCORE:
-            yield unsure("Other pieces may be hiding a wall at", PLACES[fit.place])
+            yield unsure(Flaw.WALL_HIDDEN, PLACES[fit.place])

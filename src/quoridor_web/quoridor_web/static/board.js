@@ -33,11 +33,11 @@ export class BoardView {
     return this.scene.flipped ? [x, SIDE - y] : [SIDE - x, y];
   }
 
-  // The point of the table under a pointer, or null outside the board's frame.
+  // The point of the table under a pointer, or null off the squares and grooves.
   pointOf(event) {
     const toSvg = this.element.getScreenCTM().inverse();
     const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(toSvg);
-    const inside = [x, y].every((value) => value > -MARGIN && value < SIDE + MARGIN);
+    const inside = [x, y].every((value) => value >= 0 && value <= SIDE);
     return inside ? this.turn([x, y]) : null;
   }
 
@@ -47,7 +47,7 @@ export class BoardView {
     this.scene = scene;
     const { board, flipped, last = "", steps = [], ghosts = [], rings = [] } = scene;
     // A narrow screen spends its width on the squares.
-    const racks = Boolean(board?.racks) && this.element.clientWidth > 600;
+    const racks = Boolean(board?.racks) && this.element.clientWidth > Math.max(600, 1.3 * this.element.clientHeight);
     const side = MARGIN + (racks ? RACK_WIDTH + 5 : 0);
     const viewBox = [-side, -MARGIN, SIDE + 2 * side, SIDE + 2 * MARGIN];
     this.element.setAttribute("viewBox", viewBox.join(" "));

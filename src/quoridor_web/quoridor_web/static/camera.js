@@ -1,20 +1,21 @@
 // The camera view. It asks for pictures only while someone can see them.
 
 import { byId, setText } from "./dom.js";
+import { t } from "./words.js";
 
 const RETRY_MS = 1000;
 const PATIENCE_MS = 8000;
 const SIGHTS = {
-  ok: "The robot can read the board.",
-  obstructed: "Something is over the board.",
-  unsure: "The robot is not sure what it sees.",
-  no_board: "The robot cannot find the board.",
+  ok: t("The robot can read the board."),
+  obstructed: t("Something is over the board."),
+  unsure: t("The robot is not sure what it sees."),
+  no_board: t("The robot cannot find the board."),
 };
 
 let running = false;
 
 export function showSight(state) {
-  setText(byId("sight"), state?.camera?.message || SIGHTS[state?.camera?.status] || "");
+  setText(byId("sight"), SIGHTS[state?.camera?.status] || "");
 }
 
 export async function watchCamera() {
@@ -30,13 +31,13 @@ export async function watchCamera() {
       picture.src = URL.createObjectURL(jpeg);
       URL.revokeObjectURL(previous);
     } else {
-      setText(byId("no-picture"), "No picture is coming from the camera.");
+      setText(byId("no-picture"), t("No picture is coming from the camera."));
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
     }
   }
   picture.hidden = true;
   byId("no-picture").hidden = false;
-  setText(byId("no-picture"), "Waiting for the camera.");
+  setText(byId("no-picture"), t("Waiting for the camera."));
   running = false;
 }
 

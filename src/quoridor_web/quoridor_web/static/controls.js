@@ -1,23 +1,29 @@
 // The buttons, and the machine's state in the header.
 
-import { byId, enable, isEnabled, setText, toast } from "./dom.js";
+import config from "./config.js";
+import { byId, enable, html, isEnabled, setText, toast } from "./dom.js";
 import { command, resume, stop } from "./link.js";
-import { moverOf } from "./score.js";
+import { t } from "./words.js";
 
 const MACHINE = {
-  idle: ["good", "Ready"],
-  moving: ["busy", "Moving"],
-  homing: ["busy", "Homing"],
-  unhomed: ["busy", "Starting"],
-  connecting: ["busy", "Starting"],
-  holding: ["busy", "Holding"],
-  stopped: ["bad", "Stopped"],
+  idle: ["good", t("Ready")],
+  moving: ["busy", t("Moving")],
+  homing: ["busy", t("Homing")],
+  unhomed: ["busy", t("Starting")],
+  connecting: ["busy", t("Starting")],
+  holding: ["busy", t("Holding")],
+  stopped: ["bad", t("Stopped")],
 };
 const QUESTIONS = ["new", "resign"];
+const ALARM_MS = 8000; // At least. It then lasts for as long as the machine may be moving.
 
 let state = null;
 
+let alarmedAt = 0;
+let askedAbout = "";
+
 function alarm(text) {
+  alarmedAt = performance.now();
   byId("alarm").hidden = !text;
   byId("alarm-text").textContent = text;
 }
@@ -52,17 +58,15 @@ const firstMover = () => byId("new-ask").elements.first.value;
 
 byId("stop").addEventListener("click", async () => {
   const reply = await stop();
-  if (reply.ok) {
-    alarm(reply.message.includes("cut the power") ? reply.message : "");
-    toast("The machine is stopped.");
-  } else {
-    const advised = reply.message.includes("cut the power");
-    alarm(advised ? reply.message : `${reply.message} If the machine is moving, cut the power.`);
-  }
+  if (reply.ok) toast(t("The machine is stopped."));
+  const sure = reply.ok && !reply.message.includes("cut the power");
+  alarm(sure ? "" : t("The stop may not have reached the machine. If it is moving, cut the power."));
 });
 onClick("alarm-close", () => alarm(""));
 onClick("resume", resume);
-onClick("press", () => command("move_by_hand", { press_button: true }));
+onClick("press", () => {
+  return command("move_by_hand", { tidy: state.game.needs === "take_piece", press_button: true });
+});
 onClick("tidy", () => command("move_by_hand", { tidy: true }));
 onClick("hint", () => answer("hint"));
 onClick("undo", () => answer("undo"));
@@ -81,35 +85,60 @@ byId("level").addEventListener("change", async ({ target }) => {
   if (!(await command("set_level", { level: target.value }))) target.value = state?.game?.level;
 });
 
-export function showControls(next) {
-  state = next;
-  const { game, machine, by_hand: byHand } = state ?? {};
-  const lost = ["bad", state ? "No machine" : "Offline"];
-  const [health, status] = machine?.in_the_way ? ["bad", "Keep clear"] : (MACHINE[machine?.state] ?? lost);
+function showMachine({ machine }) {
+  const alone = config.mover === "person" ? ["good", t("Ready")] : ["bad", t("No machine")];
+  const lost = state ? alone : ["bad", t("Offline")];
+  const [health, status] = machine?.in_the_way ? ["bad", t("Keep clear")] : (MACHINE[machine?.state] ?? lost);
   byId("danger").hidden = !machine?.in_the_way;
-  setText(byId("danger"), machine?.in_the_way ? `Hands away! ${machine.message}` : "");
+  setText(byId("danger"), machine?.in_the_way ? t("Hands away!") : "");
   byId("status").dataset.health = health;
-  byId("status").title = machine?.message ?? "";
   setText(byId("status"), status);
+  const stands = ["idle", "stopped", "unhomed", "holding"].includes(machine?.state);
+  if (stands && performance.now() - alarmedAt > ALARM_MS) alarm("");
   // The driver takes a stop in every state, with or without a machine on its port.
   const cannotStop = machine?.firmware === "original" && machine.state !== "disconnected";
+  byId("stop").hidden = config.mover === "person";
   byId("stop").classList.toggle("absent", cannotStop);
-  setText(byId("stop-label"), cannotStop ? "To stop, cut\u00a0the\u00a0power" : "Stop");
+  setText(byId("stop-label"), cannotStop ? t("To stop, cut the power") : t("Stop"));
+}
 
-  byId("resume").hidden = game?.needs !== "see_to_machine" && machine?.state !== "stopped";
-  byId("press").hidden = !(byHand && ["press", "take_piece"].includes(game?.needs));
-  const over = game?.phase === "game_over";
-  byId("tidy").hidden = !(byHand && (game?.needs === "fix_board" || over));
-  const afresh = over || game?.phase === "setting_up";
-  setText(byId("tidy"), over ? "Play again" : afresh ? "Set it up for me" : "Put it right for me");
+// Whichever button the instruction names is beside it.
+function showOffers({ game, machine, by_hand: byHand }) {
+  const needs = game?.needs;
+  byId("resume").hidden = needs !== "see_to_machine" && machine?.state !== "stopped";
+  const pressing = ["press", "take_piece"].includes(needs) || (needs === "move" && game.press_ends_turn);
+  byId("press").hidden = !(byHand && pressing);
+  setText(byId("press"), needs === "take_piece" ? t("Take it, and press") : t("Press the button"));
+  const over = Boolean(game?.winner);
+  byId("tidy").hidden = !(byHand && (needs === "fix_board" || (over && !pressing && byId("resume").hidden)));
+  const doIt = game?.phase === "setting_up" ? t("Set it up for me") : t("Put it right for me");
+  setText(byId("tidy"), over ? t("Play again") : doIt);
   byId("review").hidden = !game?.record;
   if (game?.record) byId("review").href = `#games/${encodeURIComponent(game.record)}`;
+}
 
-  const ownMove = (_, index) => moverOf(game.first, index) === "blue";
+function showLevel(level) {
+  const list = byId("level");
+  if (![...list.options].some((option) => option.value === level)) list.append(html("option", {}, level));
+  list.value = shownLevel = level;
+}
+
+export function showControls(next) {
+  state = next;
+  const game = state?.game;
+  showMachine(state ?? {});
+  showOffers(state ?? {});
+  const about = JSON.stringify([game?.game_id, game?.moves.length, game?.winner]);
+  if (about !== askedAbout) ask("");
+  askedAbout = about;
+
+  const playing = Boolean(game) && game.phase !== "setting_up";
+  const ownMoves = playing && game.moves.length > (game.first === "red" ? 1 : 0);
+  const slipped = game?.phase === "person_turn" && game.needs !== "move";
   enable(byId("hint"), game?.phase === "person_turn");
-  enable(byId("undo"), Boolean(game?.moves.some(ownMove)));
-  enable(byId("resign"), Boolean(game) && !afresh);
+  enable(byId("undo"), ownMoves || slipped || game?.ending === "resignation");
+  enable(byId("resign"), playing && !game.winner);
   enable(byId("new"), Boolean(game));
   byId("level").disabled = !game;
-  if (game && game.level !== shownLevel) byId("level").value = shownLevel = game.level;
+  if (game && game.level !== shownLevel) showLevel(game.level);
 }

@@ -1,5 +1,7 @@
 // Building elements. Strings always become text nodes, never markup.
 
+import { t } from "./words.js";
+
 export const byId = (id) => document.getElementById(id);
 
 function filled(element, attributes, children) {
@@ -19,7 +21,7 @@ export const icon = (name) => svg("svg", { class: "icon" }, svg("use", { href: `
 export const pawnToken = (colour) =>
   svg(
     "svg",
-    { class: "token", viewBox: "-10.5 -10.5 21 21", role: "img", "aria-label": colour },
+    { class: "token", viewBox: "-10.5 -10.5 21 21", role: "img", "aria-label": colour === "red" ? t("Red") : t("Blue") },
     svg("use", { href: `#${colour}-pawn` }),
   );
 
@@ -46,4 +48,9 @@ export function toast(text) {
   byId("toast").textContent = text;
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => byId("toast").replaceChildren(), 3000 + 50 * text.length);
+}
+
+export function timeOf(seconds) {
+  const style = { dateStyle: "medium", timeStyle: "short" };
+  return new Date(1000 * seconds).toLocaleString(document.documentElement.lang, style);
 }

@@ -3,12 +3,14 @@
 
 import { byId, setText, toast } from "./dom.js";
 import { command } from "./link.js";
-import { grooveAt, indices, isSquare, isWall, nearest, placeAt } from "./places.js";
+import { grooveAt, indices, isOnWall, isSquare, isWall, nearest, placeAt } from "./places.js";
+import { t } from "./words.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 const TOOL_KEYS = { p: "", h: "h", v: "v" };
 // How long a piece is shown as on its way, should the camera never see it arrive.
 const ARRIVAL_MS = 4000;
+const [MOUSE_SLACK_MM, FINGER_SLACK_MM] = [4.5, 8];
 const touchScreen = matchMedia("(pointer: coarse)");
 
 export class Hand {
@@ -35,7 +37,7 @@ export class Hand {
       event.preventDefault();
       const place = byId("place").value.trim().toLowerCase();
       if (isSquare(place) || isWall(place)) this.play(place);
-      else toast("Type a square, a1 to i9, or a wall place, a1h to h8v.");
+      else toast(t("Type a square, a1 to i9, or a wall place, a1h to h8v."));
     });
   }
 
@@ -53,6 +55,8 @@ export class Hand {
   }
 
   take({ game, table, by_hand: byHand }) {
+    // The tool stays until a move is accepted, so that a wall that was refused can be tried again.
+    if (game?.moves.length > this.game?.moves.length) this.tool = "";
     Object.assign(this, { game, table: table ?? game?.board, offered: Boolean(game && byHand) });
     if (this.sent?.answered && this.sent.arrived(this.table)) this.sent = null;
     if (game?.needs !== "fix_board") this.holdingRed = false;
@@ -66,13 +70,13 @@ export class Hand {
   }
 
   advice() {
-    if (this.holdingRed) return "Now choose the square for the red pawn.";
-    if (this.game?.needs === "fix_board") return "Choose a square for your pawn, or a wall to take back.";
+    if (this.holdingRed) return t("Now choose the square for the red pawn.");
+    if (this.game?.needs === "fix_board") return t("Choose a square for your pawn, or a wall to take back.");
     if (!touchScreen.matches) {
-      return "Click a square or a groove: that presses the button too. Keys: arrows, Enter, P, H, V.";
+      return t("Click a square or a groove: that presses the button too. Keys: arrows, Enter, P, H, V.");
     }
-    if (this.tool) return "Tap a crossing to aim, and again to place the wall.";
-    return "Tap a square: that presses the button too.";
+    if (this.tool) return t("Tap a crossing to aim, and again to place the wall.");
+    return t("Tap a square: that presses the button too.");
   }
 
   // What to draw over the board.
@@ -98,18 +102,20 @@ export class Hand {
   placeUnder(event, byTouch) {
     const point = this.offered && this.view.pointOf(event);
     if (!point) return "";
-    const spare = ["h", "v"]
-      .map((orientation) => this.spareWallAt(point, orientation))
-      .find(Boolean);
-    return spare ?? nearest(point, this.tool || (byTouch ? "" : grooveAt(point)));
+    // A wall that does not belong can be picked up anywhere along its length, with any tool.
+    const spare = Object.keys(this.table.walls)
+      .filter((place) => !(place in this.game.wanted.walls))
+      .find((place) => isOnWall(point, place, byTouch ? FINGER_SLACK_MM : MOUSE_SLACK_MM));
+    return spare ?? nearest(point, this.toolAt(point, byTouch));
   }
 
-  // A wall that does not belong can be picked up anywhere along its length, with any tool.
-  spareWallAt([x, y], orientation) {
-    if (grooveAt([x, y]) !== orientation) return undefined;
-    return [-14, 14]
-      .map((along) => nearest(orientation === "h" ? [x + along, y] : [x, y + along], orientation))
-      .find((place) => place in this.table.walls && !(place in this.game.wanted.walls));
+  // The pawn's own square, while it is asked for, is never taken for a wall place.
+  toolAt(point, byTouch) {
+    const { game, table } = this;
+    const square = nearest(point);
+    const asked = ["red", "blue"].some((colour) => game.wanted[colour] === square && table[colour] !== square);
+    if (game.needs === "fix_board" && asked) return "";
+    return this.tool || (byTouch ? "" : grooveAt(point));
   }
 
   click(event) {
@@ -134,7 +140,7 @@ export class Hand {
       if (letter in TOOL_KEYS) this.tool = TOOL_KEYS[letter];
       this.setAim(this.cursor(...(ARROWS[event.key] ?? [0, 0])));
       const legal = this.game.legal_moves.includes(this.aim);
-      setText(byId("aimed"), legal ? this.aim : `${this.aim}, not a legal move`);
+      setText(byId("aimed"), legal ? this.aim : t("{place} is not a legal move.", { place: this.aim }));
     } else if (event.key === "Enter" || event.key === " ") {
       if (this.aim && !event.repeat) this.play(this.aim);
     } else {
@@ -145,26 +151,30 @@ export class Hand {
 
   colourFor(place) {
     if (isWall(place)) return this.game.wanted.walls[place] === "red" ? "red" : "blue";
-    return this.holdingRed || (!this.table.red && place === this.game.wanted.red) ? "red" : "blue";
+    const { wanted, needs } = this.game;
+    const faintRed = needs === "fix_board" && place === wanted.red && this.table.red !== place;
+    return this.holdingRed || faintRed ? "red" : "blue";
   }
 
   play(place) {
     const { game, table } = this;
     if (!this.free) {
-      if (!this.sent) toast(game.winner ? "This game is over." : "It is not your turn.");
+      if (!this.sent) toast(game.winner ? t("This game is over.") : t("It is not your turn."));
       return;
     }
     const colour = this.colourFor(place);
     if (place in table.walls) {
       const rack = table.walls[place] === "red" ? "red:" : "blue:";
-      if (place in game.wanted.walls) toast(`There is already a wall at ${place}.`);
+      if (place in game.wanted.walls) toast(t("There is already a wall at {place}.", { place }));
       else this.send(place, rack, false, [], (seen) => !(place in seen.walls));
+    } else if (isWall(place) && colour === "blue" && table.racks?.blue.length === 0) {
+      toast(t("You have no walls left."));
     } else if (isWall(place)) {
       const isMove = !(place in game.wanted.walls);
       this.send(`${colour}:`, place, isMove, [[place, colour]], (seen) => place in seen.walls);
     } else if (place === table.red) {
       this.holdingRed = !this.holdingRed && table.red !== game.wanted.red;
-      if (table.red === game.wanted.red) toast("The robot's pawn is on that square.");
+      if (table.red === game.wanted.red) toast(t("The robot's pawn is on that square."));
       this.redraw();
     } else if (place !== table.blue || game.needs === "fix_board") {
       const isMove = colour === "blue" && place !== game.wanted.blue;
@@ -175,7 +185,7 @@ export class Hand {
   // Putting a piece back is not a move, so no press follows it.
   async send(source, target, isMove, ghosts, arrived) {
     const sent = { ghosts, arrived: (seen) => !seen || arrived(seen), answered: false };
-    Object.assign(this, { sent, holdingRed: false, tool: "" });
+    Object.assign(this, { sent, holdingRed: false });
     byId("place").value = "";
     this.setAim("");
     const press = isMove && this.game.phase === "person_turn";

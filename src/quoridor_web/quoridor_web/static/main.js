@@ -1,13 +1,17 @@
 // Starts the page, and shows the view that the address names.
 
+import "./visit.js";
 import { showSight, watchCamera } from "./camera.js";
 import { showControls } from "./controls.js";
 import { byId } from "./dom.js";
-import { connect } from "./link.js";
+import { listIncidents } from "./incidents.js";
+import { connect, watching } from "./link.js";
 import { listGames, openGame } from "./past.js";
 import { showPlay } from "./play.js";
 
 let state;
+let shownView = "";
+const scrolled = {};
 
 function show(next = state) {
   state = next;
@@ -26,18 +30,21 @@ function decoded(text) {
 }
 
 function route() {
-  const [, tab = "play", name] = location.hash.match(/^#(camera|games)(?:\/(.+))?$/) ?? [];
+  const address = /^#(camera|games|incidents)(?:\/([^/]+)(?:\/(\d+))?)?$/;
+  const [, tab = "play", name, ply] = (!watching && location.hash.match(address)) || [];
   const view = tab === "games" && name ? "past" : tab;
-  document.body.dataset.view = view;
+  scrolled[shownView] = scrollY;
+  document.body.dataset.view = shownView = view;
   for (const link of document.querySelectorAll("nav a")) {
     if (link.hash === `#${tab}`) link.setAttribute("aria-current", "page");
     else link.removeAttribute("aria-current");
   }
-  if (view === "games") listGames();
-  if (view === "past") openGame(decoded(name));
   watchCamera();
   show();
-  scrollTo({ top: 0 });
+  scrollTo({ top: view === "past" ? 0 : (scrolled[view] ?? 0) });
+  if (view === "games") listGames();
+  if (view === "incidents") listIncidents();
+  if (view === "past") openGame(decoded(name), ply && Number(ply));
 }
 
 function remember(box) {
@@ -50,6 +57,8 @@ function remember(box) {
   }
 }
 
+history.scrollRestoration = "manual";
+document.body.dataset.page = location.pathname.slice(1) || "own";
 remember(byId("show-chance"));
 remember(byId("flip"));
 addEventListener("hashchange", route);

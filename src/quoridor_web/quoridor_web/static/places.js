@@ -1,5 +1,7 @@
 // Squares ("e8") and wall places ("d4h"), and where they are in millimetres from a1's corner.
 
+import { t } from "./words.js";
+
 export const FILES = "abcdefghi";
 export const PITCH = 30;
 export const TILE = 24;
@@ -32,9 +34,13 @@ export function grooveAt(point) {
   return dy <= dx ? "h" : "v";
 }
 
-export const inWords = (place) => (isWall(place) ? `a wall at ${place}` : `a step to ${place}`);
+// Whether a point is on a wall that stands at `place`, give or take `slack` across it.
+export function isOnWall([x, y], place, slack) {
+  const [dx, dy] = centre(place).map((middle, axis) => Math.abs(middle - [x, y][axis]));
+  return place.endsWith("h") ? dx <= 27 && dy <= slack : dy <= 27 && dx <= slack;
+}
 
-export function describe(board) {
-  const walls = Object.keys(board.walls).join(", ") || "none";
-  return `Blue pawn: ${board.blue ?? "missing"}. Red pawn: ${board.red ?? "missing"}. Walls: ${walls}.`;
+export function describe({ red, blue, walls }) {
+  const values = { red: red ?? "–", blue: blue ?? "–", walls: Object.keys(walls).join(", ") || "–" };
+  return t("Blue pawn: {blue}. Red pawn: {red}. Walls: {walls}.", values);
 }

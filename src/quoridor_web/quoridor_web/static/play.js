@@ -3,21 +3,24 @@
 import { BoardView } from "./board.js";
 import { byId, fill, html, setText } from "./dom.js";
 import { Hand } from "./hand.js";
-import { describe, inWords, isSquare } from "./places.js";
-import { moverOf, showMoves, showPlayers } from "./score.js";
+import { watching } from "./link.js";
+import { describe, isSquare } from "./places.js";
+import { showReview } from "./review.js";
+import { showMoves, showPlayers } from "./score.js";
+import { t } from "./words.js";
 
 const BY_PHASE = {
-  setting_up: ["fix", "Setting up"],
-  restoring: ["fix", "Undo"],
-  person_turn: ["you", "Your move"],
+  setting_up: ["fix", t("Setting up")],
+  restoring: ["fix", t("Taking back")],
+  person_turn: ["you", t("Your move")],
 };
 const BY_NEED = {
-  fix_board: ["fix", "Put the board right"],
-  clear_view: ["fix", "The camera needs a clear view"],
-  take_piece: ["fix", "The gripper needs you"],
-  see_to_machine: ["fault", "The machine needs you"],
+  fix_board: ["fix", t("Put the board right")],
+  clear_view: ["fix", t("The camera needs a clear view")],
+  take_piece: ["fix", t("The gripper needs you")],
+  see_to_machine: ["fault", t("The machine needs you")],
 };
-const RESULTS = { blue: ["won", "You win"], red: ["robot", "The robot wins"], draw: ["", "Draw"] };
+const RESULTS = { blue: ["won", t("You win")], red: ["robot", t("The robot wins")], draw: ["", t("Draw")] };
 const MAX_LABELS = 4;
 
 let state = null;
@@ -38,31 +41,36 @@ export function showPlay(next) {
   showChance(lastGame);
 
   const toMove = game && !game.winner && game.to_move;
-  showPlayers(byId("players"), { blue: "You", red: "Robot" }, lastGame?.walls_left, toMove);
+  showPlayers(byId("players"), { blue: state?.player || t("You"), red: t("Robot") }, lastGame?.walls_left, toMove);
   const { first = "blue", moves = [] } = lastGame ?? {};
   showMoves(byId("moves"), first, moves, moves.length);
-  const mover = moverOf(first, moves.length - 1);
-  setText(byId("last-move"), moves.length ? `Last move: ${mover}, ${inWords(moves.at(-1))}.` : "");
+  setText(byId("last-move"), moves.length ? t("Last move: {move}.", { move: moves.at(-1) }) : "");
+  const record = game?.record;
+  byId("live-review").hidden = !record || watching;
+  if (!byId("live-review").hidden) {
+    const open = (ply) => (location.hash = `#games/${encodeURIComponent(record)}/${ply}`);
+    showReview(byId("live-review"), record, game, open);
+  }
 }
 
 function words(game) {
-  if (!state) return ["fault", "No connection", "The robot cannot be reached. Trying again."];
-  if (!game) return ["fix", "One moment", "Waiting for the referee to start."];
-  if (state.machine?.in_the_way) return ["fault", "Keep clear of the gantry", game.instruction];
+  if (!state) return ["fault", t("No connection"), t("The robot cannot be reached. Trying again.")];
+  if (!game) return ["fix", t("One moment"), t("Waiting for the referee to start.")];
+  if (state.machine?.in_the_way) return ["fault", t("Keep clear of the gantry"), game.instruction];
   if (["moving", "homing"].includes(state.machine?.state)) {
-    return ["robot", "The gantry is moving", game.instruction];
+    return ["robot", t("The gantry is moving"), game.instruction];
   }
-  const arranging = game.needs === "fix_board" && ["setting_up", "restoring"].includes(game.phase);
+  const arranging = game.needs === "fix_board" && ["setting_up", "restoring", "game_over"].includes(game.phase);
   const heading =
     (!arranging && BY_NEED[game.needs]) || RESULTS[game.winner] || BY_PHASE[game.phase];
-  return [...(heading ?? ["robot", "The robot's move"]), game.instruction];
+  return [...(heading ?? ["robot", t("The robot's move")]), game.instruction];
 }
 
 function showInstruction(game) {
   const [tone, heading, instruction] = words(game);
   byId("say").dataset.tone = tone;
   setText(byId("heading"), heading);
-  byId("instruction").classList.toggle("long", instruction.length > 90);
+  byId("instruction").dataset.length = ["short", "long", "longest"][Math.min(2, Math.floor(instruction.length / 70))];
   fill(byId("instruction"), instruction, () =>
     instruction.split(/\b([a-i][1-9][hv]?)\b/).map((part, i) => (i % 2 ? html("b", {}, part) : part)),
   );
@@ -80,7 +88,7 @@ function showTable(game) {
   const ghosts = fixing ? missingPieces(wanted, lastTable) : [];
   if (plan && !marks.includes(plan)) rings.push([plan, "plan"]);
   if (hint && !fixing) {
-    rings.push([hint, "hint", "hint"]);
+    rings.push([hint, "hint", t("Hint")]);
     ghosts.push([hint, "blue"]);
   }
   const choosing = game.phase === "person_turn" && game.needs === "move";
@@ -105,7 +113,7 @@ function showChance(game) {
   byId("chance").hidden = !byId("show-chance").checked;
   const red = { red: 1, blue: 0, draw: null }[game?.winner] ?? game?.red_win_chance ?? null;
   const percent = (share) => (red === null ? "–" : `${Math.round(100 * share)}%`);
-  setText(byId("chance-blue"), `You ${percent(1 - red)}`);
-  setText(byId("chance-red"), `Robot ${percent(red)}`);
+  setText(byId("chance-blue"), `${t("You")} ${percent(1 - red)}`);
+  setText(byId("chance-red"), `${t("Robot")} ${percent(red)}`);
   byId("chance-bar").style.width = `${100 * (1 - (red ?? 0.5))}%`;
 }

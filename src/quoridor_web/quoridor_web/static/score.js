@@ -2,18 +2,20 @@
 
 import { fill, html, pawnToken } from "./dom.js";
 import { other } from "./places.js";
+import { t } from "./words.js";
 
 export function showPlayers(element, names, wallsLeft, toMove) {
   const player = (colour) => {
     const active = colour === toMove;
     const walls = wallsLeft?.[colour];
-    const left = wallsLeft ? `${walls} ${walls === 1 ? "wall" : "walls"} left` : "\u00a0";
+    const count = walls === 1 ? t("1 wall left") : t("{count} walls left", { count: walls });
+    const left = wallsLeft ? count : "\u00a0";
     return html(
       "div",
       { class: `player ${colour} ${active ? "active" : ""}` },
       pawnToken(colour),
       html("div", {}, html("strong", {}, names[colour]), html("small", {}, left)),
-      html("span", { class: "unseen" }, active ? "to move" : ""),
+      html("span", { class: "unseen" }, active ? t("to move") : ""),
     );
   };
   fill(element, [names, wallsLeft, toMove], () => ["blue", "red"].map(player));

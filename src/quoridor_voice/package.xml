@@ -1,0 +1,20 @@
+<?xml version="1.0"?>
+<package format="3">
+  <name>quoridor_voice</name>
+  <version>0.1.0</version>
+  <description>The Quoridor robot's voice.</description>
+  <maintainer email="maintainers@example.org">Quoridor robot maintainers</maintainer>
+  <license>Apache-2.0</license>
+
+  <exec_depend>alsa-utils</exec_depend>
+  <exec_depend>quoridor_core</exec_depend>
+  <exec_depend>quoridor_ros</exec_depend>
+  <exec_depend>rclpy</exec_depend>
+  <exec_depend>std_msgs</exec_depend>
+
+  <test_depend>python3-pytest</test_depend>
+
+  <export>
+    <build_type>ament_python</build_type>
+  </export>
+</package>

@@ -1,0 +1,1 @@
+"""Speaks what the referee has to say."""

@@ -1,0 +1,15 @@
+from setuptools import find_packages, setup
+
+NAME = "quoridor_voice"
+
+setup(
+    name=NAME,
+    version="0.1.0",
+    packages=find_packages(exclude=["test"]),
+    data_files=[
+        ("share/ament_index/resource_index/packages", [f"resource/{NAME}"]),
+        (f"share/{NAME}", ["package.xml"]),
+    ],
+    extras_require={"test": ["pytest"]},
+    entry_points={"console_scripts": ["voice_node = quoridor_voice.voice_node:main"]},
+)
