@@ -5,11 +5,20 @@ namespace {
 
 // Slow enough that debouncing the switch takes less than a step.
 const int16_t kCreepStepsPerS = 200;
+// And here about one.
+const int16_t kTouchStepsPerS = 400;
 
 }  // namespace
 
 void Homing::start(Axis axis, bool pressed) {
   axis_ = axis;
+  touching_ = false;
+  enter(pressed ? Phase::Leave : Phase::Seek);
+}
+
+void Homing::touch(Axis axis, bool pressed) {
+  axis_ = axis;
+  touching_ = true;
   enter(pressed ? Phase::Leave : Phase::Seek);
 }
 
@@ -23,7 +32,8 @@ Error Homing::tick(bool pressed) {
   } else if (pressed) {
     return fail(Error::XSwitchStuck, Error::YSwitchStuck);
   }
-  enter(static_cast<Phase>(static_cast<uint8_t>(phase_) + 1));
+  const Phase next = static_cast<Phase>(static_cast<uint8_t>(phase_) + 1);
+  enter(touching_ && next == Phase::BackOff ? Phase::Park : next);
   return Error::None;
 }
 
@@ -36,7 +46,8 @@ void Homing::enter(Phase phase) {
     case Phase::Leave:  // Twice as far, as a hand may have pushed it hard against the switch.
       return go(2 * rest, speed);
     case Phase::Seek:
-      return go(-(length + length / 10), speed);
+      return go(-(length + length / 10),
+                touching_ && speed > kTouchStepsPerS ? kTouchStepsPerS : speed);
     case Phase::BackOff:
     case Phase::Park:
       return go(rest, speed);

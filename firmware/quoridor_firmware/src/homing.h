@@ -12,6 +12,8 @@ class Homing {
   Homing(Gantry& gantry, const Settings& settings) : gantry_(gantry), settings_(settings) {}
 
   void start(Axis axis, bool pressed);
+  // For a switch that should be near: one slow approach, in place of a quick and a slow one.
+  void touch(Axis axis, bool pressed);
   // Call each millisecond while active. Anything but None ends it.
   Error tick(bool pressed);
   bool active() const { return phase_ != Phase::Done; }
@@ -29,6 +31,7 @@ class Homing {
   const Settings& settings_;
   Axis axis_ = Axis::X;
   Phase phase_ = Phase::Done;
+  bool touching_ = false;
 };
 
 }  // namespace quoridor

@@ -6,6 +6,7 @@ namespace quoridor {
 namespace {
 
 const uint16_t kDoublePressMs = 1000;
+const int16_t kMostSlipSteps = 100;
 
 bool isStop(Error alarm) {
   return alarm == Error::StopCommand || alarm == Error::StopPin || alarm == Error::StopButton;
@@ -42,8 +43,8 @@ void Machine::tick() {
   if (pressed(Input::StopButton)) raise(Error::StopPin);
   if (contact(Input::Button).justPressed()) onButton();
   if (gantry_.moving() && !homing_.active()) {
-    if (pressed(Input::XSwitch)) raise(Error::XSwitchHit);
-    if (pressed(Input::YSwitch)) raise(Error::YSwitchHit);
+    if (pressed(Input::XSwitch)) onSwitchHit(Error::XSwitchHit, -position().x);
+    if (pressed(Input::YSwitch)) onSwitchHit(Error::YSwitchHit, position().y);
   }
   if (motion_ms_ < kDoublePressMs) ++motion_ms_;
 
@@ -203,6 +204,14 @@ void Machine::sampleInputs() {
 void Machine::onButton() {
   turn_press_ = !busy();
   if (busy() && !awaiting_taken_ && motion_ms_ >= kDoublePressMs) raise(Error::StopButton);
+}
+
+// After a slip, the way back to rest can end on a switch. The move then homes, and ends well.
+void Machine::onSwitchHit(Error alarm, int16_t steps_from_it) {
+  const bool returning = program_ == kQuickMoveProgram && stage_ == Stage::ToRest;
+  if (!returning || steps_from_it > kMostSlipSteps) return raise(alarm);
+  gantry_.halt();
+  located_ = false;
 }
 
 void Machine::releaseWhenIdle() {

@@ -78,6 +78,7 @@ class Machine {
 
   void sampleInputs();
   void onButton();
+  void onSwitchHit(Error alarm, int16_t steps_from_it);
   void releaseWhenIdle();
   void release();
 
@@ -117,6 +118,7 @@ class Machine {
   uint16_t pause_ms_ = 0;
   bool awaiting_taken_ = false, taken_ = false;
   bool under_way_ = false;  // It has set off, and no action waits for the travel until Arrive.
+  bool touching_ = false;   // This move began at rest, and so checks the switches.
   bool stayed_ = false;     // The last move ended over its piece, at mid height.
 
   uint8_t frame_ms_ = 0;

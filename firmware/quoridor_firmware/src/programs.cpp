@@ -17,10 +17,13 @@ const Step kMoveProgram[] = {
 };
 
 // At mid height an empty gripper clears every piece, so it travels there while it opens, and while
-// it rises again. It still turns only with the lift up, and carries only there.
+// it rises again. It still turns only with the lift up, and carries only there. Touching the
+// switches first undoes any steps that were lost, or a slip of a belt, since the last move.
 const Step kQuickMoveProgram[] = {
     {Stage::ToPick, Action::HalfOpenIfTurning},
     {Stage::ToPick, Action::LiftUpIfTurning},
+    {Stage::ToPick, Action::TouchX},
+    {Stage::ToPick, Action::TouchY},
     {Stage::Homing, Action::HomeX},
     {Stage::Homing, Action::HomeY},
     {Stage::ToPick, Action::SetOffToPick},
@@ -32,7 +35,7 @@ const Step kQuickMoveProgram[] = {
     {Stage::Picking, Action::LiftUp},
     {Stage::ToPlace, Action::GoToPlace},
     {Stage::Placing, Action::LiftDown},
-    {Stage::Placing, Action::Open},
+    {Stage::Placing, Action::Release},
     {Stage::Placing, Action::LiftMid},
     {Stage::Placing, Action::EndIfStaying},
     {Stage::ToRest, Action::SetOffToRest},
@@ -40,6 +43,8 @@ const Step kQuickMoveProgram[] = {
     {Stage::ToRest, Action::LiftUp},
     {Stage::ToRest, Action::Straighten},
     {Stage::ToRest, Action::Arrive},
+    {Stage::Homing, Action::HomeX},
+    {Stage::Homing, Action::HomeY},
     {Stage::Idle, Action::End},
 };
 

@@ -34,6 +34,7 @@ enum class Action : uint8_t {
   Open,
   HalfOpen,
   Grip,
+  Release,
   Straighten,
   MoveOneServo,
   // Each of these does nothing where there is no need.
@@ -44,6 +45,8 @@ enum class Action : uint8_t {
   HalfOpenIfLow,
   AwaitTaken,
   PauseIfTaken,
+  TouchX,
+  TouchY,
   HomeX,
   HomeY,
   End

@@ -28,7 +28,7 @@ void Machine::advance() {
 }
 
 bool Machine::axisIsHomed() {
-  const bool on_x = step_->action == Action::HomeX;
+  const bool on_x = step_->action == Action::HomeX || step_->action == Action::TouchX;
   const Error alarm = homing_.tick(pressed(on_x ? Input::XSwitch : Input::YSwitch));
   if (alarm != Error::None) raise(alarm);
   if (alarm != Error::None || homing_.active()) return false;
@@ -38,6 +38,7 @@ bool Machine::axisIsHomed() {
 
 bool Machine::actionIsOver() {
   if (homing_.active() && !axisIsHomed()) return false;
+  if (step_->action == Action::TouchX || step_->action == Action::TouchY) return true;
   if (awaiting_taken_) return false;
   for (const Servo& servo : servos_) {
     if (servo.moving()) return false;
@@ -47,7 +48,8 @@ bool Machine::actionIsOver() {
     return false;
   }
   if (gantry_.moving() && !under_way_) return false;
-  if (step_->action == Action::Open || step_->action == Action::HalfOpen) gripping_ = false;
+  const Action done = step_->action;
+  if (done == Action::Open || done == Action::HalfOpen || done == Action::Release) gripping_ = false;
   return true;
 }
 
@@ -95,6 +97,8 @@ bool Machine::perform(Action action) {
       gripping_ = true;
       return turn(ServoId::Gripper, move_.wall ? s.gripper_wall : s.gripper_pawn,
                   move_.wall ? s.wall_pause_ms : s.pawn_pause_ms);
+    case Action::Release:  // A wall is thin, and a pawn may stand close by.
+      return perform(move_.wall ? Action::HalfOpen : Action::Open);
     case Action::Straighten:
       return turn(ServoId::Rotation, s.rotation_horizontal, s.settle_ms);
     case Action::MoveOneServo:
@@ -112,6 +116,15 @@ bool Machine::perform(Action action) {
     case Action::PauseIfTaken:
       pause_ms_ = taken_ ? kHandClearMs : 0;
       return taken_;
+    case Action::TouchX:
+      touching_ = located_ && position().x == rest().x && position().y == rest().y;
+      if (!touching_) return false;
+      if (!mustTurnToPick()) perform(Action::LiftMid);
+      homing_.touch(Axis::X, pressed(Input::XSwitch));
+      return true;
+    case Action::TouchY:
+      if (touching_) homing_.touch(Axis::Y, pressed(Input::YSwitch));
+      return touching_;
     case Action::HomeX:
       if (located_) return false;
       gantry_.power(true);

@@ -79,7 +79,7 @@ bool TextCommand::parse(const char* text, uint8_t size) {
 
 Move TextCommand::inSteps(const Settings& settings) const {
   return {wall, poseOf(from, wall, from_vertical, settings),
-          poseOf(to, wall, to_vertical, settings)};
+          poseOf(to, wall, to_vertical, settings), Manner::Plain};
 }
 
 Line TextCommand::echo() const {

@@ -2,10 +2,10 @@
 
 from contextlib import closing
 from dataclasses import dataclass
-from itertools import product
+from itertools import pairwise, product
 from statistics import mean
 
-from quoridor_core import QuoridorError, parse_place
+from quoridor_core import QuoridorError, geometry, parse_place
 from quoridor_driver.loopback import Loopback
 from quoridor_driver.settings import DriverSettings
 from quoridor_sim.gripper import Gripper
@@ -43,6 +43,28 @@ class Timings:
     @property
     def mean_ms(self) -> float:
         return mean(self.moves_ms)
+
+
+def least_ms(piece: str, source: str, target: str) -> float:
+    """What the proven speeds allow, with no time to accelerate, to settle or to read a command.
+
+    An empty gripper travels at mid height, and a piece only with the lift up. The gripper turns
+    only with the lift up. All else overlaps. The original's pauses are kept.
+    """
+    s, is_wall = DriverSettings(), piece == "wall"
+    ends = [s.to_steps(*geometry.centre(parse_place(place))) for place in (source, target)]
+    stops = [(-s.rest_steps, s.rest_steps), *ends, (-s.rest_steps, s.rest_steps)]
+    out_s, across_s, back_s = (
+        max(abs(a[0] - b[0]), abs(a[1] - b[1])) / s.speed_steps_s for a, b in pairwise(stops)
+    )
+    above_mid, below_mid = s.lift_up - s.lift_mid, s.lift_mid - s.lift_down
+    turn = s.rotation_vertical - s.rotation_horizontal if target.endswith("v") else 0
+    shut = s.gripper_wall if is_wall else s.gripper_pawn
+    release = shut - (s.gripper_half if is_wall else s.gripper_open)
+    in_turn = 2 * (above_mid + 2 * below_mid) + shut - s.gripper_open + release
+    overlapped = (out_s, above_mid), (across_s, turn), (back_s, above_mid + turn)
+    total_s = in_turn / s.servo_units_s + sum(max(t, u / s.servo_units_s) for t, u in overlapped)
+    return 1000 * total_s + 2 * s.lower_pause_ms + (s.wall_pause_ms if is_wall else s.pawn_pause_ms)
 
 
 def time_moves() -> Timings:

@@ -4,7 +4,7 @@ from quoridor_benchmarks.drill.camera import DrillCamera
 from quoridor_benchmarks.drill.game import Drill
 from quoridor_core.hazards import Hazard
 from quoridor_game.referee.sight import Sight
-from quoridor_sim.faults import FAULTS
+from quoridor_sim.faults import FAULTS, SLIPS
 
 
 @pytest.mark.parametrize("first_seed", [0, 100, 200])
@@ -16,7 +16,7 @@ def test_games_with_faults_at_random_points_are_sound(first_seed):
         assert result["moves"] == result["table"]["moves"]
         assert result["breaches"] == [], seed
         met |= result["faults"].keys()
-    assert met == set(FAULTS)
+    assert met == set(FAULTS) - set(SLIPS)
 
 
 def test_strangers_who_go_by_the_voice_need_no_operator():

@@ -22,7 +22,7 @@
     mover: gantry        # Or person: the robot names its move, and you make it
     tidy: true           # Put the pieces back after a game, and its own after Undo
     tidy_after_s: 8.0    # How long a finished game is left standing
-    blue_rack_in_reach: false  # The gantry can reach it; `quoridor setup` finds out
+    blue_rack_in_reach: false  # The gantry can reach it; `quoridor setup --auto` finds out
     open_day: false      # Greet visitors, and end a game that is left alone
     abandon_after_s: 120.0     # On an open day, how long a game may be left alone
 
@@ -73,6 +73,8 @@
     y_steps_per_mm: 10.07576  # Scale along Y.
     x_skew_steps_per_mm: 0.0  # Steps of X for each mm along Y.
     y_skew_steps_per_mm: 0.0  # Steps of Y for each mm along X.
+    x_backlash_mm: 0.0  # Play in X's belt; `./quoridor setup --auto` fits it.
+    y_backlash_mm: 0.0  # Play in Y's belt.
 
     # Servos
     servo_pins: [11, 6, 5]  # Pins of the lift, gripper and rotation servos.

@@ -28,6 +28,10 @@ class Subject(Enum):
     SECOND_MOTOR = auto()
     DIRECTION = auto()
     CENTRE = auto()
+    PAWN_IN_GRIPPER = auto()
+    MEASURE_REACH = auto()
+    PUSH_TO_FAR_END = auto()
+    GO_BEYOND = auto()
     TRY_AGAIN = auto()
     SAVE_PART = auto()
 

@@ -17,7 +17,7 @@ _FARTHEST = [*_PLACES, parse_place("a9"), parse_place("red:0")]
 _MOST_MISFIT_MM = 0.6
 _MOST_NUDGE_MM = 50.0
 _NUDGE = re.compile(r"([xy])\s*([+-]?(?:\d+\.?\d*|\.\d+))\s*")
-_OUT_OF_REACH = (
+OUT_OF_REACH = (
     "Move the board, or change the driver's parameters rest_steps, x_travel_steps or "
     "y_travel_steps."
 )
@@ -51,14 +51,13 @@ def calibrate(gantry: Gantry, dialogue: Dialogue) -> None:
         f"The fit is within {misfit_mm:.1f} mm of all four: {fit.x_steps_per_mm:.3f} steps a mm "
         f"along X, and {fit.y_steps_per_mm:.3f} along Y."
     )
-    if beyond := [str(p) for p in _FARTHEST if not _reaches(gantry, geometry.centre(p))]:
-        raise QuoridorError(f"The gripper cannot reach {', '.join(beyond)}. {_OUT_OF_REACH}")
+    if beyond := [str(p) for p in _FARTHEST if not gantry.settings.reaches(p)]:
+        raise QuoridorError(f"The gripper cannot reach {', '.join(beyond)}. {OUT_OF_REACH}")
 
 
 def _reaches(gantry: Gantry, point: Point) -> bool:
-    s = gantry.settings
-    x, y = s.to_steps(*point)
-    return s.rest_steps <= -x <= s.x_travel_steps and s.rest_steps <= y <= s.y_travel_steps
+    steps = gantry.settings.to_steps(*point)
+    return gantry.settings.within_limits(*steps) == steps
 
 
 def _centre_on(gantry: Gantry, dialogue: Dialogue, place: Place, at: Point) -> Point:
@@ -81,7 +80,7 @@ def _centre_on(gantry: Gantry, dialogue: Dialogue, place: Place, at: Point) -> P
             say("That is beyond the gripper's reach, so it has not moved.")
             warned = True
         else:
-            raise QuoridorError(f"The gripper cannot reach {place}. {_OUT_OF_REACH}")
+            raise QuoridorError(f"The gripper cannot reach {place}. {OUT_OF_REACH}")
     return at
 
 

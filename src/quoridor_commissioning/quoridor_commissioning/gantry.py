@@ -51,7 +51,7 @@ class Gantry:
             if self.status.state is State.HOMING:
                 say(self.status.message)
             self.wait_until(lambda: self.status.state is not State.HOMING, _ORIGINAL_HOMING_S)
-            self._require_idle()
+            self.require_idle()
 
     def configure(self, **values: Any) -> None:
         self.settings = with_values(self.settings, values)
@@ -99,7 +99,7 @@ class Gantry:
     def home(self) -> None:
         self.start_homing()
         self.while_homing()
-        self._require_idle()
+        self.require_idle()
 
     def let_go(self) -> None:
         """Stop, which frees the motors."""
@@ -124,6 +124,9 @@ class Gantry:
     def carry(self, source: Place, target: Place) -> None:
         self.finish(self.start_carry(source, target))
 
+    def run(self, goal: Goal) -> None:
+        self.finish(self._driver.session.move(goal))
+
     def start_carry(self, source: Place, target: Place) -> Request:
         if self.status.needs_press and not self.status.armed:
             self.await_press("Press the end-turn button: this firmware moves once for each press.")
@@ -140,6 +143,6 @@ class Gantry:
         if request.code:
             raise DriverError(request.code, request.message)
 
-    def _require_idle(self) -> None:
+    def require_idle(self) -> None:
         if self.status.state is not State.IDLE:
             raise DriverError(self.status.error_code, self.status.message)

@@ -6,12 +6,12 @@ import math
 import random
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
+from itertools import product
 from typing import Any
 
 from quoridor_commissioning.bench import Question, Subject
 from quoridor_commissioning.gantry import SERVOS
 from quoridor_core import RACK_SLOTS, SQUARES, WALLS, Colour, Place, geometry, parse_place
-from quoridor_driver import Calibration
 from quoridor_driver.driver import Driver
 from quoridor_driver.loopback import Loopback
 from quoridor_driver.settings import DriverSettings
@@ -29,6 +29,8 @@ from quoridor_vision.arrays import Image
 # The operator's eye, an estimate: a bias at each place, a share of each distance, and what
 # passes for centred.
 _BIAS_MM, _MISJUDGED, _CENTRED_MM = 0.25, 0.2, 0.2
+_BETWEEN_FINGERS_MM = 3.0  # How far from their middle a hand stands the pawn.
+_FAR = 10**6
 
 
 class SimulatedBench:
@@ -39,19 +41,12 @@ class SimulatedBench:
         self._rng = random.Random(settings.seed)
         self._table = Table(self._rng)
         self.gripper = Gripper(self._table)
-        self._build = replace(
-            wiring or Build(),
-            offset_x_mm=settings.offset_x_mm,
-            offset_y_mm=settings.offset_y_mm,
-            scale_x=settings.scale,
-            scale_y=settings.scale,
-            skew=settings.skew,
-        )
+        self._build = settings.build(wiring)
         self.machine = make_machine(settings.machine, self.gripper, self._build)
         self._rig: Any = getattr(self.machine, "rig", None)  # The original has none.
         self._link = Loopback(self.machine)
         self._camera = camera or Camera.of_table(settings)
-        self._filmed_s = 0.0  # Unlike the link's time, this never starts again.
+        self.machine_s = 0.0  # Unlike the link's time, this never starts again.
         self._biases: dict[str, list[float]] = {}
         self._held_switch = ""
         self._pose_before = self.gripper.pose
@@ -64,7 +59,7 @@ class SimulatedBench:
     def tick(self) -> None:
         self._link.view_clear = self.driver is not None
         self._link.step()
-        self._filmed_s += self._link.step_s
+        self.machine_s += self._link.step_s
         self._expose()
         if self._rig:
             for seen, angle in zip(self._servos_seen, self._rig.servos(), strict=True):
@@ -103,20 +98,22 @@ class SimulatedBench:
     def close(self) -> None:
         self.machine.close()
 
-    def worst_error_mm(self, calibration: Calibration) -> float:
-        """The simulator's truth: how far from its place the gripper would ever be."""
-        gripper = Gripper(Table())
+    def worst_error_mm(self, settings: DriverSettings) -> float:
+        """The simulator's truth: how far from its place the gripper would be, from either side."""
+        unlimited = replace(settings, rest_steps=-_FAR, x_travel_steps=_FAR, y_travel_steps=_FAR)
+        gripper, servos = Gripper(Table()), [None] * len(SERVOS)
         mechanics, errors = Mechanics(gripper, self._build), []
         places: list[Place] = [*SQUARES, *WALLS, *(s for s in RACK_SLOTS if s.colour is Colour.RED)]
-        for place in places:
-            wanted = geometry.centre(place)
-            mechanics.follow(0.0, *calibration.to_steps(*wanted), [None] * len(SERVOS))
+        for wanted, x_mm, y_mm in product(map(geometry.centre, places), (-30, 30), (-30, 30)):
+            before = geometry.Point(wanted.x_mm + x_mm, wanted.y_mm + y_mm)
+            mechanics.follow(0.0, *settings.to_steps(*before), servos)
+            mechanics.follow(0.0, *unlimited.steps_for(wanted, before), servos)
             errors.append(math.dist(wanted, (gripper.pose.x_mm, gripper.pose.y_mm)))
         return max(errors)
 
     def _expose(self) -> Shot:
         scene = Scene(self._table.pieces, None, self.gripper.pose)
-        return self._camera.expose(self._filmed_s, scene)
+        return self._camera.expose(self.machine_s, scene)
 
     def _attend_to(self, subject: Subject, about: str) -> str:
         match subject:
@@ -139,9 +136,22 @@ class SimulatedBench:
                 return "none" if abs(now - before) < 2 else "towards" if now < before else "away"
             case Subject.CENTRE:
                 return self._nudge(about)
+            case Subject.PAWN_IN_GRIPPER:
+                self._stand_pawn_in_gripper()
+            case Subject.PUSH_TO_FAR_END:
+                self._rig.push(-self._build.x_length_steps, self._rig.readings.y)
+            case Subject.GO_BEYOND:
+                return "yes"
             case Subject.TRY_AGAIN | Subject.SAVE_PART | Subject.SECOND_MOTOR:
                 return "no"
         return ""
+
+    def _stand_pawn_in_gripper(self) -> None:
+        pawn, pose = self._table.pawn(Colour.RED), self.gripper.pose
+        assert pawn
+        x_mm, y_mm = (self._rng.uniform(-1, 1) * _BETWEEN_FINGERS_MM for _ in "xy")
+        self._table.remove(pawn)
+        self._table.add(replace(pawn, x_mm=pose.x_mm + x_mm, y_mm=pose.y_mm + y_mm))
 
     def _servos_moved(self) -> list[str]:
         return [name for name, seen in zip(SERVOS, self._servos_seen, strict=True) if len(seen) > 1]

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from dataclasses import asdict, replace
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 import cv2
 
-from quoridor_commissioning import calibrating, wiring
+from quoridor_commissioning import calibrating, reach, self_calibration, wiring
 from quoridor_commissioning.bench import Bench, Subject
 from quoridor_commissioning.dialogue import Dialogue, in_own_terms, say
 from quoridor_commissioning.gantry import Gantry
@@ -15,6 +16,7 @@ from quoridor_commissioning.saved_file import SavedFile
 from quoridor_commissioning.sweep import sweep
 from quoridor_commissioning.topic_camera import is_topic
 from quoridor_core import Board, Colour, Game, QuoridorError, RackSlot, parse_square, parse_wall
+from quoridor_core.geometry import Point
 from quoridor_core.settings import with_values
 from quoridor_core.user_files import write_whole
 from quoridor_driver import Calibration
@@ -34,6 +36,7 @@ _START = Board.of_game(Game())
 _SET_UP = "Set up the starting position: the robot's pawn on e1, yours on e9, and full racks."
 # A far place, and a turn of the gripper, show most of what can be wrong.
 _TRIAL_SQUARE, _TRIAL_WALL = parse_square("e2"), parse_wall("h7v")
+_PICTURES_OF_A_PAWN, _BETWEEN_PICTURES_S = 3, 0.15
 _SWITCHES = ("x_switch_low", "y_switch_low", "switch_pullups")
 _MOTORS = ("x_reversed", "y_reversed", "second_y_motor")
 
@@ -52,8 +55,8 @@ class Wizard:
         self._original = False
         self._folder = saved.path.parent
 
-    def run(self) -> bool:
-        """Returns whether every step passed."""
+    def run(self, auto: bool = False) -> bool:
+        """Returns whether every step passed. With `auto`, it calibrates by camera."""
         for_both = {
             "Camera": self._camera,
             "Port": self._port,
@@ -69,6 +72,10 @@ class Wizard:
             "Directions": self._on_gantry(wiring.check_directions, *_MOTORS),
             "Calibration": self._on_gantry(calibrating.calibrate, *asdict(Calibration())),
         }
+        if auto:
+            fitted = *asdict(Calibration()), "x_backlash_mm", "y_backlash_mm"
+            for_ours["Calibration"] = self._on_gantry(self._self_calibration, *fitted)
+            for_ours["Reach"] = self._on_gantry(self._reach, "x_travel_steps")
         if self._original:
             print()
             say(
@@ -170,6 +177,25 @@ class Wizard:
         )
         self.found["vision"] |= hues
 
+    def _self_calibration(self, gantry: Gantry, dialogue: Dialogue) -> None:
+        with self._bench.filming():
+            self_calibration.calibrate(gantry, dialogue, self._find_pawn)
+
+    def _find_pawn(self) -> Point:
+        """It may stand between squares, so a doubtful reading will do."""
+        seen = []
+        for _ in range(_PICTURES_OF_A_PAWN):
+            self.gantry.pause(_BETWEEN_PICTURES_S)
+            reading = read_board(self._bench.picture(), self._vision.colours, steady_light=False)
+            seen += [p.at for p in reading.placements if p.place == reading.board.red]
+        if not seen:
+            raise QuoridorError(f"The camera does not show the robot's pawn. {reading.message}")
+        return Point(*map(median, zip(*seen, strict=True)))
+
+    def _reach(self, gantry: Gantry, dialogue: Dialogue) -> None:
+        reach.check_reach(gantry, dialogue)
+        self.found["referee"] = {"blue_rack_in_reach": reach.reaches_blue_rack(gantry)}
+
     def _sweep(self) -> None:
         self.dialogue.instruct(
             Subject.SET_UP_PIECES,
@@ -192,7 +218,8 @@ class Wizard:
         gantry.carry(parse_square("e1"), _TRIAL_SQUARE)
         board = replace(board, red=_TRIAL_SQUARE)
         self._expect(board, f"The pawn did not arrive on {_TRIAL_SQUARE}.")
-        gantry.carry(RackSlot(Colour.RED, max(board.red_rack)), _TRIAL_WALL)
+        slots = (RackSlot(Colour.RED, index) for index in sorted(board.red_rack, reverse=True))
+        gantry.carry(max(slots, key=gantry.settings.reaches), _TRIAL_WALL)
         board = replace(board, walls={_TRIAL_WALL: "red"})
         self._expect(board, f"The wall did not arrive at {_TRIAL_WALL}.")
         say(f"The camera sees the pawn on {_TRIAL_SQUARE} and a wall at {_TRIAL_WALL}.")

@@ -9,14 +9,17 @@ from pathlib import Path
 from typing import Any
 
 from quoridor_interfaces.action import MovePiece, MovePieces
-from quoridor_interfaces.msg import ButtonPress, Clearance, GameState, MachineStatus
+from quoridor_interfaces.msg import ButtonPress, Clearance, GameState, MachineStatus, Placements
 from quoridor_interfaces.srv import Jog, MachineCommand, MoveServo, Prepare
 from rclpy.action import ActionServer, CancelResponse, GoalResponse
 from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.task import Future
 from sensor_msgs.msg import JointState
 
+from quoridor_core import NotationError
 from quoridor_core.user_files import default_data_dir
+from quoridor_driver.aiming.aimer import Aimer
+from quoridor_driver.calibration import Calibration
 from quoridor_driver.clock import DriverClock
 from quoridor_driver.driver import Driver
 from quoridor_driver.goal import Goal
@@ -29,7 +32,7 @@ from quoridor_driver.session import Session
 from quoridor_driver.settings import DriverSettings
 from quoridor_driver.status import Code, DriverError, Request, State, Status
 from quoridor_ros import qos
-from quoridor_ros.convert import stamp_to_s
+from quoridor_ros.convert import placements_from_message, stamp_to_s
 from quoridor_ros.node import Health, RobotNode
 from quoridor_ros.run import run_node
 from quoridor_ros.stalls import StallWatch
@@ -43,16 +46,6 @@ _SHUTDOWN_S = 2.0
 _ALONE_AFTER_S = 4.0
 _PASSING_TROUBLES = (Code.STOPPED, Code.LINK_SILENT, Code.NOT_CLEAR, Code.WAS_RESET)
 _Order = Callable[[Session], Request]
-
-
-def _one_piece(request: Any) -> _Order:
-    goal = Goal.parse(request.piece, request.source, request.target)
-    return lambda session: session.move(goal)
-
-
-def _several_pieces(request: Any) -> _Order:
-    goals = Goal.parse_all(request.sources, request.targets)
-    return lambda session: session.move_all(goals)
 
 
 class DriverNode(RobotNode[DriverSettings]):
@@ -75,6 +68,7 @@ class DriverNode(RobotNode[DriverSettings]):
             self._time.now_s,
             self._stalls.order_may_be_old,
         )
+        self._aimer = Aimer()
         self._heard_referee = False
         self._view_clear_s, self._link_lost_s = -math.inf, math.inf
         self._waiting: dict[Request, Future] = {}
@@ -91,6 +85,7 @@ class DriverNode(RobotNode[DriverSettings]):
             self.create_subscription(Clearance, "workspace/clear", self._on_verdict, qos.EVENTS)
         else:
             self.create_subscription(GameState, "game/state", self._on_game_state, qos.LATCHED)
+        self.create_subscription(Placements, "board/placements", self._on_placements, qos.EVENTS)
         tick_clock = self.get_clock() if simulated else self.wall_clock
         self._tick = self.create_timer(_IDLE_TICK_S, self._poll, clock=tick_clock)
         self.create_timer(_STALL_BEAT_S, self._stalls.beat, clock=self.wall_clock)
@@ -110,8 +105,8 @@ class DriverNode(RobotNode[DriverSettings]):
                 result_timeout=60,
             )
             for action, name, order in (
-                (MovePieces, "move_pieces", _several_pieces),
-                (MovePiece, "move_piece", _one_piece),
+                (MovePieces, "move_pieces", self._several_pieces),
+                (MovePiece, "move_piece", self._one_piece),
             )
         ]
         for kind, name, ask in (
@@ -125,6 +120,8 @@ class DriverNode(RobotNode[DriverSettings]):
         self._poll()
 
     def settings_changed(self, previous: DriverSettings) -> None:
+        if any(getattr(previous, n) != getattr(self.settings, n) for n in asdict(Calibration())):
+            self._aimer = Aimer()
         self._driver.change_settings(self.settings)
         self._poll()
 
@@ -147,6 +144,23 @@ class DriverNode(RobotNode[DriverSettings]):
             return response
 
         self.create_service(kind, name, answer, callback_group=group)
+
+    def _one_piece(self, request: Any) -> _Order:
+        goal = Goal.parse(request.piece, request.source, request.target)
+        return lambda session: self._aimer.move(session, goal)
+
+    def _several_pieces(self, request: Any) -> _Order:
+        goals = Goal.parse_all(request.sources, request.targets)
+        return lambda session: self._aimer.move_all(session, goals)
+
+    def _on_placements(self, message: Any) -> None:
+        idle = self._driver.status.state is State.IDLE
+        try:
+            pieces = placements_from_message(message) if idle else []
+        except NotationError:
+            pieces = []
+        taken_s = self._time.now_s() - self._age_s(message)
+        self._aimer.see(pieces, taken_s, self._driver.session if idle else None)
 
     def _prepare(self, request: Any) -> Request:
         if (age_s := self._age_s(request)) > _PREPARE_LIFE_S:
@@ -221,6 +235,7 @@ class DriverNode(RobotNode[DriverSettings]):
 
     def _poll(self) -> None:
         self._interlock.poll(self._referee_sees_clear())
+        self._aimer.follow(self._time.now_s())
         # The status goes first, so that it is already true of whatever follows.
         if (status := self._interlock.status) != self._told_status:
             self._publish_status(status)
@@ -276,7 +291,11 @@ class DriverNode(RobotNode[DriverSettings]):
         if 0 <= time.monotonic() - self._link_lost_s < _SHUTDOWN_S:
             return
         summary = status.message or f"The machine is {status.state}."
-        self.report(health, summary, port=status.port, firmware=status.firmware, state=status.state)
+        if health is Health.OK and self._aimer.trouble:
+            health, summary = Health.WARN, self._aimer.trouble
+        x_mm, y_mm = (round(drift.mm, 1) for drift in self._aimer.drifts)
+        facts = {"port": status.port, "firmware": status.firmware, "state": status.state}
+        self.report(health, summary, **facts, drift_x_mm=x_mm, drift_y_mm=y_mm)
 
 
 def main() -> None:

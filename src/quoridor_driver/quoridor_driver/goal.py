@@ -4,12 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from quoridor_core import NotationError, Place, Square, parse_place
+from quoridor_core import NotationError, Place, Square, geometry, parse_place
 from quoridor_core.notation import quoted
 from quoridor_driver.status import Code, DriverError
 
 _MOST_PIECES = 22
+
+
+class Pose(NamedTuple):
+    """Of the gripper. Its fingers close along y, or along x when it is vertical."""
+
+    x_mm: float
+    y_mm: float
+    vertical: bool
+
+    @staticmethod
+    def over(place: Place) -> Pose:
+        return Pose(*geometry.centre(place), bool(geometry.angle_deg(place)))
 
 
 @dataclass(frozen=True)
@@ -17,6 +30,12 @@ class Goal:
     piece: str
     source: Place
     target: Place
+    aimed: tuple[Pose, Pose] | None = None
+
+    @property
+    def poses(self) -> tuple[Pose, Pose]:
+        """Where to grip and where to let go. The original firmware knows only the middles."""
+        return self.aimed or (Pose.over(self.source), Pose.over(self.target))
 
     @staticmethod
     def parse(piece: str, source: str, target: str) -> Goal:

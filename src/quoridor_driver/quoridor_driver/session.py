@@ -51,6 +51,14 @@ class Session(ABC):
         """Pause the motion under way, or let it go on. Only where `can_hold`."""
         self._hold_wanted = wanted
 
+    def doubt_place(self) -> None:  # noqa: B027
+        """Steps may have been lost, so find the switches before the next move, if that can be."""
+
+    @property
+    def moves_quickly(self) -> bool:
+        """Each move first touches the end switches, and opens only half to let a wall go."""
+        return False
+
     @property
     def button_stop(self) -> str | None:
         """Which of the machine's own buttons has stopped it, as a sentence."""

@@ -1,11 +1,17 @@
-"""The driver's parameters. All but the first four are for our firmware, which saves them."""
+"""The driver's parameters. Most are for our firmware, which saves them."""
 
+import math
 from dataclasses import dataclass, fields
 
+from quoridor_core import Place, RackSlot, geometry
 from quoridor_core.errors import SettingError
-from quoridor_core.geometry import BOARD_MM
+from quoridor_core.geometry import BOARD_MM, Point
 from quoridor_core.settings import setting
 from quoridor_driver.calibration import Calibration
+
+_OUR_OWN = {"port", "protocol", "hand_guard", "data_dir", "quick_moves"}
+_OUR_OWN |= {"x_backlash_mm", "y_backlash_mm"}
+_RACK_SLACK_MM = 2.5  # A wall may be taken this far from its middle, where the axis ends.
 
 
 def _whole(default: int, description: str, low: int, high: int) -> int:
@@ -73,6 +79,9 @@ class DriverSettings(Calibration):
         True, "Let the empty gripper travel at lift_mid, which must clear every piece.", live=True
     )
 
+    x_backlash_mm: float = setting(0.0, "Play in X's belt.", low=0, high=3, live=True)
+    y_backlash_mm: float = setting(0.0, "Play in Y's belt.", low=0, high=3, live=True)
+
     def __post_init__(self) -> None:
         if sorted(self.servo_pins) != [5, 6, 11]:
             raise SettingError(
@@ -89,10 +98,32 @@ class DriverSettings(Calibration):
                     f"Parameter {names[1]} must lie between {names[0]} and {names[2]}."
                 )
 
+    def within_limits(self, x_steps: int, y_steps: int) -> tuple[int, int]:
+        """The nearest point that the soft limits allow."""
+        return (
+            -min(max(-x_steps, self.rest_steps), self.x_travel_steps),
+            min(max(y_steps, self.rest_steps), self.y_travel_steps),
+        )
+
+    def reaches(self, place: Place) -> bool:
+        x, y = self.to_steps(*geometry.centre(place))
+        nearest_x, nearest_y = self.within_limits(x, y)
+        slack_mm = _RACK_SLACK_MM if isinstance(place, RackSlot) else 0.0
+        return y == nearest_y and abs(x - nearest_x) <= slack_mm * self.x_steps_per_mm
+
+    def steps_for(self, to: Point, coming_from: Point) -> tuple[int, int]:
+        """The motors go half the backlash further, because the carriage trails them."""
+        plays_mm = self.x_backlash_mm, self.y_backlash_mm
+        x_mm, y_mm = (
+            end + math.copysign(play / 2, end - start)
+            for end, start, play in zip(to, coming_from, plays_mm, strict=True)
+        )
+        return self.within_limits(*self.to_steps(x_mm, y_mm))
+
     def for_firmware(self) -> dict[str, int]:
         """Every setting of the firmware, by its name there."""
         renamed = {"servo_pins", *(f.name for f in fields(Calibration))}
-        left_out = renamed | {"port", "protocol", "hand_guard", "data_dir", "quick_moves"}
+        left_out = renamed | _OUR_OWN
         return {
             **dict(zip(("lift_pin", "gripper_pin", "rotation_pin"), self.servo_pins, strict=True)),
             **{f.name: int(getattr(self, f.name)) for f in fields(self) if f.name not in left_out},

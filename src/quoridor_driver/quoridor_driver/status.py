@@ -32,6 +32,7 @@ class Code(IntEnum):
     NOT_CONFIGURED = 24
     NOT_CLEAR = 25
     EXPIRED = 26
+    OFF_CENTRE = 27
 
 
 class State(StrEnum):

@@ -32,7 +32,7 @@ def test_goal_that_is_cancelled_before_it_is_started_never_runs(node):
     assert node._on_cancel(handle) is CancelResponse.ACCEPT
     handle.is_cancel_requested = True
     with pytest.raises(StopIteration) as ended:
-        node._execute(handle).send(None)
+        node._execute(MovePiece, node._one_piece, handle).send(None)
     assert ended.value.value.error_code == MovePiece.Result.CANCELLED
     assert node._interlock.status.state is not State.STOPPED
 

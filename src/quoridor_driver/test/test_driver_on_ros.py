@@ -1,5 +1,6 @@
 """The driver's own process, on a real graph and a real pty, in simulated time."""
 
+import os
 import signal
 import subprocess
 import sys
@@ -279,6 +280,7 @@ def test_guarded_machine_refuses_pauses_drops_old_orders_and_remembers_a_stop(wo
     home = world.node.create_client(MachineCommand, "machine/home")
     world.until(home.service_is_ready)
     world.process.send_signal(signal.SIGSTOP)
+    os.waitid(os.P_PID, world.process.pid, os.WSTOPPED)
     goal = world.action.send_goal_async(MovePiece.Goal(piece="pawn", source="e1", target="e2"))
     resume = home.call_async(MachineCommand.Request())
     time.sleep(STALL_S + 0.1)

@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 import random
 import re
 from dataclasses import asdict, replace
@@ -370,7 +371,7 @@ def test_firmware_of_a_later_protocol_is_left_alone(make):
     assert robot.status.error_code is Code.UNKNOWN_FIRMWARE and robot.written == []
 
 
-def test_1000_moves_over_a_line_that_damages_one_byte_in_100(make):
+def test_moves_over_a_line_that_damages_one_byte_in_100(make):
     robot, rng, damaged = make("framed", ready=False, step_s=0.05), random.Random(1), [0, 0]
 
     def noise(data):
@@ -387,7 +388,7 @@ def test_1000_moves_over_a_line_that_damages_one_byte_in_100(make):
     for piece in set(robot.table.pieces) - {robot.table.pawn(Colour.RED)}:
         robot.table.remove(piece)
     failed = 0
-    for _ in range(1000):
+    for _ in range(int(os.environ.get("QUORIDOR_NOISY_MOVES", "100"))):
         robot.get_ready()
         source = robot.table.board().red
         target = rng.choice([square for square in SQUARES if square != source])

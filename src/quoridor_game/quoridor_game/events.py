@@ -128,6 +128,7 @@ class Planned:
 class CarryEnded:
     error: str = ""  # The driver's message. Success is for the camera to judge.
     called_off: bool = False  # It was refused, dropped or stopped, which is no fault of the grip.
+    off_centre: str = ""  # The place of a piece that has to be centred first.
 
 
 @dataclass(frozen=True)

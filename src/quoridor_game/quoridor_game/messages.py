@@ -43,6 +43,8 @@ def verdict(message: Any) -> Verdict:
 
 
 def carry_ended(result: Any) -> CarryEnded:
+    if result.error_code == MovePiece.Result.OFF_CENTRE:
+        return CarryEnded(result.message, True, off_centre=result.message.partition(" ")[0])
     return CarryEnded(result.message if result.error_code else "", result.error_code in _CALLED_OFF)
 
 

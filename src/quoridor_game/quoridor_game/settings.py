@@ -54,7 +54,7 @@ class RefereeSettings:
         8.0, "How long a finished game is left standing.", low=0, high=3600, live=True
     )
     blue_rack_in_reach: bool = setting(
-        False, "The gantry can reach it; `quoridor setup` finds out."
+        False, "The gantry can reach it; `quoridor setup --auto` finds out."
     )
     open_day: bool = setting(False, "Greet visitors, and end a game that is left alone.")
     abandon_after_s: float = setting(

@@ -193,3 +193,37 @@ def test_a_clock_that_steps_back_does_not_stall_the_game():
     bench.put(red="e2")
     bench.look(2.0)
     assert bench.moves == ["e8", "e2"]
+
+
+def refuse(bench, place):
+    bench.give(events.CarryEnded(f"{place} has a piece that must be centred.", True, place))
+    bench.look(2.0)
+
+
+@pytest.mark.parametrize(
+    ("place", "words"), [("e1", "red pawn"), ("e8", "blue pawn"), ("d1h", "wall")]
+)
+def test_a_piece_in_the_grippers_way_is_asked_for_and_the_move_follows(place, words):
+    bench = about_to_play("e2")
+    refuse(bench, place)
+    assert words in bench.says and place in bench.says
+    assert (bench.view.prompt.needs, bench.view.prompt.marks) == ("fix_board", (place,))
+    assert bench.carries == ["e1 e2"]
+    bench.look(0.5, "obstructed", still=False)
+    bench.look()
+    assert bench.carries == ["e1 e2"] * 2
+
+
+def test_a_piece_that_is_never_centred_hands_the_move_over():
+    bench = about_to_play("e2")
+    for _ in range(3):
+        refuse(bench, "e1")
+        bench.look(20.0)
+    assert bench.carries == ["e1 e2"] * 3
+    assert bench.says.startswith("I cannot make my move.")
+
+
+def test_a_wall_that_stands_badly_in_its_rack_is_passed_over():
+    bench = about_to_play("a1h")
+    refuse(bench, "red:1")
+    assert bench.carries == ["red:1 a1h", "red:0 a1h"]

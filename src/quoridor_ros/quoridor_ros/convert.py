@@ -1,11 +1,14 @@
 """Between core's values and messages."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from builtin_interfaces.msg import Time
 from quoridor_interfaces import msg
 
-from quoridor_core import Board, parse_square, parse_wall
+from quoridor_core import Board, parse_place, parse_square, parse_wall
+from quoridor_core.geometry import Point
+from quoridor_core.placement import Placement
 
 
 def board_to_message(board: Board) -> msg.Board:
@@ -27,6 +30,29 @@ def board_from_message(message: Any) -> Board:
         frozenset(map(int, message.red_rack)),
         frozenset(map(int, message.blue_rack)),
     )
+
+
+def placements_to_message(placements: Iterable[Placement]) -> msg.Placements:
+    pieces = [
+        msg.Placement(
+            place=str(p.place),
+            colour=p.colour,
+            x_mm=p.at.x_mm,
+            y_mm=p.at.y_mm,
+            sigma_mm=p.sigma_mm,
+            lean_mm=p.lean_mm,
+        )
+        for p in placements
+    ]
+    return msg.Placements(pieces=pieces)
+
+
+def placements_from_message(message: Any) -> list[Placement]:
+    """Raises NotationError if a place is badly written."""
+    return [
+        Placement(parse_place(p.place), p.colour, Point(p.x_mm, p.y_mm), p.sigma_mm, p.lean_mm)
+        for p in message.pieces
+    ]
 
 
 def stamp_to_s(stamp: Any) -> float:

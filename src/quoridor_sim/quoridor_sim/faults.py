@@ -15,10 +15,13 @@ BY_THE_PERSON = (*_URGES, "stop")
 _NODES = ("vision", "solver", "driver", "referee", "web")
 KILLS = tuple(f"kill_{node}" for node in _NODES)
 STALLS = tuple(f"stall_{node}" for node in _NODES)
+# The original firmware never looks at its switches again, so it could not get over these.
+SLIPS = ("belt_slip", "lost_steps")
 FAULTS = (
     *BY_THE_PERSON,
     "missed_grip",
     "dropped_piece",
+    *SLIPS,
     "camera_bump",
     "lighting_change",
     "camera_unplug",
@@ -31,7 +34,7 @@ FAULTS = (
 
 OF_THE_MACHINE = (
     *("hand_in_motion", "stop", "missed_grip", "dropped_piece", "serial_unplug", "arduino_reset"),
-    *("early_press", "double_press", "kill_driver", "stall_driver"),
+    *("early_press", "double_press", "kill_driver", "stall_driver", *SLIPS),
 )
 
 # The phases in which a fault may strike, and how far into each.
@@ -39,6 +42,7 @@ _MOMENTS_S = {"person_turn": 1.2, "thinking": 0.0, "waiting": 0.0, "moving": 9.0
 # Each is from and to. The longer stalls outlast a verdict's life and the firmware's patience.
 _UNPLUGGED_S, _STALLED_S, _STOPPED_S, _FROZEN_S = (0.5, 3.0), (0.5, 4.0), (1.0, 4.0), (1.5, 4.0)
 _GLANCE_AT_GANTRY_S = 0.25
+_BELT_SLIP_STEPS, _LOST_STEPS = 40, (4, 8, 12)  # Two teeth; and a motor loses steps in fours.
 
 
 def parse_faults(text: str) -> tuple[str, ...]:
@@ -80,6 +84,11 @@ class Saboteur:
             yield from until(lambda: name not in person.urges)
         elif name in ("missed_grip", "dropped_piece"):
             yield from until(equipment.spoil_next_grip(drop=name == "dropped_piece"))
+        elif name in SLIPS:
+            steps = _BELT_SLIP_STEPS if name == "belt_slip" else self._rng.choice(_LOST_STEPS)
+            x, y = self._rng.choice(((steps, 0), (-steps, 0), (0, steps), (0, -steps)))
+            yield self._rng.uniform(0, _MOMENTS_S["moving"])
+            yield from until(lambda: equipment.slip(x, y, in_travel=name == "lost_steps"))
         else:
             phase, plies = self._rng.choice(list(_MOMENTS_S)), len(person.heard.moves)
             yield from until(

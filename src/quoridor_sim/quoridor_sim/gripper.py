@@ -14,7 +14,7 @@ from quoridor_sim.table import Table, place_of
 _LOWERED_MM, _RAISED_MM = 22.0, 60.0
 _OPEN_GAP_MM = 17.5
 _FINGER_THICKNESS_MM = 2.0
-_FINGER_WIDTH_MM = 14.0
+_FINGER_WIDTH_MM = 14.4
 _LEAST_PURCHASE_MM = 3.0  # Of a piece's top, that the fingers need to lift it.
 _ALIGNED_DEG = 15.0
 _GROOVE_CAPTURE_MM = 2.5  # A wall this near a groove finds its way in.
@@ -98,7 +98,7 @@ class Gripper:
         for piece in self._near():
             centre = (piece.x_mm, piece.y_mm)
             along_mm, across_mm = to_local(pose.x_mm, pose.y_mm, pose.angle_deg, centre)
-            purchase_mm = top_mm(piece, centre) - pose.height_mm
+            purchase_mm = top_mm(replace(piece, lean_deg=0.0), centre) - pose.height_mm
             askew_deg = abs(math.remainder(piece.angle_deg - pose.angle_deg, 180))
             if (
                 piece == self._slipping
@@ -111,7 +111,7 @@ class Gripper:
             play_mm = max(0.0, (self._gap_mm - _width_mm(piece)) / 2)
             x_mm, y_mm = self._on_board(along_mm, max(-play_mm, min(play_mm, across_mm)))
             self._table.remove(piece)
-            pushed = replace(piece, x_mm=x_mm, y_mm=y_mm)
+            pushed = replace(piece, x_mm=x_mm, y_mm=y_mm, lean_deg=0.0)
             if play_mm > 0:
                 self._table.add(pushed)
             elif self._miss_next or purchase_mm < _LEAST_PURCHASE_MM:

@@ -9,7 +9,7 @@ from typing import Protocol
 
 from quoridor_sim.camera import Camera
 from quoridor_sim.gripper import Gripper
-from quoridor_sim.machines import Build, make_machine
+from quoridor_sim.machines import FramedMachine, make_machine
 from quoridor_sim.render import ROOMS
 from quoridor_sim.scene import Hand, Piece, Scene
 from quoridor_sim.serial_port import SerialPort
@@ -41,14 +41,7 @@ class Hardware:
         self.button_resumes = False  # The referee is saying that a press lifts the stop.
         self._table = table
         self.gripper = Gripper(table)
-        build = Build(
-            settings.offset_x_mm,
-            settings.offset_y_mm,
-            settings.scale,
-            settings.scale,
-            settings.skew,
-        )
-        self.machine = make_machine(settings.machine, self.gripper, build)
+        self.machine = make_machine(settings.machine, self.gripper, settings.build())
         self.camera = Camera.of_table(settings)
         self.witness = Witness(ROOMS[settings.room].latency_s + 2 / settings.rate_hz + REACTION_S)
         self.port = SerialPort(port, self.machine)
@@ -94,6 +87,10 @@ class Hardware:
         before = count()
         (self.gripper.drop_next_piece if drop else self.gripper.miss_next_grip)()
         return lambda: count() > before
+
+    def slip(self, x_steps: int, y_steps: int, in_travel: bool) -> bool:
+        assert isinstance(self.machine, FramedMachine)
+        return self.machine.slip(x_steps, y_steps, in_travel)
 
     def plug_camera(self, plugged: bool) -> None:
         self.camera.plugged = plugged

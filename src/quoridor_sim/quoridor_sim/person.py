@@ -89,6 +89,8 @@ class Person:
             self._equipment.call("machine/home")
         elif heard.needs == "fix_board" and self._is_wrong():
             yield from self.tidy(self.heard.wanted)
+        elif heard.needs == "fix_board" and "in the middle of" in heard.instruction:
+            yield from self.reach(MIDDLE, self._straighten)
         elif heard.needs == "fix_board" and insisting:
             self.straightened += 1
             yield from self.reach(MIDDLE, self._straighten)
@@ -167,6 +169,7 @@ class Person:
             return True
         # A complaint can outlast its cause, and is no reason to take a legal move back.
         own_move_stands = self.heard.phase == "person_turn" and self.log.agrees_with(board)
+        own_move_stands &= len(self.log.moves) >= len(self.heard.moves)
         return not own_move_stands and not board.same_places(self.heard.wanted)
 
     def _take_held(self) -> None:
@@ -179,7 +182,7 @@ class Person:
             except NotationError:
                 continue
             if piece := self._table.at(place):
-                self._table.put(piece, place)
+                self._table.put(piece, place, with_care=True)
 
     def _give_in_to(self, urge: str) -> bool:
         had = urge in self.urges

@@ -26,15 +26,13 @@ def to_board(x_mm: float, y_mm: float, angle_deg: float, local: Point) -> Point:
 
 def top_mm(piece: Piece, point: Point) -> float:
     """The height of a piece at a point; minus infinity beside it."""
-    along, across = map(abs, to_local(piece.x_mm, piece.y_mm, piece.angle_deg, point))
+    along, left = to_local(piece.x_mm, piece.y_mm, piece.angle_deg, point)
+    along, across = abs(along), abs(left)
     if piece.kind is Kind.WALL:
         if piece.toppled:
             under = along <= piece.length_mm / 2 and across <= geometry.WALL_PEAK_MM / 2
             return geometry.WALL_THICKNESS_MM if under else -math.inf
-        if along > piece.length_mm / 2 or across > geometry.WALL_THICKNESS_MM / 2:
-            return -math.inf
-        gable_mm = geometry.WALL_PEAK_MM - geometry.WALL_END_MM
-        return geometry.WALL_PEAK_MM - gable_mm * along / (piece.length_mm / 2)
+        return _wall_top_mm(piece, along, left)
     base_mm, knob_mm = geometry.PAWN_BASE_MM / 2, geometry.PAWN_KNOB_MM / 2
     if piece.toppled:
         under = along <= geometry.PAWN_HEIGHT_MM / 2 and across <= base_mm
@@ -45,6 +43,33 @@ def top_mm(piece: Piece, point: Point) -> float:
     if radius_mm > base_mm:
         return -math.inf
     return _KNOB_FOOT_MM * (base_mm - radius_mm) / (base_mm - knob_mm)
+
+
+def _wall_top_mm(wall: Piece, along_mm: float, left_mm: float) -> float:
+    """A wall that leans overhangs on one side, and slopes on the other."""
+    if along_mm > wall.length_mm / 2:
+        return -math.inf
+    gable_mm = geometry.WALL_PEAK_MM - geometry.WALL_END_MM
+    height_mm = geometry.WALL_PEAK_MM - gable_mm * along_mm / (wall.length_mm / 2)
+    slope, half_mm = math.tan(math.radians(abs(wall.lean_deg))), geometry.WALL_THICKNESS_MM / 2
+    leeward_mm = -left_mm if wall.lean_deg < 0 else left_mm
+    if not -half_mm <= leeward_mm <= half_mm + slope * height_mm:
+        return -math.inf
+    return min(height_mm, (leeward_mm + half_mm) / slope) if slope else height_mm
+
+
+def crowds(pawn: Piece, other: Piece) -> bool:
+    """Whether a standing pawn's base overlaps the foot of another piece."""
+    along, across = map(
+        abs, to_local(other.x_mm, other.y_mm, other.angle_deg, (pawn.x_mm, pawn.y_mm))
+    )
+    if other.kind is Kind.PAWN:
+        return math.hypot(along, across) < geometry.PAWN_BASE_MM
+    beyond = (
+        max(0.0, along - other.length_mm / 2),
+        max(0.0, across - geometry.WALL_THICKNESS_MM / 2),
+    )
+    return math.hypot(*beyond) < geometry.PAWN_BASE_MM / 2
 
 
 def underside(piece: Piece) -> list[Point]:

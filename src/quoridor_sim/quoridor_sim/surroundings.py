@@ -53,6 +53,9 @@ class Equipment(Protocol):
     def spoil_next_grip(self, drop: bool) -> Callable[[], bool]:
         """Returns a test of whether it has happened yet."""
 
+    def slip(self, x_steps: int, y_steps: int, in_travel: bool) -> bool:
+        """Returns whether it has happened: only while the gantry travels, or only at rest."""
+
     def plug_camera(self, plugged: bool) -> None: ...
 
     def freeze_camera(self, frozen: bool) -> None:

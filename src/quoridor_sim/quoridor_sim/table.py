@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import cmath
 import math
 import random
 from dataclasses import replace
@@ -20,9 +21,10 @@ from quoridor_core import (
     geometry,
 )
 from quoridor_sim.scene import Kind, Piece
+from quoridor_sim.solids import crowds
 
 # How far from a place's centre a standing piece still counts as being there.
-_PAWN_SLACK_MM = 7.0
+_PAWN_SLACK_MM = 10.0
 _WALL_SLACK_MM = 6.0
 _WALL_SLACK_DEG = 15.0
 
@@ -48,9 +50,9 @@ def place_of(piece: Piece) -> Place | None:
 class Table:
     """Starts set up for a game. A piece in the gripper is not on the table."""
 
-    def __init__(self, rng: random.Random | None = None) -> None:
-        """With `rng`, pieces are put down a little askew, as people leave them."""
-        self._rng = rng
+    def __init__(self, rng: random.Random | None = None, off_centre_mm: float = 0.0) -> None:
+        """With `rng`, pieces are put down a little askew, and pawns up to `off_centre_mm` out."""
+        self._rng, self._off_centre_mm = rng, off_centre_mm
         self._places: dict[Piece, Place | None] = {}
         self.set_up()
 
@@ -72,19 +74,31 @@ class Table:
     def remove(self, piece: Piece) -> None:
         del self._places[piece]
 
-    def put(self, piece: Piece, place: Place) -> None:
+    def put(self, piece: Piece, place: Place, with_care: bool = False) -> None:
         """Stand a piece in a place by hand, from wherever it is, on the table or not."""
-        self._places.pop(piece, None)
+        is_pawn = piece.kind is Kind.PAWN
+        self._places.pop((is_pawn and self.pawn(Colour(piece.colour))) or piece, None)
         x_mm, y_mm = geometry.centre(place)
         angle_deg, lean_deg = geometry.angle_deg(place), 0.0
-        if self._rng and piece.kind is Kind.PAWN:
+        if self._rng and is_pawn:
             x_mm += self._rng.uniform(-1.4, 1.4)
             y_mm += self._rng.uniform(-1.4, 1.4)
         elif self._rng:
             slide_mm, lean_deg = self._rng.uniform(-1, 1), self._rng.uniform(-3, 3)
             x_mm, y_mm = (x_mm, y_mm + slide_mm) if angle_deg else (x_mm + slide_mm, y_mm)
         upright = replace(piece, toppled=False, raised_mm=0.0)
-        self.add(replace(upright, x_mm=x_mm, y_mm=y_mm, angle_deg=angle_deg, lean_deg=lean_deg))
+        stood = replace(upright, x_mm=x_mm, y_mm=y_mm, angle_deg=angle_deg, lean_deg=lean_deg)
+        if self._rng and is_pawn and self._off_centre_mm and not with_care:
+            off = cmath.rect(
+                self._rng.uniform(0, self._off_centre_mm), self._rng.uniform(0, math.tau)
+            )
+            x_mm, y_mm = geometry.centre(place)
+            astray = replace(stood, x_mm=x_mm + off.real, y_mm=y_mm + off.imag)
+            stood = stood if any(crowds(astray, other) for other in self._places) else astray
+        for pawn, square in list(self._places.items()):
+            if square and pawn.kind is Kind.PAWN and not is_pawn and crowds(pawn, stood):
+                self.put(pawn, square, with_care=True)  # The hand makes room for its wall.
+        self.add(stood)
 
     def at(self, place: Place) -> Piece | None:
         return next((piece for piece, there in self._places.items() if there == place), None)

@@ -25,7 +25,7 @@ from quoridor_ros import qos
 from quoridor_ros.convert import board_from_message, stamp_from_s, stamp_to_s
 from quoridor_ros.node import Health, RobotNode
 from quoridor_ros.run import run_node
-from quoridor_sim.faults import OF_THE_MACHINE, parse_faults
+from quoridor_sim.faults import OF_THE_MACHINE, SLIPS, parse_faults
 from quoridor_sim.hardware import Hardware
 from quoridor_sim.pace import Pace
 from quoridor_sim.remote import Remote
@@ -49,7 +49,7 @@ class TableNode(RobotNode[TableSettings]):
         settings = self.settings
         self._scratch = tempfile.TemporaryDirectory(prefix="quoridor-table-")
         port = Path(settings.port or Path(self._scratch.name, "arduino"))
-        table = Table(random.Random(settings.seed))
+        table = Table(random.Random(settings.seed), settings.off_centre_mm)
         self._remote = Remote(self)
         try:
             port.parent.mkdir(parents=True, exist_ok=True)
@@ -62,6 +62,8 @@ class TableNode(RobotNode[TableSettings]):
         faults = parse_faults(settings.faults)
         if settings.mover == "person":
             faults = tuple(fault for fault in faults if fault not in OF_THE_MACHINE)
+        if settings.machine == "original":
+            faults = tuple(fault for fault in faults if fault not in SLIPS)
         self._session = Session(table, self._hardware, settings.human, settings.seed, faults)
         self._webcam = Webcam(self, self._hardware.camera)
         self._pace = Pace()

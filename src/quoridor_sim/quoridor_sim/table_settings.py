@@ -1,10 +1,12 @@
 """The simulated table's parameters."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 
 from quoridor_core.errors import SettingError
 from quoridor_core.settings import setting
 from quoridor_sim.faults import parse_faults
+from quoridor_sim.machines.mechanics import Build
 from quoridor_sim.render import ROOMS
 
 HUMANS = ("web", "random", "greedy", "visitors")
@@ -30,9 +32,27 @@ class TableSettings:
     offset_y_mm: float = setting(0.0, "How far the gantry is built out.", low=-20, high=20)
     scale: float = setting(1.0, "Travel of the gantry for each nominal mm.", low=0.9, high=1.1)
     skew: float = setting(0.0, "Travel along x for each mm along y.", low=-0.05, high=0.05)
+    turn_deg: float = setting(0.0, "How far the gantry is turned to the board.", low=-3, high=3)
+    backlash_mm: float = setting(0.5, "Play in each belt.", low=0, high=3)
+    x_length_steps: int = setting(3300, "From X's switch to the frame.", low=3000, high=5000)
+    off_centre_mm: float = setting(9.0, "How far out people leave a pawn, at most.", low=0, high=9)
     red_bgr: tuple[int, ...] = setting((62, 64, 222), "The robot's pieces.", low=0, high=255)
     blue_bgr: tuple[int, ...] = setting((135, 62, 26), "The person's pieces.", low=0, high=255)
     mover: str = setting("gantry", "With person there is no machine.", choices=("gantry", "person"))
+
+    def build(self, wiring: Build | None = None) -> Build:
+        turn = math.radians(self.turn_deg)
+        return replace(
+            wiring or Build(),
+            offset_x_mm=self.offset_x_mm,
+            offset_y_mm=self.offset_y_mm,
+            scale_x=self.scale,
+            scale_y=self.scale,
+            skew=self.skew - turn,
+            skew_y=turn,
+            backlash_mm=self.backlash_mm,
+            x_length_steps=self.x_length_steps,
+        )
 
     def __post_init__(self) -> None:
         try:

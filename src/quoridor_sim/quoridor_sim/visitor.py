@@ -201,7 +201,7 @@ class Visitor(Person):
             self._put_aside(piece)
         for place in named:
             if standing := self._table.at(place):
-                self._table.put(standing, place)
+                self._table.put(standing, place, with_care=True)
                 self.straightened += 1
 
     def _rack_every_wall(self) -> None:

@@ -368,7 +368,8 @@ def test_hold_brakes_within_10_mm_and_resume_ends_on_the_exact_step(host):
         host.rig.advance(0.02)
         xs.append(host.pins.x)
     strides = [before - after for before, after in pairwise(xs)]
-    assert strides[0] >= 27 and strides[-1] == 0 and 80 < sum(strides) <= 110
+    # 90 steps of braking, after 11 bytes on the wire and a few ticks at full speed.
+    assert strides[0] >= 27 and strides[-1] == 0 and 80 < sum(strides) <= 115
     assert all(0 <= before - after <= 10 for before, after in pairwise(strides))
     status = host.ask("STATUS")
     assert (status[0], status[-1], tuple(map(int, status[5:7]))) == ("moving", ":mh", host.position)

@@ -10,9 +10,23 @@ from pathlib import Path
 
 from ament_index_python import get_package_share_directory
 
+from quoridor_core import Position, parse_move
+from quoridor_game.journal import entries
+from quoridor_game.journal.journal_file import Journal
+
 BRINGUP = Path(get_package_share_directory("quoridor_bringup"))
 QUORIDOR = (sys.executable, "-m", "quoridor_tools")
 PATIENCE_S = 400
+
+
+def leave_a_game(folder, position, *moves):
+    """A game at the level greedy, for the next run to resume. A whole one takes minutes."""
+    journal, start = Journal(folder), Position.from_text(position)
+    options = entries.Options("greedy", start.to_move, "greedy", start.to_move.value)
+    begun = [entries.NewGame("old", 1, start, options), entries.Begun(start)]
+    for entry in (*begun, *(entries.Moved(parse_move(move)) for move in moves)):
+        journal.add(entry)
+    journal.flush()
 
 
 class Running:

@@ -175,7 +175,7 @@ def test_a_bad_parameter_file_is_refused_with_the_place(tmp_path, text, words):
         ("sim --games 0", "--games"),
         ("sim --faults fire", "not a fault"),
         ("sim --room cave", "--room"),
-        ("sim --faults stop", "need --human"),
+        ("sim --faults stop", "need a scripted --human"),
         ("sim --level expert", "--level"),
         ("dance", "not one of"),
     ],

@@ -9,7 +9,7 @@ import rclpy
 from quoridor_interfaces.msg import BoardObservation, GameState
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
-from robot_harness import BRINGUP, PATIENCE_S, QUORIDOR
+from robot_harness import BRINGUP, PATIENCE_S, QUORIDOR, leave_a_game
 
 from quoridor_bringup.launches import REPLAY
 from quoridor_bringup.processes import processes
@@ -29,7 +29,8 @@ def test_a_game_after_set_up_is_recorded_replayed_and_played_back(tmp_path, caps
     bag, params = tmp_path / "bag", f"--params={tmp_path / 'sim.yaml'}"
     assert cli.main(["setup", "--sim", params, *TABLE], BRINGUP) == 0
     game = ["--human=random", "--level=greedy", "--seed=3", "--fast", "--json", f"--record={bag}"]
-    command = [*QUORIDOR, "sim", *game, params, *TABLE]
+    leave_a_game(tmp_path / "games", "/ / e6 a3 / 1 1 / 2")
+    command = [*QUORIDOR, "sim", *game, f"--data-dir={tmp_path / 'games'}", params, *TABLE]
     done = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE_S)
     assert done.returncode == 0, done.stderr
     played = json.loads(done.stdout)

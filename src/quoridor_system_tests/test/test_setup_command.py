@@ -14,14 +14,17 @@ import yaml
 from rclpy.parameter import Parameter
 from robot_harness import BRINGUP, PATIENCE_S, QUORIDOR
 
-from quoridor_commissioning import checks
+from quoridor_commissioning import checks, reach
 from quoridor_commissioning.bench import Subject
+from quoridor_commissioning.dialogue import Dialogue
+from quoridor_commissioning.gantry import Gantry
 from quoridor_commissioning.real_bench import RealBench
 from quoridor_commissioning.saved_file import SavedFile
 from quoridor_commissioning.simulated_bench import SimulatedBench
 from quoridor_commissioning.wizard import Wizard
 from quoridor_core import SQUARES, WALLS, geometry
 from quoridor_core.user_files import default_params_file
+from quoridor_driver.settings import DriverSettings
 from quoridor_sim.gripper import Gripper
 from quoridor_sim.machines import Build, make_machine
 from quoridor_sim.machines.rig import Contact
@@ -61,6 +64,41 @@ def test_a_wrongly_built_machine_ends_within_a_millimetre(tmp_path):
         x_mm, y_mm = (-435 - x_steps) * 264 / 2660, (y_steps - 210) * 264 / 2660
         reached = (0.98 * x_mm + 0.01 * y_mm - 5, 0.98 * y_mm + 5)
         assert math.dist(reached, geometry.centre(place)) < 1
+
+
+def test_by_camera_alone_a_machine_far_out_ends_within_a_millimetre(capsys, monkeypatch):
+    monkeypatch.delattr(SimulatedBench, "_nudge")  # The operator's eye.
+    table = ["offset_x_mm=-8", "offset_y_mm=8", "scale=0.97", "turn_deg=1", "x_length_steps=3800"]
+    assert setup("--auto", "--sim", "--json", *(f"--table={pair}" for pair in table)) == 0
+    result = json.loads(capsys.readouterr().out)
+    assert (result["error_mm"] < 1, result["machine_s"] < 300, result["collisions"]) == (
+        True,
+        True,
+        [],
+    )
+    saved = SavedFile(default_params_file().with_name("sim.yaml"), BRINGUP)
+    assert saved.driver.x_steps_per_mm == pytest.approx(2660 / 264 / 0.97, rel=0.005)
+    assert 0.1 < saved.driver.y_backlash_mm < 1
+    assert saved.given("referee") == {"blue_rack_in_reach": True}
+
+
+@pytest.mark.parametrize(
+    ("length", "answer", "in_reach"),
+    [(3430, "yes", False), (3600, "no", False), (3600, "yes", True)],
+)
+def test_the_blue_rack_is_tried_only_with_room_and_leave(length, answer, in_reach, monkeypatch):
+    attend = SimulatedBench._attend_to
+    monkeypatch.setattr(
+        SimulatedBench, "_attend_to", lambda *a: answer if a[1] is Subject.GO_BEYOND else attend(*a)
+    )
+    with closing(SimulatedBench(TableSettings(x_length_steps=length))) as bench:
+        gantry = Gantry(bench, dialogue := Dialogue(bench), DriverSettings())
+        gantry.connect()
+        gantry.home()
+        reach.check_reach(gantry, dialogue)
+        assert reach.reaches_blue_rack(gantry) == in_reach
+        assert (gantry.settings.x_travel_steps > 3150) == in_reach
+        assert bench.machine.rig.readings.stalled_steps == 0
 
 
 def test_wrong_wiring_is_found_without_a_crash(tmp_path):

@@ -11,12 +11,10 @@ from ament_index_python import get_packages_with_prefixes
 from diagnostic_msgs.msg import DiagnosticArray
 from quoridor_interfaces.msg import GameState
 from quoridor_interfaces.srv import AdoptBoard, MoveByHand, NewGame, SetLevel
-from robot_harness import PATIENCE_S, QUORIDOR, Running, alive, spin_until
+from robot_harness import PATIENCE_S, QUORIDOR, Running, alive, leave_a_game, spin_until
 from std_srvs.srv import Trigger
 
-from quoridor_core import Position, Record, parse_move
-from quoridor_game.journal import entries
-from quoridor_game.journal.journal_file import Journal
+from quoridor_core import Record
 from quoridor_ros import qos
 from quoridor_tools.launching.simulation import simulate
 
@@ -28,10 +26,11 @@ SMALL_FRAMES = ["--table", "width=960", "--table", "height=540"]
     ("machine", "first", "faults"),
     [
         ("original", "red", "illegal_move,early_press,missed_grip,arduino_reset,kill_driver"),
-        ("framed", "blue", "hand,dropped_piece,camera_bump,serial_unplug,kill_solver"),
+        ("framed", "blue", "hand,dropped_piece,camera_bump,serial_unplug,kill_solver,belt_slip"),
     ],
 )
 def test_a_game_with_faults_is_sound_and_is_saved(tmp_path, machine, first, faults):
+    leave_a_game(tmp_path, f"/ / e4 a5 / 1 1 / {1 if first == 'red' else 2}")
     command = [*QUORIDOR, "sim", "--human", "random", "--fast", "--json", "--seed", "3"]
     command += ["--machine", machine, "--first", first, "--faults", faults, "--level", "greedy"]
     command += ["--data-dir", str(tmp_path), *SMALL_FRAMES]
@@ -184,16 +183,15 @@ def play(tmp_path, *arguments):
 
 
 def test_with_no_gantry_a_game_is_resumed_pieces_and_all_and_is_sound(tmp_path):
-    journal, start = Journal(tmp_path), Position.from_text("a1 / h5 / c6 g4 / 9 9 / 2")
-    options = entries.Options("greedy", level_parameter="greedy", first_parameter="blue")
-    for entry in (
-        entries.NewGame("old", 1, start, options),
-        entries.Begun(start),
-        entries.Moved(parse_move("g3")),
-    ):
-        journal.add(entry)
-    journal.flush()
+    leave_a_game(tmp_path, "a1 / h5 / c6 g4 / 1 0 / 2", "g3")
     (result,) = play(tmp_path, "--human", "greedy", "mover:=person", "language:=de")
     assert (result["sound"], result["moves"][0]) == (True, "g3")
     assert {"a1h", "h5v"} <= result["table"]["walls"].keys()
     assert [file.name for file in (tmp_path / "games").iterdir()] == ["old.txt"]
+
+
+def test_a_visitor_who_goes_by_the_voice_finishes_a_game_that_is_recorded(tmp_path):
+    leave_a_game(tmp_path, "/ / c7 g7 / 0 0 / 2")
+    (result,) = play(tmp_path, "--human", "visitors", "--seed", "1", "open_day:=true")
+    assert (result["sound"], result["abandoned"], result["operator_calls"]) == (True, False, 0)
+    assert list((tmp_path / "bags").glob("*/*.mcap"))

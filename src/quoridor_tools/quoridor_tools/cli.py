@@ -30,10 +30,12 @@ COMMANDS = {
 BENCHMARKS = {
     "vision": "The board reader's accuracy and speed",
     "room": "The board reader on real photos, in an unkind room and under real hands",
+    "places": "How well the reader measures where pieces stand",
     "engine": "The search's speed and node-count signature",
     "motion": "The firmware's move times, in the emulator",
     "turn": "The time from button to first motor command",
     "guard": "Hands that reach for the moving gantry, and how soon it is held",
+    "grip": "First grips on pawns that stand off centre, with aiming and without",
     "tidy": "Putting the pieces back, in one trip and one by one",
     "referee": "Seeded games with faults against the referee's state machine",
 }

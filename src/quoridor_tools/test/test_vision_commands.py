@@ -42,6 +42,8 @@ def test_read_prints_a_line_a_picture_and_goes_on_past_a_bad_file(quoridor, phot
     assert (bad["status"], bad["red"], bad["walls"]) == ("error", None, {})
     assert "No such file" in bad["message"]
     assert "gone.jpg" in err
+    middles = {"red": pytest.approx([132, 12], abs=1), "blue": pytest.approx([132, 252], abs=1)}
+    assert good.pop("mm") == {**middles, "walls": {}}
     assert good == {"file": str(photo), "status": "ok", **START}
 
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
-from quoridor_core import Board, Place, Square
+from quoridor_core import Board, Place, Square, Wall
 from quoridor_core.hazards import Flaw, Hazard
+from quoridor_core.placement import Placement
 from quoridor_vision.arrays import Floats
 from quoridor_vision.pose.board_pose import BoardPose
 
@@ -44,13 +45,14 @@ def unsure(flaw: Flaw, place: Place) -> Doubt:
 
 @dataclass(frozen=True, eq=False)
 class Sketch:
-    """Where things were found, for the overlay."""
+    """Where things were found."""
 
     pose: BoardPose
     shrink: int  # the pose is of the frame made this many times smaller
     outlines_mm: Callable[
         [], Iterator[tuple[str, str, Floats]]
     ]  # each piece's name, colour and outline
+    placements: Callable[[], tuple[Placement, ...]]
 
 
 @dataclass(frozen=True)
@@ -70,7 +72,16 @@ class Reading:
     clear: bool = False
     reason: str = ""
 
+    @property
+    def placements(self) -> tuple[Placement, ...]:
+        """Where each piece of `board` really stands. It is measured when it is first asked for."""
+        return self._sketch.placements() if self._sketch else ()
+
     def to_json(self) -> dict[str, Any]:
         """The form that `read --json` prints, less the file's name."""
         why = {"message": self.message, "doubts": list(self.doubts)} if self.message else {}
-        return {"status": self.status.value, **self.board.to_json(), **why}
+        places = {p: [round(mm, 1) for mm in p.at] for p in self.placements}
+        mm: dict[str, Any] = {"red": None, "blue": None}
+        mm |= {p.colour: at for p, at in places.items() if isinstance(p.place, Square)}
+        mm["walls"] = {str(p.place): at for p, at in places.items() if isinstance(p.place, Wall)}
+        return {"status": self.status.value, **self.board.to_json(), "mm": mm, **why}

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 
 import cv2
 
@@ -17,7 +17,7 @@ from quoridor_vision.obstacles.margin import find_reaching
 from quoridor_vision.obstacles.moved_pieces import all_pieces, with_shadows
 from quoridor_vision.obstacles.pale_things import find_pale_things, odd_square
 from quoridor_vision.obstacles.zones import NOWHERE
-from quoridor_vision.pieces.colours import BLUE, OTHER, RED, PieceColours, classify, having
+from quoridor_vision.pieces.colours import BLUE, NAMES, RED, PieceColours, classify, having
 from quoridor_vision.pieces.cover import Cover, above
 from quoridor_vision.pieces.flat_walls import find_flat_walls
 from quoridor_vision.pieces.light import Balance, Lit
@@ -27,6 +27,7 @@ from quoridor_vision.pieces.light_doubts import (
     washed_out,
     with_the_light_blamed,
 )
+from quoridor_vision.pieces.measure import measure
 from quoridor_vision.pieces.pawns import PawnFinder, PawnFit, footprints
 from quoridor_vision.pieces.wall_choice import WallChoice, WallChooser, silhouettes
 from quoridor_vision.pieces.wall_doubts import flat_wall_doubts, wall_doubts
@@ -35,7 +36,6 @@ from quoridor_vision.pose.board_pose import BoardPose
 from quoridor_vision.pose.top_view import TopView, halved, to_mm
 from quoridor_vision.reading import Doubt, Reading, Sketch, Status, unsure
 
-_NAMES = {RED: "red", BLUE: "blue", OTHER: "other"}
 _PAWN_FLAWS = {
     RED: (Flaw.RED_HIDDEN, Flaw.RED_LYING, Flaw.RED_BETWEEN),
     BLUE: (Flaw.BLUE_HIDDEN, Flaw.BLUE_LYING, Flaw.BLUE_BETWEEN),
@@ -117,7 +117,7 @@ class TableReader:
             doubts = [with_the_light_blamed(doubt, lit) for doubt in doubts]
         hazards = {doubt.hazard for doubt in doubts}
         hazard = next((hazard for hazard in Hazard if hazard in hazards), None)
-        return Findings(self._reading(choice.chosen, pawns, doubts), hazard, kinds, cover)
+        return Findings(self._reading(choice.chosen, pawns, doubts, kinds), hazard, kinds, cover)
 
     def _find_pieces(self, kinds: Image) -> tuple[WallChoice, Pawns, Cover]:
         """Walls first, then pawns; then walls again, in case one was made up of a pawn."""
@@ -162,7 +162,9 @@ class TableReader:
             elif pawn.off_centre_mm > _MAX_OFF_CENTRE_MM:
                 yield unsure(between, pawn.square)
 
-    def _reading(self, walls: list[WallFit], pawns: Pawns, doubts: list[Doubt]) -> Reading:
+    def _reading(
+        self, walls: list[WallFit], pawns: Pawns, doubts: list[Doubt], kinds: Image
+    ) -> Reading:
         # Anything in the way matters most, since it may be a hand.
         doubts = [doubt for doubt in doubts if doubt.status is Status.OBSTRUCTED] or doubts
         if doubts:
@@ -176,7 +178,12 @@ class TableReader:
             _board(walls, pawns),
             confidence / (2 + len(doubts)) if doubts else confidence,
             tuple(dict.fromkeys(doubt.place for doubt in doubts if doubt.place)),
-            _sketch=Sketch(self.pose, self._shrink, partial(_outlines_mm, walls, pawns)),
+            _sketch=Sketch(
+                self.pose,
+                self._shrink,
+                partial(_outlines_mm, walls, pawns),
+                cache(lambda: tuple(measure(self.pose, kinds, pawns, walls))),
+            ),
         )
 
 
@@ -194,7 +201,7 @@ def _board(walls: list[WallFit], pawns: Pawns) -> Board:
     return Board(
         pawns[RED].square if RED in pawns else None,
         pawns[BLUE].square if BLUE in pawns else None,
-        {WALLS[fit.place]: _NAMES[fit.colour] for fit in walls if fit.on_board},
+        {WALLS[fit.place]: NAMES[fit.colour] for fit in walls if fit.on_board},
         frozenset(slot.index for slot in slots if slot.colour is Colour.RED),
         frozenset(slot.index for slot in slots if slot.colour is Colour.BLUE),
     )
@@ -202,6 +209,6 @@ def _board(walls: list[WallFit], pawns: Pawns) -> Board:
 
 def _outlines_mm(walls: list[WallFit], pawns: Pawns) -> Iterator[tuple[str, str, Floats]]:
     for colour, pawn in pawns.items():
-        yield str(pawn.square), _NAMES[colour], to_mm(pawn.outline)
+        yield str(pawn.square), NAMES[colour], to_mm(pawn.outline)
     for fit in walls:
-        yield str(PLACES[fit.place]), _NAMES[fit.colour], to_mm(fit.outline[:, 0] / 16)
+        yield str(PLACES[fit.place]), NAMES[fit.colour], to_mm(fit.outline[:, 0] / 16)

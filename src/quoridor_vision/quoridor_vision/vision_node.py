@@ -7,12 +7,12 @@ from typing import Any
 
 import cv2
 from geometry_msgs.msg import PoseStamped
-from quoridor_interfaces.msg import BoardObservation, Clearance, MachineStatus
+from quoridor_interfaces.msg import BoardObservation, Clearance, MachineStatus, Placements
 from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 
 from quoridor_core import QuoridorError
 from quoridor_core.hazards import UNWATCHED, Hazard
-from quoridor_ros.convert import board_to_message, stamp_to_s
+from quoridor_ros.convert import board_to_message, placements_to_message, stamp_to_s
 from quoridor_ros.frame_feed import FrameFeed
 from quoridor_ros.node import Health, RobotNode
 from quoridor_ros.qos import EVENTS, IMAGE_PUBLISHER, IMAGE_SUBSCRIBER, LATCHED_QUEUE
@@ -30,6 +30,7 @@ from quoridor_vision.stream import StreamReader
 
 _SILENCE_S = 2.0
 _DEBUG_PERIOD_S = 0.19
+_PLACEMENTS_PERIOD_S = 1.0
 _FAULTS = (Hazard.DARK, Hazard.GLARE, Hazard.LATE, Hazard.FROZEN, Hazard.NO_LOOKS)
 
 
@@ -40,6 +41,9 @@ class VisionNode(RobotNode[VisionSettings]):
         self._observations = self.create_publisher(BoardObservation, "board/observation", EVENTS)
         self._verdicts = self.create_publisher(Clearance, "workspace/clear", EVENTS)
         self.create_subscription(MachineStatus, "machine/status", self._on_status, LATCHED_QUEUE)
+        self._placements = self.create_publisher(Placements, "board/placements", EVENTS)
+        self._measured: Placements | None = None  # Of the scene that is standing still.
+        self._placements_due_s = 0.0
         self._poses = self.create_publisher(PoseStamped, "camera/pose", EVENTS)
         self._debug = self.create_publisher(Image, "board/debug_image", IMAGE_PUBLISHER)
         kind, topic = Image, "camera/image_raw"
@@ -119,6 +123,7 @@ class VisionNode(RobotNode[VisionSettings]):
         # The verdict goes first: the gantry may be waiting for it.
         verdict = Clearance(header=header, clear=reading.clear, reason=str(reading.reason))
         self._verdicts.publish(verdict)
+        self._publish_placements(reading, header)  # Before anything is decided on this frame.
         observation = BoardObservation(
             header=header,
             status=reading.status.value,
@@ -129,6 +134,18 @@ class VisionNode(RobotNode[VisionSettings]):
             doubts=list(reading.doubts),
         )
         self._observations.publish(observation)
+
+    def _publish_placements(self, reading: Reading, header: Any) -> None:
+        """Each still scene is measured once. A message with no pieces says that it has ended."""
+        if not (reading.still and reading.status is Status.OK):
+            if self._measured:
+                self._placements.publish(Placements(header=header))
+            self._measured, self._placements_due_s = None, 0.0
+        elif self._heard_s >= self._placements_due_s and self._placements.get_subscription_count():
+            self._measured = self._measured or placements_to_message(reading.placements)
+            self._measured.header = header
+            self._placements.publish(self._measured)
+            self._placements_due_s = self._heard_s + _PLACEMENTS_PERIOD_S
 
     def _check_silence(self) -> None:
         if time.monotonic() - self._heard_s > _SILENCE_S:

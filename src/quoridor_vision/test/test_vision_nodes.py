@@ -12,7 +12,7 @@ import pytest
 import rclpy
 from diagnostic_msgs.msg import DiagnosticArray
 from geometry_msgs.msg import PoseStamped
-from quoridor_interfaces.msg import BoardObservation, Clearance
+from quoridor_interfaces.msg import BoardObservation, Clearance, Placements
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.parameter import Parameter
 from sensor_msgs.msg import CameraInfo, Image
@@ -78,15 +78,19 @@ def said(diagnostics, words):
 def test_a_photo_goes_from_the_camera_to_a_still_observation(graph, photos):
     observations = graph.listen(BoardObservation, "board/observation")
     poses = graph.listen(PoseStamped, "camera/pose")
+    placements = graph.listen(Placements, "board/placements")
     graph.start(VisionNode, transport="compressed")
     graph.start(CameraNode, device=str(photos / "small_top_markers.jpg"))
-    graph.until(lambda: observations and observations[-1].still and poses)
+    graph.until(lambda: observations and observations[-1].still and poses and placements)
     assert (poses[0].header.frame_id, 0.3 < poses[0].pose.position.z < 0.8) == ("board", True)
     seen = observations[-1]
     assert not observations[0].still
     assert (seen.status, seen.board.red, seen.board.blue) == ("ok", "i8", "f9")
     assert {(w.place, w.colour) for w in seen.board.walls} == {("a8v", "red"), ("g1h", "blue")}
     assert list(seen.board.red_rack) == [2, 3, 5, 6, 7, 8, 9]
+    pawn = next(piece for piece in placements[0].pieces if piece.place == "i8")
+    assert (pawn.x_mm, pawn.y_mm) == pytest.approx((252, 222), abs=6)
+    assert (pawn.colour, 0.3 < pawn.sigma_mm < 1.5) == ("red", True)
 
 
 def test_every_frame_is_answered_with_its_own_stamp_even_a_malformed_one(graph):

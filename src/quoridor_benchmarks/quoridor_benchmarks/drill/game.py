@@ -15,7 +15,7 @@ from quoridor_game import commands, events
 from quoridor_game.journal.entries import Entry, NewGame
 from quoridor_game.referee import Referee
 from quoridor_game.wording.announcer import Announcer
-from quoridor_sim.faults import FAULTS
+from quoridor_sim.faults import FAULTS, SLIPS
 from quoridor_sim.scene import Piece
 from quoridor_sim.session import Session
 from quoridor_sim.surroundings import Heard
@@ -25,6 +25,7 @@ _STEP_S, _STEP_IN_MOTION_S = 0.15, 0.75
 _RESTART_S = 1.0
 _HAND_SEEN_S = 1.2
 _STUCK_S = 300.0
+DRILLED = tuple(fault for fault in FAULTS if fault not in SLIPS)
 
 
 class Drill:
@@ -47,7 +48,7 @@ class Drill:
         self._machine.opens_at_once = open_day
         self._camera = DrillCamera(self._table, self._machine, knows_gantry=rng.random() < 0.5)
         self._session = Session(
-            self._table, self, "visitors" if open_day else "random", seed, FAULTS
+            self._table, self, "visitors" if open_day else "random", seed, DRILLED
         )
         self._now_s = self._referee_back_s = self._solver_back_s = self._hand_came_s = 0.0
         self._referee: Referee | None = None
@@ -242,6 +243,9 @@ class Drill:
         machine = self._machine
         machine.to_drop, machine.to_miss = machine.to_drop or drop, machine.to_miss or not drop
         return lambda: not (machine.to_drop if drop else machine.to_miss)
+
+    def slip(self, x_steps: int, y_steps: int, in_travel: bool) -> bool:
+        return False  # This machine has no belts.
 
     def plug_camera(self, plugged: bool) -> None:
         self._fault(f"camera plugged: {plugged}")

@@ -12,7 +12,7 @@ from quoridor_benchmarks.vision.retouch import CHANGES, COVERS, covered
 from quoridor_core import SQUARES, Board, QuoridorError, geometry
 from quoridor_sim.random_tables import MISHAPS, random_board, stand
 from quoridor_sim.render import Renderer, View, random_light, random_view
-from quoridor_sim.scene import GantryPose
+from quoridor_sim.scene import GantryPose, Piece
 from quoridor_vision import PictureError, Status, load_picture, read_board
 from quoridor_vision.arrays import Image
 from quoridor_vision.pose.board_pose import NoBoardError
@@ -26,6 +26,7 @@ class Trial:
     name: str
     image: Image
     truth: Board | None  # None: anything but ok is right
+    pieces: tuple[Piece, ...] = ()  # as they really stand, where that is known
 
 
 @dataclass
@@ -68,7 +69,7 @@ def rendered(seed: int, spoiler: str | None = None) -> Trial:
         x_mm, y_mm = geometry.centre(rng.choice(SQUARES))
         at, right, up = view.project(np.array([x_mm, y_mm, 0]) + np.eye(3, k=-1))
         image = covered(image, spoiler, at, np.sqrt(abs(np.linalg.det([right - at, up - at]))), rng)
-    return Trial(f"seed {seed}", image, None if spoiler else board)
+    return Trial(f"seed {seed}", image, None if spoiler else board, scene.pieces)
 
 
 def _sees_past_the_gantry(view: View) -> bool:

@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
-from quoridor_core import Place, geometry
+from quoridor_core import geometry
 from quoridor_driver.framed import frames
 from quoridor_driver.framed.channel import RESEND_S, Channel, Command, Terms
 from quoridor_driver.framed.firmware_errors import BUTTON_STOPS, STOP_COMMAND, firmware_error
@@ -79,7 +79,7 @@ class FramedSession(Session):
         self._stops: list[Request] = []
         self._doubt: _Doubt | None = None
         self._resume: Command | None = None
-        self._left_low = False
+        self._left_low = self._place_in_doubt = False
         self._ticked_s = 0.0
         if settings.hand_guard in ("auto", "pause") and version != _FIRST_VERSION:
             self._channel.send("GUARD", self._on_guard)  # The answer tells, if the banner was lost.
@@ -88,7 +88,7 @@ class FramedSession(Session):
     def status(self) -> Status:
         report = self._report
         state = _STATES.get(report.state, State.CONNECTING)
-        if state is State.IDLE and self._stranded:
+        if state is State.IDLE and (self._stranded or self._place_in_doubt):
             state = State.UNHOMED
         if self._stops:
             state = State.STOPPED
@@ -126,6 +126,13 @@ class FramedSession(Session):
     @property
     def busy(self) -> bool:
         return self._report.busy or not self._channel.idle or not self._configured
+
+    def doubt_place(self) -> None:
+        self._place_in_doubt = not self.moves_quickly
+
+    @property
+    def moves_quickly(self) -> bool:
+        return self.settings.quick_moves and self._version not in ("", _FIRST_VERSION)
 
     @property
     def button_stop(self) -> str | None:
@@ -167,15 +174,19 @@ class FramedSession(Session):
         return self.move_all([goal])
 
     def move_all(self, goals: Sequence[Goal]) -> Request:
-        manners = ["stay"] * (len(goals) - 1) + ["quick"]
-        if not self.settings.quick_moves or self._version in ("", _FIRST_VERSION):
-            manners = [""] * len(goals)
-        moves = (f"MOVE {g.piece} {self._pose(g.source)} {self._pose(g.target)}" for g in goals)
-        return self._start(*(f"{m} {how}".strip() for m, how in zip(moves, manners, strict=True)))
-
-    def _pose(self, place: Place) -> str:
-        point = self._reachable(str(place), *self.settings.to_steps(*geometry.centre(place)))
-        return f"{point} {'v' if geometry.angle_deg(place) else 'h'}"
+        moves, before = [], self.settings.to_mm(self._report.x_steps, self._report.y_steps)
+        for index, goal in enumerate(goals, start=1):
+            words = ["MOVE", goal.piece]
+            for place, pose in zip((goal.source, goal.target), goal.poses, strict=True):
+                if not self.settings.reaches(place):
+                    raise self._out_of_reach(str(place), *geometry.centre(place))
+                to = geometry.Point(pose.x_mm, pose.y_mm)
+                words += [*map(str, self.settings.steps_for(to, before)), "hv"[pose.vertical]]
+                before = to
+            if self.moves_quickly:
+                words.append("quick" if index == len(goals) else "stay")
+            moves.append(" ".join(words))
+        return self._start(*moves)
 
     def jog(self, x_mm: float, y_mm: float, relative: bool) -> Request:
         if not (abs(x_mm) < 1e6 and abs(y_mm) < 1e6):
@@ -186,7 +197,9 @@ class FramedSession(Session):
             y += self._report.y_steps - self.settings.y_offset_steps
         if self.status.state is State.UNHOMED:
             raise DriverError(Code.NOT_HOMED, _ADVICE[State.UNHOMED])
-        return self._start(f"JOG {self._reachable('That point', x, y)}")
+        if self.settings.within_limits(x, y) != (x, y):
+            raise self._out_of_reach("That point", *self.settings.to_mm(x, y))
+        return self._start(f"JOG {x} {y}")
 
     def servo(self, name: str, angle: int) -> Request:
         if name not in _SERVOS or not 0 <= angle <= 180:
@@ -207,6 +220,7 @@ class FramedSession(Session):
         def on_answer(error: int) -> None:
             del self._homes[request]
             self._left_low &= bool(error)
+            self._place_in_doubt &= bool(error)
             self._settle(request, error, "homing")
             request.finish()
 
@@ -285,15 +299,12 @@ class FramedSession(Session):
     def _under_way(self) -> dict[Request, Command]:
         return self._homes | ({self._job.request: self._job.command} if self._job else {})
 
-    def _reachable(self, name: str, x: int, y: int) -> str:
-        s = self.settings
-        if not (s.rest_steps <= -x <= s.x_travel_steps and s.rest_steps <= y <= s.y_travel_steps):
-            raise DriverError(
-                Code.BAD_GOAL,
-                f"{name} is out of the gripper's reach: ({x}, {y}) steps is beyond rest_steps, "
-                "x_travel_steps or y_travel_steps.",
-            )
-        return f"{x} {y}"
+    def _out_of_reach(self, name: str, x_mm: float, y_mm: float) -> DriverError:
+        return DriverError(
+            Code.BAD_GOAL,
+            f"{name} is out of the gripper's reach: {self.settings.to_steps(x_mm, y_mm)} steps is "
+            "beyond rest_steps, x_travel_steps or y_travel_steps.",
+        )
 
     def _require_idle(self) -> None:
         if self._job or self._report.busy or self._homes or self._stops:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 
+from quoridor_core import NotationError, Place, RackSlot, parse_place
 from quoridor_game.commands import Command, Note
 from quoridor_game.events import CarryEnded
 from quoridor_game.journal.entries import Attempt
@@ -11,6 +13,7 @@ from quoridor_game.journal.match import Match
 
 # A driver that refuses what the referee thinks safe is not asked again at every frame.
 _RETRY_S = 1.0
+_CENTRING_S = 20.0  # How long a request to centre a piece stands, if nobody touches the table.
 
 
 class Attempts:
@@ -22,6 +25,8 @@ class Attempts:
         self.ran = bool(match.attempts)  # The gantry may have changed the table.
         self.unchecked = self.ran  # The table has not been judged since the last try.
         self.error = ""  # The driver's, about the last.
+        self.off_centre: list[Place] = []  # The piece at fault, for each try that was refused so.
+        self._asks_until_s = 0.0
 
     def missed(self, match: Match) -> tuple[Attempt, ...]:
         """Those that had their chance: a try that was refused, lost or stopped had none."""
@@ -32,6 +37,13 @@ class Attempts:
         """The driver's reason, while it is too soon to ask again."""
         recent = self._called_off_s is not None and abs(now_s - self._called_off_s) < _RETRY_S
         return (self.error or "The driver is not ready.") if recent else ""
+
+    def to_centre(self, now_s: float) -> Place | None:
+        """The piece that the person is asked to centre before the next try."""
+        return self.off_centre[-1] if 0 < self._asks_until_s - now_s <= _CENTRING_S else None
+
+    def table_stirs(self) -> None:
+        self._asks_until_s = 0.0
 
     def begin(self, match: Match, attempt: Attempt) -> list[Command]:
         """An entry that had no chance is used again, so a slow disk cannot delay every try."""
@@ -47,6 +59,10 @@ class Attempts:
 
     def ended(self, match: Match, result: CarryEnded, now_s: float) -> None:
         self.error = result.error
+        with suppress(NotationError):
+            self.off_centre.append(place := parse_place(result.off_centre))
+            # For a rack's wall, the next try takes another.
+            self._asks_until_s = 0.0 if isinstance(place, RackSlot) else now_s + _CENTRING_S
         if result.called_off:
             self._called_off_s = now_s
         else:

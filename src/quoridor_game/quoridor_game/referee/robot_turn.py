@@ -17,6 +17,7 @@ from quoridor_game.referee.attempts import Attempts
 from quoridor_game.referee.sight import WORK_PATIENCE_S
 from quoridor_game.referee.situation import Situation
 from quoridor_game.wording.explain import guidance, my_move
+from quoridor_game.wording.hazards import centre_it
 from quoridor_game.wording.prompt import Needs, Phase, Prompt, ask, tell
 from quoridor_game.wording.sentence import Sentence, Voice, say
 
@@ -59,6 +60,8 @@ class RobotTurn:
     def step(self, now: Situation) -> list[Command]:
         if (plan := now.match.plan) is None:
             return self._think(now)
+        if now.sight.stirs:
+            self.attempts.table_stirs()
         if now.gantry.at_work:
             self._request = None
             if now.gantry.report.state == Machine.MOVING:
@@ -122,6 +125,8 @@ class RobotTurn:
 
     def _delay(self, now: Situation, plan: Move) -> Prompt | None:
         """Why a gantry that is ready may not start yet."""
+        if place := self.attempts.to_centre(now.time_s):
+            return centre_it(place, is_red=place == now.match.game.position.red)
         if refusal := self.attempts.refusal(now.time_s):
             return tell(say("I will try my move again.", Voice.SILENT), detail=refusal).marking(
                 plan
@@ -146,7 +151,10 @@ class RobotTurn:
             return say("I lost hold of my piece, or it is still in the gripper.")
         if not board.same_places(match.board):
             return say("My move went wrong.")
-        if len(self.attempts.missed(match)) >= now.settings.grip_attempts:
+        if (
+            max(len(self.attempts.missed(match)), len(self.attempts.off_centre))
+            >= now.settings.grip_attempts
+        ):
             return say("I cannot make my move.")
         return None if source else say("I see no wall in my rack.")
 
@@ -155,6 +163,7 @@ class RobotTurn:
         if isinstance(plan, Square):
             return match.game.position.red
         target, missed = geometry.centre(plan), [a.source for a in self.attempts.missed(match)]
+        missed += self.attempts.off_centre
         return min(
             (RackSlot(ROBOT, index) for index in sorted(board.red_rack)),
             key=lambda slot: (missed.count(slot), math.dist(geometry.centre(slot), target)),

@@ -78,6 +78,6 @@ class Tidier:
         return [Tidy(tuple(carries))]
 
     def ended(self, result: CarryEnded, now_s: float) -> None:
-        self._tries.update([] if result.called_off else self._last)
+        self._tries.update([] if result.called_off and not result.off_centre else self._last)
         self._last = []
         self._from_s = max(self._from_s, now_s + _RETRY_S) if result.error else self._from_s

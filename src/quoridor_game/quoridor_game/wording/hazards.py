@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import replace
 
-from quoridor_core import NotationError, parse_place
+from quoridor_core import NotationError, Place, Square, parse_place
 from quoridor_core.hazards import NO_PAUSE, Flaw, Hazard
 from quoridor_game.wording.prompt import Needs, Prompt, ask, fix
 from quoridor_game.wording.sentence import Sentence, say
@@ -90,6 +90,11 @@ def doubt(message: str, marks: tuple[str, ...]) -> Prompt:
     with suppress(NotationError, ValueError):
         words = _flaw(Flaw(opening), parse_place(place))
     return fix(words, detail=message).marking(*marks)
+
+
+def centre_it(place: Place, is_red: bool) -> Prompt:
+    pawn = Flaw.RED_BETWEEN if is_red else Flaw.BLUE_BETWEEN
+    return fix(_flaw(pawn if isinstance(place, Square) else Flaw.WALL_ASKEW, place)).marking(place)
 
 
 def _flaw(flaw: Flaw, place: object) -> Sentence:

@@ -9,7 +9,7 @@ from quoridor_sim.machines.rig import Rig, emulator_problem
 
 KINDS = ("original", "framed", "emulated")
 
-__all__ = ["KINDS", "Build", "Machine", "emulator_problem", "make_machine"]
+__all__ = ["KINDS", "Build", "FramedMachine", "Machine", "emulator_problem", "make_machine"]
 
 
 def make_machine(kind: str, gripper: Gripper, build: Build | None = None) -> Machine:

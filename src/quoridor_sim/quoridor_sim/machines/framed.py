@@ -13,13 +13,14 @@ _LONGEST_PAUSE_S = 0.8
 _HEARTBEAT_DUE_S = 0.6
 _STATUS_FLAGS = re.compile(rb" STATUS [^:]*:([a-z]*)\*")
 _AT_REST_STEPS = 60
+_STEP_GAP_NS = 3_000_000
 
 
 class FramedMachine:
     def __init__(self, rig: Rig, mechanics: Mechanics) -> None:
         self.rig = rig
         self.moves_received = 0
-        self._mechanics = mechanics
+        self.mechanics = mechanics
         self._host_spoke_s = -math.inf
         self.reset()
 
@@ -63,12 +64,20 @@ class FramedMachine:
     def set_button(self, pressed: bool) -> None:
         self.rig.set_inputs(button=pressed)
 
+    def slip(self, x_steps: int, y_steps: int, in_travel: bool) -> bool:
+        """The carriage gains that on its motors, if it is travelling or resting as asked."""
+        pins = self.rig.readings
+        if (pins.time_ns - pins.last_step_ns < _STEP_GAP_NS) if in_travel else not self.moving:
+            self.rig.push(pins.x + x_steps, pins.y + y_steps)
+            return True
+        return False
+
     def advance(self, dt_s: float) -> None:
         rig = self.rig
         end_s = rig.time_s + dt_s
         while (left_s := end_s - (before_s := rig.time_s)) > 1e-8:
-            rig.advance(left_s if self._mechanics.settled else min(left_s, STRIDE_S), STRIDE_S)
-            self._mechanics.follow(
+            rig.advance(left_s if self.mechanics.settled else min(left_s, STRIDE_S), STRIDE_S)
+            self.mechanics.follow(
                 rig.time_s - before_s, rig.readings.x, rig.readings.y, rig.servos()
             )
 

@@ -1,5 +1,6 @@
 """Belts and servos: from steps and servo commands to where the gripper really is."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -17,7 +18,8 @@ class Build:
     """How this machine differs from the nominal one.
 
     Sent to (x, y) by the default settings, its gripper goes to
-    (scale_x * x + skew * y + offset_x_mm, scale_y * y + offset_y_mm).
+    (scale_x * x + skew * y + offset_x_mm, scale_y * y + skew_y * x + offset_y_mm),
+    less half the backlash in the direction in which it last went.
     """
 
     offset_x_mm: float = 0.0
@@ -25,6 +27,8 @@ class Build:
     scale_x: float = 1.0
     scale_y: float = 1.0
     skew: float = 0.0
+    skew_y: float = 0.0
+    backlash_mm: float = 0.0
     # The wiring, which the simulated original ignores.
     servo_pins: tuple[int, int, int] = (11, 6, 5)  # Of the lift, gripper and rotation.
     x_reversed: bool = False
@@ -36,7 +40,8 @@ class Build:
 class Mechanics:
     def __init__(self, gripper: Gripper, build: Build) -> None:
         self._gripper = gripper
-        self._build = build
+        self.build = build
+        self._carriage_mm = [-math.inf, -math.inf]
         self._servos = [130.0, 130.0, 0.0]
         self._last: tuple[float, ...] = ()
         self.settled = True
@@ -59,11 +64,16 @@ class Mechanics:
         if now == self._last:
             return
         self._last = now
-        x_mm = (ORIGIN_STEPS[0] - x_steps) / STEPS_PER_MM
-        y_mm = (y_steps - ORIGIN_STEPS[1]) / STEPS_PER_MM
-        build = self._build
+        build, play_mm = self.build, self.build.backlash_mm / 2
+        belts_mm = [
+            n / STEPS_PER_MM for n in (ORIGIN_STEPS[0] - x_steps, y_steps - ORIGIN_STEPS[1])
+        ]
+        x_mm, y_mm = self._carriage_mm = [
+            min(max(carriage, belt - play_mm), belt + play_mm)
+            for carriage, belt in zip(self._carriage_mm, belts_mm, strict=True)
+        ]
         self._gripper.update(
             build.scale_x * x_mm + build.skew * y_mm + build.offset_x_mm,
-            build.scale_y * y_mm + build.offset_y_mm,
+            build.scale_y * y_mm + build.skew_y * x_mm + build.offset_y_mm,
             *self._servos,
         )

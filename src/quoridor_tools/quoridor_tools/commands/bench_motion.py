@@ -9,7 +9,7 @@ import json
 from statistics import mean
 from typing import Any
 
-from quoridor_benchmarks.motion import MOVES, ORIGINAL_MS, time_moves
+from quoridor_benchmarks.motion import MOVES, ORIGINAL_MS, least_ms, time_moves
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,6 +23,7 @@ def run(args: argparse.Namespace) -> int:
         "peak_steps_s": round(timings.peak_steps_s, 1),
         "peak_servo_units_s": round(timings.peak_servo_units_s, 1),
         "original_mean_ms": round(mean(ORIGINAL_MS), 1),
+        "least_mean_ms": round(mean(least_ms(*move) for move in MOVES), 1),
         "rehoming_ms": round(timings.rehoming_ms, 1),
     }
     moves: list[dict[str, Any]] = [
@@ -41,6 +42,7 @@ def run(args: argparse.Namespace) -> int:
     print(
         f"\nThat is {timings.mean_ms / mean(ORIGINAL_MS):.1%} of the original's time, at up to "
         f"{timings.peak_steps_s:.0f} steps/s and {timings.peak_servo_units_s:.1f} servo units/s.\n"
+        f"Those speeds allow no less than {summary['least_mean_ms']:.0f} ms.\n"
         f"After the idle motors have been released, homing adds {timings.rehoming_ms:.0f} ms."
     )
     return 0

@@ -4,9 +4,10 @@ The previous file is kept beside the new one. Exits 1 if a step did not pass.
 """
 
 import argparse
+import json
 import shlex
 import sys
-from contextlib import closing, suppress
+from contextlib import closing, nullcontext, redirect_stdout, suppress
 from pathlib import Path
 
 import yaml
@@ -27,6 +28,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--camera", default="", metavar="PATH", help="use this camera, or topic, without asking")
     add("--port", default="", metavar="DEVICE", help="use this serial port without asking")
     add("--params", type=Path, metavar="FILE", help="the file to save (the robot's own)")
+    add("--auto", action="store_true", help="calibrate by camera, in place of your eye")
+    add("--json", action="store_true", help="with --sim: print only the result, as JSON")
     add("--sim", action="store_true", help="watch a simulated operator set up the simulated table")
     add("--machine", choices=("original", "framed", "emulated"), help="with --sim (framed)")
     add(
@@ -41,8 +44,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.sim and (args.camera or args.port):
         raise QuoridorError("--sim has its own camera and port.")
-    if not args.sim and (args.machine or args.table):
-        raise QuoridorError("--machine and --table go with --sim.")
+    if not args.sim and (args.machine or args.table or args.json):
+        raise QuoridorError("--json, --machine and --table go with --sim.")
     return _simulated(args) if args.sim else _real(args)
 
 
@@ -51,7 +54,7 @@ def _real(args: argparse.Namespace) -> int:
     with closing(RealBench()) as bench:
         wizard = Wizard(bench, saved, args.camera, args.port)
         try:
-            passed = wizard.run()
+            passed = wizard.run(args.auto)
             _save(wizard, saved, passed)
         except EOFError:
             raise QuoridorError("the answers ran out, so nothing was saved.") from None
@@ -79,14 +82,19 @@ def _simulated(args: argparse.Namespace) -> int:
     saved = _open(path, args.bringup)
     if saved.given("driver").get("port") or saved.given("camera").get("device"):
         raise QuoridorError(f"{path} names a real port or camera: name another file for --sim.")
-    with closing(SimulatedBench(table)) as bench:
+    talk = redirect_stdout(sys.stderr) if args.json else nullcontext()
+    with closing(SimulatedBench(table)) as bench, talk:
         wizard = Wizard(bench, saved)
-        passed = wizard.run()
+        passed = wizard.run(args.auto)
         wizard.found["camera"].clear()
         wizard.found["driver"].pop("port", None)
         _save(wizard, saved, passed)
         worst_mm = bench.worst_error_mm(wizard.gantry.settings)
-    if passed:
+    if args.json:
+        result = {"passed": passed, "error_mm": round(worst_mm, 2)}
+        result |= {"machine_s": round(bench.machine_s, 1)}
+        print(json.dumps({**result, "collisions": bench.gripper.collisions}))
+    elif passed:
         say(f"By the simulator's own measure, the gripper is within {worst_mm:.2f} mm everywhere.")
         play = ["./quoridor", "sim", "--params", str(path)]
         play += ["--machine", args.machine] if args.machine else []

@@ -14,6 +14,7 @@ from quoridor_vision.pose.top_view import CELLS, board_zone
 # A pixel's kind is a set of these bits.
 RED, BLUE, OTHER = 1, 2, 4
 PIECE = RED | BLUE | OTHER
+NAMES = {RED: "red", BLUE: "blue", OTHER: "other"}
 BARE = 8  # plainly no part of a piece, not even a face that mirrors the tiles
 STAINED = 16  # on the board, too colourful for a tile; beside it, not the table's colour
 UNSEEN = 32

@@ -166,11 +166,7 @@ class PawnFinder:
 
     def _shape(self, place: Square) -> _Shape:
         if place not in self._shapes:
-            foot_mm, knob_mm = np.array(geometry.centre(place)), geometry.PAWN_KNOB_MM / 2
-            knob = self._pose.flatten(
-                foot_mm + _CIRCLE * knob_mm, geometry.PAWN_HEIGHT_MM - knob_mm
-            )
-            points = np.vstack([_CIRCLE * geometry.PAWN_BASE_MM / 2, knob - foot_mm]) / MM_PER_PX
+            points = pawn_outline_mm(self._pose, np.array(geometry.centre(place))) / MM_PER_PX
             hull = cv2.convexHull(points.astype(np.float32))[:, 0]
             outline = np.rint(hull).astype(np.int32)
             foot = _MARGIN_PX - outline.min(axis=0)
@@ -179,6 +175,14 @@ class PawnFinder:
             mask = (shrunk(fine, 4) > 160).view(np.uint8)
             self._shapes[place] = _Shape(outline, mask, mask.astype(np.float32), foot)
         return self._shapes[place]
+
+
+def pawn_outline_mm(pose: BoardPose, foot_mm: Floats, parallax: float = 1.0) -> Floats:
+    """Points round its base and its knob as they appear, about its foot."""
+    knob_mm = geometry.PAWN_KNOB_MM / 2
+    height_mm = parallax * (geometry.PAWN_HEIGHT_MM - knob_mm)
+    knob = pose.flatten(foot_mm + _CIRCLE * knob_mm, height_mm)
+    return np.vstack([_CIRCLE * geometry.PAWN_BASE_MM / 2, knob - foot_mm])
 
 
 def footprints(pawns: Iterable[PawnFit]) -> Image:

@@ -66,6 +66,7 @@ class WallFit:
     top_seen: float  # the share of its top that is in some piece's colour
     score: float
     engulfed: bool  # its colour goes on past both its sides
+    slide_mm: float  # along its groove, towards higher x or y
     outline: Ints  # its silhouette in the top view, in sixteenths of a pixel
 
     @property
@@ -141,7 +142,16 @@ class WallFitter:
         good = places[fits & (scores > _SURE_SCORE)]
         fits &= (scores > _RIVAL_SCORE) | ~CLASHING[good].any(axis=0)[places]
         engulfed = own[:, 4:-4, 9:20].sum(axis=(1, 2), dtype=np.uint8) > _ENGULFED_SHARE * 17 * 11
-        columns = places, colours, _LEANS_MM[leans], adrift, seen, scores, engulfed
+        columns = (
+            places,
+            colours,
+            _LEANS_MM[leans],
+            adrift,
+            seen,
+            scores,
+            engulfed,
+            _SLIDES_MM[slides],
+        )
         moved = np.array([np.ones(len(places)), _LEANS_MM[leans], _SLIDES_MM[slides]]).T[fits, None]
         corners = np.rint(moved @ self._corners[places[fits]]).astype(np.int32)
         outlines = [cv2.convexHull(points) for points in corners.reshape(-1, 10, 2)]

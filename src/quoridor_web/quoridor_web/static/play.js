@@ -28,6 +28,7 @@ let lastGame = null;
 let lastTable = null;
 const view = new BoardView(byId("board"));
 const hand = new Hand(view, () => showPlay(state));
+new ResizeObserver(fitInstruction).observe(byId("instruction").parentElement);
 
 // `next` is null while the robot cannot be reached. The last position then stays, dimmed.
 export function showPlay(next) {
@@ -70,10 +71,19 @@ function showInstruction(game) {
   const [tone, heading, instruction] = words(game);
   byId("say").dataset.tone = tone;
   setText(byId("heading"), heading);
-  byId("instruction").dataset.length = ["short", "long", "longest"][Math.min(2, Math.floor(instruction.length / 70))];
-  fill(byId("instruction"), instruction, () =>
+  const changed = fill(byId("instruction"), instruction, () =>
     instruction.split(/\b([a-i][1-9][hv]?)\b/).map((part, i) => (i % 2 ? html("b", {}, part) : part)),
   );
+  if (changed) fitInstruction();
+}
+
+// Its panel never grows, so a long instruction is set smaller. Past the smallest size it scrolls.
+function fitInstruction() {
+  const words = byId("instruction").parentElement;
+  for (const size of [1, 0.9, 0.8, 0.7, 0.62]) {
+    words.style.setProperty("--fit", size);
+    if (words.scrollHeight <= words.clientHeight) return;
+  }
 }
 
 function showTable(game) {

@@ -1,0 +1,203 @@
+"""Aiming by measured places, against our firmware and the simulated gripper."""
+
+import cmath
+import math
+from contextlib import closing
+from dataclasses import replace
+from itertools import pairwise
+
+import pytest
+
+from quoridor_core import Colour, geometry, parse_place
+from quoridor_core.geometry import Point
+from quoridor_core.placement import Placement
+from quoridor_driver.aiming.aimer import Aimer
+from quoridor_driver.goal import Goal
+from quoridor_driver.loopback import Loopback
+from quoridor_driver.settings import DriverSettings
+from quoridor_driver.status import Code, DriverError, State
+from quoridor_sim.gripper import Gripper
+from quoridor_sim.machines import Build, make_machine
+from quoridor_sim.scene import Kind, Piece
+from quoridor_sim.table import Table, place_of
+
+TO_AND_FRO = ["e1", "e2"] * 20
+
+
+class Robot(Loopback):
+    """Its camera is perfect."""
+
+    def __init__(self, kind="framed", build=None, **settings):
+        self.table, self.aimer = Table(), Aimer()
+        self.gripper = Gripper(self.table)
+        super().__init__(make_machine(kind, self.gripper, build), DriverSettings(**settings), 0.05)
+        self.get_ready()
+
+    def close(self):
+        self.machine.close()
+
+    def stand(self, name, x_mm=0.0, y_mm=0.0, colour="red", lean_deg=0.0):
+        place = parse_place(name)
+        self.table.put(Piece(Kind.PAWN if len(name) == 2 else Kind.WALL, colour, 0, 0), place)
+        self.table.remove(piece := self.table.at(place))
+        self.table.add(
+            replace(piece, x_mm=piece.x_mm + x_mm, y_mm=piece.y_mm + y_mm, lean_deg=lean_deg)
+        )
+
+    def look(self):
+        self.aimer.follow(self.now_s)
+        self.run(0.5)
+        seen = []
+        for piece in self.table.pieces:
+            lean_mm = geometry.WALL_PEAK_MM * math.sin(math.radians(piece.lean_deg))
+            lean_mm *= -1 if piece.angle_deg else 1
+            at = Point(piece.x_mm, piece.y_mm)
+            seen.append(Placement(place_of(piece), piece.colour, at, 0.5, lean_mm))
+        self.aimer.see(seen, self.now_s, self.driver.session)
+
+    def carry(self, source, target, look=True):
+        if not self.driver.status.armed:
+            self.press()
+        if look:
+            self.look()
+        goal = Goal.parse("pawn" if len(source) == 2 else "wall", source, target)
+        assert self.wait(self.aimer.move(self.driver.session, goal)).code is Code.NONE
+        if not (piece := self.table.at(goal.target)) or self.gripper.collisions:
+            return math.inf
+        self.look()
+        return math.dist((piece.x_mm, piece.y_mm), geometry.centre(goal.target))
+
+    def refusal(self, source, target):
+        with pytest.raises(DriverError) as caught:
+            self.carry(source, target)
+        assert caught.value.code is Code.OFF_CENTRE
+        return caught.value.message.split()[0]
+
+    def shift(self, x_mm, y_mm):
+        mechanics = self.machine.mechanics
+        mechanics.build = replace(mechanics.build, offset_x_mm=x_mm, offset_y_mm=y_mm)
+
+
+@pytest.fixture
+def robot():
+    with closing(Robot()) as robot:
+        yield robot
+
+
+def test_a_pawn_9_mm_out_in_any_direction_is_gripped_and_lands_in_the_middle(robot):
+    for eighth in range(8):
+        off = cmath.rect(9, eighth * math.tau / 8)
+        robot.stand("e5", off.real, off.imag)
+        assert robot.carry("e5", "e6") < 0.3
+
+
+def test_without_measured_places_the_same_pawn_is_missed(robot):
+    robot.stand("e5", 0, 9)
+    assert robot.carry("e5", "e6", look=False) == math.inf
+
+
+@pytest.mark.parametrize(
+    ("wall", "lean_deg"), [("e5h", -10), ("e4h", 10), ("e5v", 10), ("d5v", -10)]
+)
+def test_the_fingers_keep_clear_of_a_wall_that_leans_in(wall, lean_deg):
+    with closing(Robot()) as robot:
+        robot.stand("e5")
+        robot.stand(wall, lean_deg=lean_deg)
+        assert robot.carry("e5", "g5") < 0.3
+
+
+def test_a_gripper_that_does_not_look_hits_that_wall(robot):
+    robot.stand("e5")
+    robot.stand("e5h", lean_deg=-10)
+    robot.carry("e5", "g5", look=False)
+    assert "hit the red wall" in robot.gripper.collisions[0]
+
+
+def test_a_pawn_that_overhangs_the_groove_is_named_and_no_wall_is_brought(robot):
+    robot.stand("e5", 0, 7, "blue")
+    assert robot.refusal("red:0", "e5h") == "e5"
+    assert robot.machine.moves_received == 0
+    assert robot.carry("red:0", "e4h") < 1.2
+
+
+def test_a_wall_that_has_slid_in_its_rack_is_taken_by_its_middle(robot):
+    robot.table.remove(robot.table.at(parse_place("red:4")))
+    robot.stand("red:4", -6)
+    assert robot.carry("red:4", "d4v") < 1.2
+
+
+def test_the_original_firmware_asks_for_a_pawn_to_be_centred_and_stays_armed():
+    with closing(Robot("original")) as robot:
+        robot.stand("e1", 0, 5)
+        assert robot.refusal("e1", "e2") == "e1"
+        assert robot.driver.status.armed
+        robot.stand("e1", 1, 1)
+        assert robot.carry("e1", "e2") < 1.5
+
+
+def test_an_original_that_is_built_out_still_takes_the_pawn_from_where_it_put_it():
+    with closing(Robot("original", Build(offset_y_mm=3.8))) as robot:
+        assert [robot.carry(*pair) < 4 for pair in pairwise(TO_AND_FRO[:3])] == [True, True]
+
+
+def test_tidying_leaves_out_only_the_piece_that_it_cannot_grip(robot):
+    for slot in ("red:0", "red:1"):
+        robot.table.remove(robot.table.at(parse_place(slot)))
+    robot.stand("e5h")
+    robot.stand("b2v")
+    robot.stand("e5", 7, 4.5, "blue")
+    robot.look()
+    goals = Goal.parse_all(["e5h", "b2v"], ["red:0", "red:1"])
+    robot.wait(robot.aimer.move_all(robot.driver.session, goals))
+    assert ([*map(str, robot.table.board().walls)], robot.gripper.collisions) == (["e5h"], [])
+
+
+@pytest.mark.parametrize("slip", [(40, 0), (-40, 0), (0, 40), (0, -40)])
+def test_a_belt_that_slips_4_mm_between_moves_costs_no_wall(robot, slip):
+    robot.run(1)
+    assert robot.machine.slip(*slip, in_travel=False)
+    assert robot.carry("red:0", "d4v") < 0.3 and robot.carry("red:1", "f6h") < 0.3
+    assert robot.machine.rig.readings.stalled_steps == 0
+
+
+@pytest.mark.parametrize("slip", [(40, 0), (0, -40)])
+def test_a_slip_that_ends_the_way_home_on_a_switch_raises_no_alarm(robot, slip):
+    request = robot.start("wall", "red:0", "d4v")
+    robot.run_until(lambda: request.stage == "to_rest" and robot.machine.slip(*slip, True))
+    assert robot.wait(request).code is Code.NONE
+    pins = robot.machine.rig.readings
+    assert (pins.x, pins.y, pins.stalled_steps) == (-30, 30, 0)
+
+
+def test_a_firmware_that_does_not_touch_its_switches_is_homed_after_a_landing_far_out():
+    with closing(Robot(quick_moves=False)) as robot:
+        robot.run(1)
+        robot.machine.slip(0, 35, in_travel=False)
+        assert robot.carry("e1", "e2") > 3
+        assert robot.driver.status.state is State.UNHOMED
+        robot.get_ready()
+        assert robot.carry("e2", "e3") < 0.3
+        assert robot.aimer.trouble == ""
+
+
+def test_slow_drift_is_corrected_up_to_its_bound_and_is_named_beyond_it(robot):
+    moves = pairwise(TO_AND_FRO)
+    for step in range(1, 21):
+        robot.shift(0.12 * step, -0.1 * step)
+        assert robot.carry(*next(moves)) < 1.5
+    assert robot.aimer.trouble == ""
+    assert robot.carry("red:0", "b4v") < 1.5
+    robot.shift(2.4, -4.0)
+    for _ in range(10):
+        robot.carry(*next(moves))
+    assert "out along Y, and only 3 mm is corrected" in robot.aimer.trouble
+    assert robot.table.pawn(Colour.RED).y_mm == pytest.approx(12 - 1.0, abs=0.3)
+
+
+@pytest.mark.parametrize(("known_mm", "error_mm"), [(0.0, 1.0), (2.0, 0.0)])
+def test_backlash_is_made_up_for_from_either_side(known_mm, error_mm):
+    with closing(Robot(build=Build(backlash_mm=2.0), y_backlash_mm=known_mm)) as robot:
+        for source, target, side in (("e1", "e3", -1), ("e3", "e2", 1)):
+            robot.wait(robot.start("pawn", source, target))
+            off_mm = robot.table.pawn(Colour.RED).y_mm - geometry.centre(parse_place(target)).y_mm
+            assert off_mm == pytest.approx(side * error_mm, abs=0.25)
