@@ -1,8 +1,9 @@
-"""The Debian packages that the tests of the firmware, the voice and the page need."""
+"""The Debian packages that the tests of the firmware, the engine, the voice and the page need."""
 
 from __future__ import annotations
 
 import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -10,6 +11,7 @@ import sys
 from bootstrap.steps import run, say
 
 FIRMWARE = ("gcc-avr", "avr-libc", "arduino-core-avr", "libsimavr-dev", "libelf-dev", "avrdude")
+ARM = ("g++-aarch64-linux-gnu", "qemu-user") if platform.machine() == "x86_64" else ()
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 
 
@@ -17,7 +19,7 @@ def offer_test_packages() -> None:
     """Install what is missing, after asking unless CI is set. Tests skip by name without them."""
     if not shutil.which("apt-get"):
         return
-    missing = [name for name in (*FIRMWARE, "espeak-ng") if not _installed(name)]
+    missing = [name for name in (*FIRMWARE, *ARM, "espeak-ng") if not _installed(name)]
     if not any(map(shutil.which, BROWSERS)):
         missing.append("chromium")
     if not missing:

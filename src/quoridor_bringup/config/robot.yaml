@@ -7,7 +7,7 @@
 
 /**/referee:
   ros__parameters:
-    level: medium        # beginner, easy, greedy, medium, hard or max
+    level: medium        # beginner, easy, greedy, medium, hard, max or adaptive
     first: blue          # Who starts a new game: blue is the person, red the robot
     turn_end: button     # Or auto: a still, legal board ends the turn (our firmware only)
     auto_end_s: 1.0      # How long a legal board must stand to end a turn without a press
@@ -53,10 +53,11 @@
 
 /**/solver:
   ros__parameters:
-    level: medium      # The level for a goal that names none: beginner, easy, greedy, medium, hard or max
+    level: medium      # The level for a goal that names none: beginner, easy, greedy, medium, hard, max or adaptive
     time_limit_s: 2.0  # The time limit for a goal that gives none. Only max uses all of it
     memory_mb: 32      # The size of the search's table
     threads: 1         # Search threads at level max
+    ponder: false      # At level max, think on during the person's turn
 
 /**/driver:
   ros__parameters:

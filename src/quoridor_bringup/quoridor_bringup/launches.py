@@ -20,7 +20,11 @@ _VIEWS = (
     Argument("language", "en", "Of the instructions, the page and the voice: en, fr or de."),
 )
 _PLAY = (
-    Argument("level", "medium", "beginner, easy, greedy, medium, hard, max, or your own solver's."),
+    Argument(
+        "level",
+        "medium",
+        "beginner, easy, greedy, medium, hard, max, adaptive, or your own solver's.",
+    ),
     Argument("first", "blue", "Who starts: blue (the person) or red (the robot)."),
     Argument("turn_end", "button", "button, or auto for a still, legal board."),
     Argument("hand_guard", "auto", "For a hand during motion: pause, warn, off, or the strongest."),
@@ -87,6 +91,8 @@ def _player_of_games(
     choices = _choices(given, in_files)
     open_day = choices.get("open_day") in (True, "true")
     referee = parameters("referee", "level", "first", "turn_end", "seed", "data_dir") | choices
+    if open_day and "level" not in in_files("referee"):
+        referee.setdefault("level", "adaptive")
     nodes = [_vision(parameters("vision", transport="image_transport"))]
     if given.flag("start_solver"):
         nodes.append(Node("quoridor_solver", "solver_node", "solver"))

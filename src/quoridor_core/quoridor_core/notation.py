@@ -10,7 +10,7 @@ from quoridor_core.errors import NotationError
 
 SIZE = 9
 WALLS_EACH = 10
-LEVELS = ("beginner", "easy", "greedy", "medium", "hard", "max")
+LEVELS = ("beginner", "easy", "greedy", "medium", "hard", "adaptive", "max")
 _FILES = "abcdefghi"
 
 

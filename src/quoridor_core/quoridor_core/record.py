@@ -3,22 +3,27 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from quoridor_core.dialects import OTHERS, OURS, Dialect, dialect_named
 from quoridor_core.errors import QuoridorError, RecordError
 from quoridor_core.game import Game
-from quoridor_core.notation import parse_colour, quoted
+from quoridor_core.notation import Colour, parse_colour, quoted
 from quoridor_core.position import Position
 from quoridor_core.user_files import read_text
 
 FORMAT = 1
-NOTATION = "modern algebraic"
+NOTATION = OURS.name
 MAX_BYTES = 256 * 1024
 
 _GAME_TAGS = ("Format", "Notation", "First", "Position")
 _MAX_POSITION_CHARACTERS = 400  # Twenty walls take 40, and a position's reader is not linear.
+_Tags = Mapping[str, tuple[int, str]]  # Each value with its line, as for the words.
+_Words = Sequence[tuple[int, str]]
+_POSITION_ALONE = re.compile(r"\ufeff?\s*+((?:[a-z0-9\s]*+/){4}\s*+[12])\s*+", re.IGNORECASE)
 _FLAGS = re.IGNORECASE | re.MULTILINE | re.VERBOSE
 # Reading takes linear time. So whatever may be long is possessive, and whatever looks far ahead
 # either takes all that it saw or ends the reading with an error.
@@ -31,7 +36,7 @@ _TOKEN = re.compile(
     | \{{ [^}}]*+ \}} | \( [^)]*+ \) | (?:\#|//) [^\n]*+
     | (?P<unclosed> [{{(\[] )
     # A semicolon separates moves when moves follow it, and otherwise starts a comment.
-    | (?<=\S) ; (?= [ \t;"]{{0,40}}+ [a-z]? \d )
+    | (?<=\S) ; (?= [ \t;"]{{0,40}}+ [a-z]{{0,2}} \d )
     | (?P<semicolon> ; )
     | \n | [^\S\n]++ | [,|"'\u200b\ufeff]
     | (?:1-0|0-1|1/2-1/2|\*) (?!\S)
@@ -41,7 +46,7 @@ _TOKEN = re.compile(
     _FLAGS,
 )
 _ONLY_MOVES = re.compile(
-    r"(?: [ \t,;] | (?: [a-i][1-9][hv]?[!?]* | \d++[.):]* ) (?!\w) )*+ $", _FLAGS
+    r"(?: [ \t,;] | (?: [hv]?[a-i][1-9][hv]?[!?]* | \d++[.):]* ) (?!\w) )*+ $", _FLAGS
 )
 
 
@@ -82,6 +87,8 @@ class Record:
             raise RecordError(f"it is larger than {MAX_BYTES // 1024} KiB, the limit for a record.")
         tags: dict[str, tuple[int, str]] = {}
         words: list[tuple[int, str]] = []
+        if position := _POSITION_ALONE.fullmatch(text):
+            tags["Position"], text = (1, position[1]), ""
         for line, token in _tokens(text):
             if token["unclosed"]:
                 what = "tag" if token["unclosed"] == "[" else "comment"
@@ -95,14 +102,31 @@ class Record:
                 tags[name] = line, _unescaped(token["value"] or token["plain_value"] or "")
         if not tags and not words:
             raise RecordError("there is no game in it.")
-        game = Game(_start(tags))
-        for ply, (line, word) in enumerate(words):
-            try:
-                game.push(word)
-            except QuoridorError as error:
-                where = f"line {line}, move {ply // 2 + 1} ({game.position.to_move}, {word[:20]})"
-                raise RecordError(f"{where}: {error}") from None
+        dialect, start = _start(tags)
+        try:
+            game = _played(start, dialect, words)
+        except RecordError as error:
+            raise RecordError(" ".join([str(error), *_other_readings(tags, words)])) from None
         return Record(game, {n: value for n, (_, value) in tags.items() if n not in _GAME_TAGS})
+
+
+def _played(start: Position, dialect: Dialect, words: _Words) -> Game:
+    game = Game(start)
+    for ply, (line, word) in enumerate(words):
+        try:
+            game.push(dialect.to_ours(word))
+        except QuoridorError as error:
+            where = f"line {line}, move {ply // 2 + 1} ({game.position.to_move}, {word[:20]})"
+            raise RecordError(f"{where}: {error}") from None
+    return game
+
+
+def _other_readings(tags: _Tags, words: _Words) -> Iterator[str]:
+    for other in (OURS, *OTHERS):
+        with suppress(RecordError):
+            dialect, start = _start({**tags, "Notation": (0, other.name)})
+            _played(start, dialect, words)
+            yield f'It would be a legal game with the tag [Notation "{other.name}"].'
 
 
 def _tokens(text: str) -> Iterator[tuple[int, re.Match[str]]]:
@@ -129,8 +153,8 @@ def _unescaped(value: str) -> str:
     return value
 
 
-def _start(tags: Mapping[str, tuple[int, str]]) -> Position:
-    start = Position()
+def _start(tags: _Tags) -> tuple[Dialect, Position]:
+    dialect, start = OURS, Position()
     for name in ("Format", "Notation", "Position", "First"):
         if name not in tags:
             continue
@@ -138,19 +162,24 @@ def _start(tags: Mapping[str, tuple[int, str]]) -> Position:
         try:
             if name == "Format" and value.strip() != str(FORMAT):
                 raise RecordError(f"format {quoted(value)} is not one that this release reads.")
-            if name == "Notation" and re.findall(r"[a-z]+", value.lower()) != NOTATION.split():
-                raise RecordError(
-                    f"the notation is {quoted(value)}, and only '{NOTATION}' can be read: "
-                    "others name walls after another square."
-                )
-            if name == "Position" and len("".join(value.split())) > _MAX_POSITION_CHARACTERS:
-                raise RecordError(f"{quoted(value)} is too long for a position.")
-            if name == "Position":
-                start = Position.from_text(value)
-            elif name == "First" and "Position" not in tags:
+            if name == "Notation":
+                dialect = dialect_named(value)
+                start = Position(to_move=dialect.first or Colour.RED)
+            elif name == "Position":
+                start = _position(value, dialect)
+            elif name == "First" and "Position" not in tags and not dialect.first:
                 start = Position(to_move=parse_colour(value))
             elif name == "First" and parse_colour(value) != start.to_move:
-                raise RecordError(f"First is {value}, but Position has {start.to_move} to move.")
+                source = dialect.name if dialect.first else "Position"
+                raise RecordError(f"First is {value}, but {source} has {start.to_move} to move.")
         except QuoridorError as error:
             raise RecordError(f"line {line}: {error}") from None
-    return start
+    return dialect, start
+
+
+def _position(text: str, dialect: Dialect) -> Position:
+    if dialect is not OURS:
+        raise RecordError(f"a Position can be read only in '{NOTATION}', not in {dialect.name}.")
+    if len("".join(text.split())) > _MAX_POSITION_CHARACTERS:
+        raise RecordError(f"{quoted(text)} is too long for a position.")
+    return Position.from_text(text)

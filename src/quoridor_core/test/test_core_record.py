@@ -62,7 +62,7 @@ def test_a_game_from_an_adopted_position_keeps_its_start():
         ("e2 e8 i9h", "off the board"),
         ("e2;e8;e3x", "'e3x' is not a move"),
         ("e2 {never closed\ne8", "line 1: this comment is never closed"),
-        ('[Notation "glendenning"]\ne2', "line 1: the notation is 'glendenning'"),
+        ('[Notation "descriptive"]\ne2', "line 1: the notation is 'descriptive'"),
         ('[Format "2"]\ne2', "format '2'"),
         ('[First "green"]\ne2', "'green' is not a side"),
         ('[First "red"]\n[Position "/ / e1 e9 / 10 10 / 2"]', "Position has blue to move"),
@@ -107,3 +107,35 @@ def test_files_that_are_not_records_are_named(tmp_path):
         Record.load(tmp_path / "a.png")
     with pytest.raises(RecordError, match=r"absent\.txt: No such file"):
         Record.load(tmp_path / "absent.txt")
+
+
+@pytest.mark.parametrize(
+    ("theirs", "ours"),
+    [
+        ("1. e2 e8 2. hd3 VH8; ha1", "e2 e8 d3h h8v a1h"),
+        ('[Notation "barricade.gg"] e2 hh3 f2', "e2 h3h f2"),
+        ('[Notation "Glendenning"]\n1. e8 e2 2. d3h h8v', '[First "blue"] e8 e2 d3h h8v'),
+        ("notation: ISHTAR\n1. e2 e8 2. d4h h9v a2h", "e2 e8 d3h h8v a1h"),
+        ("\ufeffd4 / / e2 e8 / 9 10 / 2\r\n", '[Position "d4 / / e2 e8 / 9 10 / 2"]'),
+        ("//e1 e9/10 10/2", '[First "blue"]'),
+    ],
+)
+def test_another_programs_record_is_the_same_game(theirs, ours):
+    assert str(Record.from_text(theirs)) == str(Record.from_text(ours))
+
+
+@pytest.mark.parametrize(
+    ("text", "ending"),
+    [
+        ("1. e8 e2", 'legal game with the tag [Notation "Glendenning"].'),
+        ("1. e2 e8 2. a9h", 'legal game with the tag [Notation "Ishtar"].'),
+        ('[Notation "Ishtar"] e2 a1h', 'legal game with the tag [Notation "modern algebraic"].'),
+        ("1. e2 e8 2. z9", "a wall (a1h to h8v)."),
+        ('[Notation "Glendenning"] [First "red"] e2', "Glendenning has blue to move."),
+        ('[Notation "Ishtar"] [Position "d4 / / e2 e8 / 9 10 / 2"]', "not in Ishtar."),
+    ],
+)
+def test_a_notation_is_suggested_and_never_guessed(text, ending):
+    with pytest.raises(RecordError) as caught:
+        Record.from_text(text)
+    assert str(caught.value).endswith(ending)

@@ -18,7 +18,7 @@ def by_hand(table, log, *moves):
 
 
 def test_the_log_has_only_the_legal_moves_that_were_completed():
-    table, log = Table(random.Random(1)), MoveLog()
+    table, log = Table(random.Random(1)), MoveLog(Game(Position(to_move=Colour.BLUE)))
     assert by_hand(table, log, "blue e7", "red e2", "red e1") == []
     assert by_hand(table, log, "blue e8") == ["e8"]
     assert by_hand(table, log, "blue d9") == ["d9"]

@@ -51,9 +51,11 @@ Report think_for_python(const Position& position, std::vector<uint64_t> earlier,
                         const Network* network, std::optional<double> seconds,
                         std::optional<int> depth, std::optional<uint64_t> nodes, int noise,
                         uint64_t seed, int threads, int solved_walls, const Stop& stop,
-                        const std::function<void(Report)>& progress) {
+                        const std::function<void(Report)>& progress, std::vector<Move> only) {
   require(!position.is_over(), "the game is over");
-  Request request{position, std::move(earlier), {}, network, threads, solved_walls};
+  const std::vector<Move> legal = only.empty() ? only : legal_moves(position);
+  for (Move move : only) require(std::count(legal.begin(), legal.end(), move), "an illegal move");
+  Request request{position, std::move(earlier), {}, std::move(only), network, threads, solved_walls};
   Limits& limits = request.limits;
   if (seconds)
     limits.deadline =
@@ -114,5 +116,5 @@ PYBIND11_MODULE(_native, module) {
       without_gil);
   module.def("think", &think_for_python, "position"_a, "earlier"_a, "table"_a, "network"_a,
              "seconds"_a, "depth"_a, "nodes"_a, "noise"_a, "seed"_a, "threads"_a, "solved_walls"_a,
-             "stop"_a, "progress"_a);
+             "stop"_a, "progress"_a, "only"_a = std::vector<Move>{});
 }

@@ -8,9 +8,14 @@
 namespace quoridor {
 namespace {
 
+bool is_allowed(const Request& request, Move move) {
+  return request.only.empty() || std::count(request.only.begin(), request.only.end(), move);
+}
+
 // So that games end, no position is brought about a third time while there is any other move.
 std::vector<Move> fresh_moves(const Request& request) {
-  const std::vector<Move> legal = legal_moves(request.position);
+  const std::vector<Move> legal =
+      request.only.empty() ? legal_moves(request.position) : request.only;
   std::vector<Move> fresh;
   std::copy_if(legal.begin(), legal.end(), std::back_inserter(fresh), [&](Move move) {
     const uint64_t key = request.position.after(move).key;
@@ -46,8 +51,11 @@ Report search(const Request& request, const Limits& limits, Table& table,
 }
 
 // The quickest win or the slowest loss. Among equals, the search's choice.
-Report exact_report(const std::vector<SolvedMove>& solved, const Report& searched) {
-  const auto rank = [&](SolvedMove m) { return 2 * m.score + (m.move == searched.line[0]); };
+Report exact_report(const Request& request, const std::vector<SolvedMove>& solved,
+                    const Report& searched) {
+  const auto rank = [&](SolvedMove m) {
+    return is_allowed(request, m.move) ? 2 * m.score + (m.move == searched.line[0]) : -3 * kWin;
+  };
   const SolvedMove best = *std::max_element(
       solved.begin(), solved.end(), [&](SolvedMove a, SolvedMove b) { return rank(a) < rank(b); });
   const int depth = best.score ? kWin - std::abs(best.score) : searched.depth;
@@ -66,7 +74,7 @@ Report think(const Request& request, Table& table, const Progress& progress) {
     brief.nodes = std::min(brief.nodes, kFallbackNodes);
     const Report fallback = search(request, brief, table, {});
     if (const auto solved = solve_endgame(position, request.limits)) {
-      const Report report = exact_report(*solved, fallback);
+      const Report report = exact_report(request, *solved, fallback);
       if (progress) progress(report);
       return report;
     }

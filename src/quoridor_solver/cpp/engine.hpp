@@ -9,6 +9,7 @@ struct Request {
   Position position;              // valid, and not over
   std::vector<uint64_t> earlier;  // the keys of the game's positions before it, oldest first
   Limits limits;
+  std::vector<Move> only;            // the moves to choose from; empty for all
   const Network* network = nullptr;  // null for the hand-written evaluation
   int threads = 1;
   int solved_walls = 0;  // the solver is used with up to this many walls left

@@ -5,12 +5,14 @@
 
 #if defined(__x86_64__)
 #include <immintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
 #endif
 
 namespace quoridor {
 namespace {
 
-// Plain loops, which the compiler vectorises for the baseline: SSE2, or NEON on a Raspberry Pi.
+// Plain loops, which the compiler vectorises as far as it can.
 void embed_portable(const int16_t (*rows)[kWidth], const uint16_t* chosen, int count,
                     int16_t* out) {
   int16_t sum[kWidth] = {};
@@ -87,6 +89,38 @@ int32_t pair_at(const int16_t* in) {
   for (int j = 0; j < kBlock / 16; ++j) reinterpret_cast<__m512i*>(out)[j] = sum[j];
 }
 
+#elif defined(__aarch64__)
+
+// In both, the sums stay in 16 of the 32 registers.
+void embed_neon(const int16_t (*rows)[kWidth], const uint16_t* chosen, int count, int16_t* out) {
+  int16x8_t sum[kWidth / 8] = {};
+  for (int i = 0; i < count; ++i) {
+#pragma GCC unroll 16
+    for (int j = 0; j < kWidth / 8; ++j)
+      sum[j] = vaddq_s16(sum[j], vld1q_s16(rows[chosen[i]] + 8 * j));
+  }
+#pragma GCC unroll 16
+  for (int j = 0; j < kWidth / 8; ++j)
+    vst1q_s16(out + 8 * j, vminq_s16(vmaxq_s16(sum[j], vdupq_n_s16(0)), vdupq_n_s16(kOne)));
+}
+
+void multiply_neon(const int16_t* weights, const int16_t* in, int count, int32_t* out) {
+  int32x4_t sum[kBlock / 4] = {};
+  for (int i = 0; i < count; i += 2, weights += 2 * kBlock) {
+    if (!(in[i] | in[i + 1])) continue;
+#pragma GCC unroll 8
+    for (int j = 0; j < kBlock / 8; ++j) {
+      const int16x8x2_t pair = vld2q_s16(weights + 16 * j);
+      int32x4_t &low = sum[2 * j], &high = sum[2 * j + 1];
+      low = vmlal_n_s16(low, vget_low_s16(pair.val[0]), in[i]);
+      low = vmlal_n_s16(low, vget_low_s16(pair.val[1]), in[i + 1]);
+      high = vmlal_high_n_s16(vmlal_high_n_s16(high, pair.val[0], in[i]), pair.val[1], in[i + 1]);
+    }
+  }
+#pragma GCC unroll 16
+  for (int j = 0; j < kBlock / 4; ++j) vst1q_s32(out + 4 * j, sum[j]);
+}
+
 #endif
 
 }  // namespace
@@ -97,6 +131,8 @@ std::vector<Kernels> available_kernels() {
   if (__builtin_cpu_supports("avx512bw"))
     kernels.push_back({"avx512", embed_avx512, multiply_avx512});
   if (__builtin_cpu_supports("avx2")) kernels.push_back({"avx2", embed_avx2, multiply_avx2});
+#elif defined(__aarch64__)
+  kernels.push_back({"neon", embed_neon, multiply_neon});
 #endif
   kernels.push_back({"portable", embed_portable, multiply_portable});
   return kernels;

@@ -2,12 +2,22 @@
 
 import os
 import sys
+from collections.abc import Iterator
 
-from quoridor_solver.protocol import serve
+from quoridor_solver.protocol import MAX_LINE_CHARACTERS, serve
 
 
 def main() -> None:
-    serve((line.decode(errors="replace") for line in sys.stdin.buffer), _write)
+    serve(_lines(), _write)
+
+
+def _lines() -> Iterator[str]:
+    """Of a line that is too long, only enough is kept to show that it is."""
+    is_rest = False
+    while line := sys.stdin.buffer.readline(4 * MAX_LINE_CHARACTERS + 4):
+        if not is_rest:
+            yield line.decode(errors="replace")
+        is_rest = not line.endswith(b"\n")
 
 
 def _write(text: str) -> None:

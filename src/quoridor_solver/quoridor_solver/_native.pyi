@@ -46,4 +46,5 @@ def think(
     solved_walls: int,
     stop: Stop,
     progress: Callable[[Report], None],
+    only: Sequence[int] = (),
 ) -> Report: ...

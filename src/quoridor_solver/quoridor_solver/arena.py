@@ -1,6 +1,6 @@
 """Matches: each opening is played twice, with the colours swapped, under our rules."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from random import Random
 
@@ -10,6 +10,18 @@ from quoridor_solver.greedy import deficit, step_to_goal
 
 ILLEGAL_MOVE = "illegal_move"
 NO_ANSWER = "no_answer"
+OUT_OF_TIME = "out_of_time"
+
+
+@dataclass(frozen=True)
+class Clock:
+    start_s: float
+    increment_s: float
+
+    def go(self, left_s: Mapping[Colour, float]) -> str:
+        red_ms, blue_ms = (int(1000 * left_s[colour]) for colour in Colour)
+        increment_ms = int(1000 * self.increment_s)
+        return f"go wtime {red_ms} btime {blue_ms} winc {increment_ms} binc {increment_ms}"
 
 
 @dataclass(frozen=True)
@@ -17,7 +29,7 @@ class Played:
     game: Game
     first_plays: Colour
     winner: Colour | None
-    ending: str  # One of quoridor_core.Ending, or a forfeit: ILLEGAL_MOVE or NO_ANSWER.
+    ending: str  # One of quoridor_core.Ending, or one of the forfeits above.
     message: str = ""
 
     @property
@@ -27,7 +39,7 @@ class Played:
 
     @property
     def forfeited(self) -> bool:
-        return self.ending in (ILLEGAL_MOVE, NO_ANSWER)
+        return self.ending in (ILLEGAL_MOVE, NO_ANSWER, OUT_OF_TIME)
 
 
 def openings(seed: int) -> Iterator[tuple[Move, ...]]:
@@ -51,7 +63,7 @@ def openings(seed: int) -> Iterator[tuple[Move, ...]]:
 
 
 def play_match(
-    first: Contestant, second: Contestant, go: str, patience_s: float, seed: int
+    first: Contestant, second: Contestant, go: str | Clock, patience_s: float, seed: int
 ) -> Iterator[Played]:
     """Goes on for as long as it is asked. The caller closes the contestants."""
     random = Random(seed)
@@ -66,14 +78,22 @@ def _play(
     players: dict[Colour, Contestant],
     first_plays: Colour,
     opening: tuple[Move, ...],
-    go: str,
+    go: str | Clock,
     patience_s: float,
 ) -> Played:
     game = Game(moves=opening)
+    left_s = dict.fromkeys(Colour, go.start_s if isinstance(go, Clock) else 0.0)
     while not (outcome := game.outcome()):
         mover = game.position.to_move
         try:
-            game.push(players[mover].choose(game, go, patience_s))
+            if isinstance(go, Clock):
+                move = players[mover].choose(game, go.go(left_s), left_s[mover] + patience_s)
+                if players[mover].latest_s > left_s[mover]:
+                    return Played(game, first_plays, mover.other, OUT_OF_TIME)
+                left_s[mover] += go.increment_s - players[mover].latest_s
+            else:
+                move = players[mover].choose(game, go, patience_s)
+            game.push(move)
         except ContestantError as error:
             players[mover].close()
             return Played(game, first_plays, mover.other, NO_ANSWER, str(error))

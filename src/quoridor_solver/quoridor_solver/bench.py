@@ -9,7 +9,7 @@ from quoridor_solver.codes import to_native
 from quoridor_solver.engine import Engine, Limits, load_network
 
 DEPTH = 16
-_GAMES = (
+GAMES = (
     "",
     "e2 e8 e3 e7 e4 e6 d3h d6h",
     "e2 e8 e3 e7 e4 e6 d3v c3v e5 e6h d4h c6h",
@@ -30,7 +30,7 @@ def bench_search(kernel: str = "") -> Count:
     engine = Engine()
     engine.network = load_network(kernel=kernel)
     thoughts = []
-    for moves in _GAMES:
+    for moves in GAMES:
         engine.new_game()
         thoughts.append(engine.think(Game(moves=moves.split()), "max", Limits(depth=DEPTH)))
     return Count(sum(t.nodes for t in thoughts), sum(t.elapsed_s for t in thoughts))

@@ -25,7 +25,7 @@ class Contestant:
 
     def __init__(self, name: str) -> None:
         self.name = name
-        self.slowest_s = 0.0
+        self.slowest_s = self.latest_s = 0.0
         self._process: subprocess.Popen[bytes] | None = None
         self._unread = b""
         level, *options = name.split(",")
@@ -59,7 +59,8 @@ class Contestant:
         started = time.monotonic()
         self._send(go)
         words = self._expect("bestmove", patience_s)
-        self.slowest_s = max(self.slowest_s, time.monotonic() - started)
+        self.latest_s = time.monotonic() - started
+        self.slowest_s = max(self.slowest_s, self.latest_s)
         return words[0] if words else ""
 
     def close(self) -> None:

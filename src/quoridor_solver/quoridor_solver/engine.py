@@ -3,7 +3,7 @@
 import math
 import secrets
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
@@ -11,8 +11,9 @@ from random import Random
 from quoridor_core import Game, Move, QuoridorError
 from quoridor_solver import _native
 from quoridor_solver._native import Stop
+from quoridor_solver.adaptive import Adaptive
 from quoridor_solver.casual import casual_move
-from quoridor_solver.codes import to_moves, to_native
+from quoridor_solver.codes import is_searched_in_a_mirror, to_codes, to_moves, to_native
 from quoridor_solver.greedy import greedy_move, require_unfinished
 from quoridor_solver.levels import level_named
 
@@ -72,6 +73,7 @@ class Engine:
         self.network = load_network()
         self.hand_evaluation = False  # Use it even at the levels that would use the network.
         self._scratch_table = _native.Table(_MB // 4)
+        self._adaptive = Adaptive(self.network)
         self.resize(memory_mb)
 
     def resize(self, memory_mb: int) -> None:
@@ -91,8 +93,12 @@ class Engine:
         seed: int | None = None,
         stop: Stop | None = None,
         progress: Callable[[Thought], None] = lambda _: None,
+        only: Sequence[Move] = (),
     ) -> Thought:
-        """A seed varies the opening (0: anew each time); with None the best move is played."""
+        """A seed varies the opening (0: anew each time); with None the best move is played.
+
+        `only` are legal moves to choose from.
+        """
         started = time.monotonic()
         level, position = level_named(level_name), game.position
         require_unfinished(position)
@@ -101,9 +107,13 @@ class Engine:
         chosen = greedy_move(position) if level.greedy else None
         if level.habits:
             chosen = casual_move(position, level.habits, Random(f"{seed} {position}"))
+        if level.adapts:
+            chosen = self._adaptive.move(game, Random(f"{seed} {position}"))
+        chosen = None if only and chosen not in only else chosen
+        mirrored = not level.nodes and is_searched_in_a_mirror(game)
 
         def thought_from(report: _native.Report) -> Thought:
-            line, elapsed_s = to_moves(report.line), time.monotonic() - started
+            line, elapsed_s = to_moves(report.line, mirrored), time.monotonic() - started
             thought = Thought(
                 line, report.score, report.depth, report.nodes, elapsed_s, report.exact
             )
@@ -114,8 +124,8 @@ class Engine:
         varied = seed is not None and len(position.walls) <= _OPENING_WALLS
         since_last_wall = [p for p in game.positions[:-1] if len(p.walls) == len(position.walls)]
         report = _native.think(
-            position=to_native(position),
-            earlier=[to_native(earlier).key for earlier in since_last_wall],
+            position=to_native(position, mirrored),
+            earlier=[to_native(earlier, mirrored).key for earlier in since_last_wall],
             table=self._scratch_table if level.nodes else self._table,
             network=self.network if level.network and not self.hand_evaluation else None,
             seconds=None if limits.time_s is None else started + limits.time_s - time.monotonic(),
@@ -127,5 +137,6 @@ class Engine:
             solved_walls=level.solved_walls,
             stop=stop or Stop(),
             progress=lambda report: progress(thought_from(report)),
+            only=to_codes(only, mirrored),
         )
         return thought_from(report)

@@ -17,9 +17,10 @@ class Level:
     network: bool = True
     solved_walls: int = 0  # Play is exact with up to this many walls left in all.
     opening_noise: int = 0  # The most score that an opening move may give up for variety.
-    # These two choose the move themselves, and search only to report a chance of winning.
+    # These three choose the move themselves, and search only to report a chance of winning.
     greedy: bool = False
     habits: Habits | None = None
+    adapts: bool = False
 
 
 _LEVELS = {
@@ -29,6 +30,7 @@ _LEVELS = {
     "medium": Level(500, network=False, opening_noise=90),
     "hard": Level(2000, solved_walls=1, opening_noise=50),
     "max": Level(None, solved_walls=2, opening_noise=12),
+    "adaptive": Level(200, adapts=True),
 }
 
 

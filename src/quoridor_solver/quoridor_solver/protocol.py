@@ -1,10 +1,10 @@
 """The engine's side of the UCI-style text protocol."""
 
-import re
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from threading import Event, Thread
 
 from quoridor_core import LEVELS, Game, Position, QuoridorError
 from quoridor_core.notation import quoted
@@ -21,12 +21,14 @@ from quoridor_solver.engine import (
     Thought,
     load_network,
 )
+from quoridor_solver.go import Go, number
 from quoridor_solver.greedy import require_unfinished
 from quoridor_solver.levels import level_named
+from quoridor_solver.several_lines import best_lines
 
-_DEFAULT_TIME_S = 1.0
+MAX_LINE_CHARACTERS = 1 << 16  # The longest game takes 2,000.
 _QUIT_PATIENCE_S = 1.5
-_GO_RANGES = {"movetime": (0, 10**9), "depth": (1, 1000), "nodes": (1, 10**15), "perft": (0, 9)}
+_MOST_LINES = 140
 _GREETING = f"""\
 id name Quoridor robot
 option name Level type combo default max {" ".join(f"var {level}" for level in LEVELS)}
@@ -35,6 +37,8 @@ option name Hash type spin default 16 min 1 max {MAX_MEMORY_MB}
 option name Threads type spin default 1 min 1 max {MAX_THREADS}
 option name Evaluation type combo default network var network var hand
 option name Weights type string default <empty>
+option name MultiPV type spin default 1 min 1 max {_MOST_LINES}
+option name Ponder type check default false
 uciok"""
 
 
@@ -46,12 +50,16 @@ class Session:
         self._engine = Engine()
         self._game = Game()
         self._level = "max"
-        self._seed = 1
+        self._seed = self._lines = 1
+        self._may_ponder = False
 
-    def handle(self, line: str, stop: Stop) -> None:
+    def handle(self, line: str, stop: Stop, released: Event) -> None:
+        """`released` is set by `ponderhit`, and along with `stop`."""
         try:
+            if len(line) > MAX_LINE_CHARACTERS:
+                raise QuoridorError(f"A line has up to {MAX_LINE_CHARACTERS} characters.")
             match line.split():
-                case [] | ["stop"]:
+                case []:
                     pass
                 case ["uci"]:
                     self._write(_GREETING)
@@ -70,7 +78,7 @@ class Session:
                 case ["position", *words]:
                     self._game = _game_from(words)
                 case ["go", *words]:
-                    self._go(words, stop)
+                    self._go(Go.parse(words, self._game.position), stop, released)
                 case _:
                     raise QuoridorError(f"{quoted(line.strip())} is not a command.")
         except QuoridorError as error:
@@ -82,11 +90,17 @@ class Session:
                 level_named(value.lower())
                 self._level = value.lower()
             case "seed":
-                self._seed = _number(name, value, 0, MAX_SEED)
+                self._seed = number(name, value, 0, MAX_SEED)
             case "hash":
-                self._engine.resize(_number(name, value, 1, MAX_MEMORY_MB))
+                self._engine.resize(number(name, value, 1, MAX_MEMORY_MB))
             case "threads":
-                self._engine.threads = _number(name, value, 1, MAX_THREADS)
+                self._engine.threads = number(name, value, 1, MAX_THREADS)
+            case "multipv":
+                self._lines = number(name, value, 1, _MOST_LINES)
+            case "ponder":
+                if value.lower() not in ("true", "false"):
+                    raise QuoridorError(f"Ponder is true or false, not {quoted(value)}.")
+                self._may_ponder = value.lower() == "true"
             case "evaluation":
                 if value.lower() not in ("network", "hand"):
                     raise QuoridorError(f"Evaluation is network or hand, not {quoted(value)}.")
@@ -98,29 +112,49 @@ class Session:
             case _:
                 raise QuoridorError(f"There is no option {quoted(name)}; `uci` lists them.")
 
-    def _go(self, words: list[str], stop: Stop) -> None:
-        given = {} if words == ["infinite"] else _go_arguments(words)
-        if "perft" in given:
-            count = _native.perft(to_native(self._game.position), given["perft"], stop)
+    def _go(self, go: Go, stop: Stop, released: Event) -> None:
+        if go.perft is not None:
+            count = _native.perft(to_native(self._game.position), go.perft, stop)
             self._write("info string stopped" if stop.is_set() else f"Nodes searched: {count}")
             return
         require_unfinished(self._game.position)
-        time_s = given["movetime"] / 1000 if "movetime" in given else None
-        limits = Limits(
-            time_s if words else _DEFAULT_TIME_S, given.get("depth"), given.get("nodes")
-        )
-        thought = self._engine.think(
-            self._game, self._level, limits, self._seed, stop, self._inform
-        )
-        self._inform(thought)
-        self._write(f"bestmove {thought.move}")
+        best = self._ponder(go, stop, released) if go.ponder else self._search(go, go.limits, stop)
+        reply = f" ponder {best.line[1]}" if self._may_ponder and len(best.line) > 1 else ""
+        self._write(f"bestmove {best.move}{reply}")
 
-    def _inform(self, thought: Thought) -> None:
+    def _ponder(self, go: Go, stop: Stop, released: Event) -> Thought:
+        """Its time runs from `ponderhit`, and it gives no move before that or `stop`."""
+        ended = Event()
+
+        def keep_time() -> None:
+            released.wait()
+            if not ended.wait(go.limits.time_s):
+                stop.set()
+
+        Thread(target=keep_time, daemon=True).start()
+        best = self._search(go, replace(go.limits, time_s=None), stop)
+        ended.set()
+        released.wait()
+        return best
+
+    def _search(self, go: Go, limits: Limits, stop: Stop) -> Thought:
+        engine, game = self._engine, self._game
+        if self._lines > 1 and self._level == "max":
+            return best_lines(engine, game, limits, self._lines, go.only, stop, self._list)[0]
+        best = engine.think(game, self._level, limits, self._seed, stop, self._inform, go.only)
+        self._inform(best)
+        return best
+
+    def _list(self, thoughts: list[Thought]) -> None:
+        for rank, thought in enumerate(thoughts, start=1):
+            self._inform(thought, f" multipv {rank}")
+
+    def _inform(self, thought: Thought, rank: str = "") -> None:
         score = f"cp {thought.score}"
         if plies := thought.plies_to_goal:
             score = f"mate {(plies + 1) // 2 * (1 if thought.score > 0 else -1)}"
         self._write(
-            f"info depth {thought.depth} score {score} nodes {thought.nodes} "
+            f"info depth {thought.depth}{rank} score {score} nodes {thought.nodes} "
             f"nps {round(thought.nodes / max(thought.elapsed_s, 1e-6))} "
             f"time {round(1000 * thought.elapsed_s)} pv {' '.join(map(str, thought.line))}"
         )
@@ -130,11 +164,20 @@ class Session:
 class _Order:
     words: list[str]
     stop: Stop
+    released: Event
     outcome: Future[None]
+
+    @property
+    def is_endless(self) -> bool:
+        return "infinite" in self.words or ("ponder" in self.words and not self.released.is_set())
+
+    def end(self) -> None:
+        self.stop.set()
+        self.released.set()
 
 
 def serve(lines: Iterable[str], write: Callable[[str], None]) -> None:
-    """Lines are carried out in order, but `stop`, `quit` and `isready` are heard during a search.
+    """Lines are carried out in order, but a search hears `stop`, `ponderhit`, `quit` and `isready`.
 
     The end of the input lets bounded searches finish, so that a piped script works. So does
     `quit`, for a moment.
@@ -144,7 +187,7 @@ def serve(lines: Iterable[str], write: Callable[[str], None]) -> None:
     with ThreadPoolExecutor(max_workers=1) as worker:
         try:
             for line in lines:
-                words = line.split()
+                words = line.split() if len(line) <= MAX_LINE_CHARACTERS else []
                 while orders and orders[0].outcome.done():
                     orders.pop(0).outcome.result()
                 if words == ["quit"]:
@@ -152,26 +195,26 @@ def serve(lines: Iterable[str], write: Callable[[str], None]) -> None:
                     return
                 if words == ["stop"]:
                     for order in orders:
-                        order.stop.set()
-                elif words == ["isready"] and orders and _is_search(orders[-1].words):
+                        order.end()
+                elif words == ["ponderhit"]:
+                    for order in orders:
+                        order.released.set()
+                elif words == ["isready"] and any(order.words[:1] == ["go"] for order in orders):
                     write("readyok")
                 else:
-                    stop = Stop()
-                    orders.append(_Order(words, stop, worker.submit(session.handle, line, stop)))
+                    signals = Stop(), Event()
+                    outcome = worker.submit(session.handle, line, *signals)
+                    orders.append(_Order(words, *signals, outcome))
             _finish(orders, None)
         finally:
             for order in orders:
-                order.stop.set()
-
-
-def _is_search(words: list[str]) -> bool:
-    return words[:1] == ["go"] and "perft" not in words
+                order.end()
 
 
 def _finish(orders: list[_Order], patience_s: float | None) -> None:
     for order in orders:
-        wait([order.outcome], 0 if order.words == ["go", "infinite"] else patience_s)
-        order.stop.set()
+        wait([order.outcome], 0 if order.is_endless else patience_s)
+        order.end()
         order.outcome.result()
 
 
@@ -184,25 +227,9 @@ def _game_from(words: list[str]) -> Game:
             game = Game(Position.from_text(" ".join(text)))
         case _:
             raise QuoridorError("Write: position startpos|text POSITION [moves ...].")
-    for number, move in enumerate(words[at + 1 :], start=1):
+    for ply, move in enumerate(words[at + 1 :], start=1):
         try:
             game.push(move)
         except QuoridorError as error:
-            raise QuoridorError(f"Move {number}: {error}") from None
+            raise QuoridorError(f"Move {ply}: {error}") from None
     return game
-
-
-def _go_arguments(words: list[str]) -> dict[str, int]:
-    names = words[::2]
-    known = len(_GO_RANGES.keys() & names) == len(names)
-    if len(words) % 2 or not known or ("perft" in names and len(names) > 1):
-        raise QuoridorError(
-            "Write: go [movetime MS] [depth N] [nodes N], go infinite or go perft N."
-        )
-    return {n: _number(n, text, *_GO_RANGES[n]) for n, text in zip(names, words[1::2], strict=True)}
-
-
-def _number(name: str, text: str, low: int, high: int) -> int:
-    if not re.fullmatch(r"[0-9]{1,18}", text) or not low <= int(text) <= high:
-        raise QuoridorError(f"{name} is a whole number from {low} to {high}, not {quoted(text)}.")
-    return int(text)

@@ -27,6 +27,7 @@ class Verdict:
 class Review:
     red_chances: tuple[float, ...]  # At the start, and after each move.
     verdicts: tuple[Verdict, ...]
+    best_line: tuple[Move, ...] = ()  # From the last position, unless a pawn has won.
 
 
 def review_game(
@@ -34,10 +35,12 @@ def review_game(
 ) -> Review:
     """Works from the last move back, so that each search already knows what followed."""
     engine, rest = Engine(), Game(game.start, game.moves)
+    best_line: tuple[Move, ...] = ()
     if winner := rest.position.winner:
         red_chance = float(winner == Colour.RED)
     else:
-        red_chance = _for(rest.position.to_move, engine.think(rest, "max", limits).win_chance)
+        thought = engine.think(rest, "max", limits)
+        red_chance, best_line = _for(rest.position.to_move, thought.win_chance), thought.line
     red_chances = [red_chance]
     verdicts: list[Verdict] = []
     while rest.moves:
@@ -50,7 +53,7 @@ def review_game(
         verdicts.append(
             Verdict(len(rest.moves) // 2 + 1, mover, played, thought.line, before, after)
         )
-    return Review(tuple(reversed(red_chances)), tuple(reversed(verdicts)))
+    return Review(tuple(reversed(red_chances)), tuple(reversed(verdicts)), best_line)
 
 
 def _for(colour: Colour, chance: float) -> float:

@@ -20,6 +20,7 @@ from quoridor_solver.review_service import ReviewService
 MAX_TIME_S = 3600.0
 # Every kept goal is listed in each status message, and clients slow down reading them.
 _KEEP_RESULTS_S = 30
+_LONGEST_PONDER_S = 60.0  # The person may have left.
 Result = PlanMove.Result
 
 
@@ -33,6 +34,7 @@ class SolverSettings:
     )
     memory_mb: int = setting(32, "The size of the search's table", low=1, high=MAX_MEMORY_MB)
     threads: int = setting(1, "Search threads at level max", low=1, high=MAX_THREADS)
+    ponder: bool = setting(False, "At level max, think on during the person's turn", live=True)
 
 
 @dataclass
@@ -51,6 +53,7 @@ class SolverNode(RobotNode[SolverSettings]):
         self._engine = Engine(self.settings.memory_mb, self.settings.threads)
         self._worker = futures.ThreadPoolExecutor(max_workers=1)
         self._jobs: list[_Job] = []
+        self._pondering = Stop()
         self._reviews = ReviewService(self)
         self._search_ended = self.create_guard_condition(self._wake_finished_jobs)
         self._server = ActionServer(
@@ -63,6 +66,7 @@ class SolverNode(RobotNode[SolverSettings]):
         )
 
     def destroy_node(self) -> None:
+        self._pondering.set()
         for job in self._jobs:
             job.stop.set()
         self._worker.shutdown()
@@ -97,6 +101,7 @@ class SolverNode(RobotNode[SolverSettings]):
             return _aborted(handle, Result.GAME_OVER, f"The game is over: {winner} has won.")
 
         # Whoever sent an earlier goal may have died, so the newest one always gets the engine.
+        self._pondering.set()
         for earlier in self._jobs:
             earlier.stop.set()
         job = _Job(handle)
@@ -108,7 +113,17 @@ class SolverNode(RobotNode[SolverSettings]):
         job.search.add_done_callback(lambda _: self._search_ended.trigger())
         await job.done
         self._jobs.remove(job)
-        return self._conclude(job, job.search, time.monotonic() - started)
+        result = self._conclude(job, job.search, time.monotonic() - started)
+        if self.settings.ponder and level == "max" and result.move and not job.stop.is_set():
+            game.push(result.move)
+            self._ponder(game)
+        return result
+
+    def _ponder(self, game: Game) -> None:
+        """What it finds about the person's likely moves stays in the table for the next goal."""
+        if not game.position.winner and not self._jobs:
+            self._pondering, limits = Stop(), Limits(time_s=_LONGEST_PONDER_S)
+            self._worker.submit(self._engine.think, game, "max", limits, None, self._pondering)
 
     def _think(self, job: _Job, game: Game, level: str, deadline: float) -> Thought:
         def publish(thought: Thought) -> None:

@@ -1,4 +1,7 @@
+import shutil
+import subprocess
 from itertools import islice
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -6,10 +9,12 @@ import pytest
 from quoridor_core import LEVELS, Colour, Game, IllegalMoveError, Position, QuoridorError, Square
 from quoridor_solver import greedy_move
 from quoridor_solver.arena import openings
-from quoridor_solver.bench import bench_search, kernels
+from quoridor_solver.bench import DEPTH, GAMES, bench_search, kernels
+from quoridor_solver.codes import is_searched_in_a_mirror, to_codes
 from quoridor_solver.engine import WEIGHTS, Engine, Limits, load_network
 
-SIGNATURE = 212_219
+SIGNATURE = 242_917
+ARM_TOOLS = ("aarch64-linux-gnu-g++", "qemu-aarch64")
 WORK = Limits(nodes=5000)
 MIDDLE_GAME = ("e2", "e8", "e3", "e7", "e4", "e6", "d3h", "d6h", "c5v", "f3h")
 
@@ -67,7 +72,9 @@ def test_games_against_random_and_greedy_people_reach_a_goal(engine, level):
     for seed, person in enumerate(people, start=1):
         robot = lambda game: engine.think(game, level, WORK, seed).move  # noqa: B023, E731
         winner = play_out(Game(), {Colour.RED: robot, Colour.BLUE: person})
-        assert winner == Colour.RED or (winner and level in ("beginner", "easy", "greedy"))
+        assert winner == Colour.RED or (
+            winner and level in ("beginner", "easy", "greedy", "adaptive")
+        )
 
 
 @pytest.mark.parametrize("level", ["beginner", "easy"])
@@ -127,3 +134,28 @@ def test_a_damaged_weights_file_is_refused(tmp_path):
         (tmp_path / "weights").write_bytes(damaged)
         with pytest.raises(QuoridorError, match="not a weights file of version 1"):
             load_network(tmp_path / "weights")
+
+
+def test_a_game_and_its_mirror_image_get_the_same_score(engine):
+    opening, thoughts = ["e2", "e8", "e3", "e7", "e4", "e6"], []
+    for walls in (["a3h", "c6v"], ["h3h", "f6v"]):
+        engine.new_game()
+        thoughts.append(engine.think(Game(moves=opening + walls), "max", WORK))
+    assert thoughts[0].score == thoughts[1].score
+    assert to_codes(thoughts[0].line) == to_codes(thoughts[1].line, mirrored=True)
+
+
+@pytest.mark.skipif(not all(map(shutil.which, ARM_TOOLS)), reason=f"needs {ARM_TOOLS}")
+def test_the_neon_build_gives_the_same_signature(tmp_path):
+    package, (compiler, emulator) = Path(__file__).parents[1], ARM_TOOLS
+    sources = [s for s in package.glob("cpp/*.cpp") if s.stem != "bindings"]
+    unity = tmp_path / "all.cpp"
+    unity.write_text(
+        "".join(f'#include "{s}"\n' for s in [*sources, package / "test/signature.cpp"])
+    )
+    flags = ["-std=c++17", "-O2", "-static", "-pthread", f"-I{package / 'cpp'}"]
+    subprocess.run([compiler, *flags, unity, "-o", tmp_path / "arm"], check=True)
+    games = [Game(moves=moves.split()) for moves in GAMES]
+    codes = [" ".join(map(str, to_codes(g.moves, is_searched_in_a_mirror(g)))) for g in games]
+    command = [emulator, tmp_path / "arm", WEIGHTS, str(DEPTH), *codes]
+    assert subprocess.check_output(command, text=True) == f"neon {SIGNATURE}\n"

@@ -7,8 +7,10 @@ from action_msgs.msg import GoalStatus
 from quoridor_interfaces.action import PlanMove
 from rclpy.action import ActionClient
 from rclpy.executors import SingleThreadedExecutor
+from rclpy.parameter import Parameter
 
 from quoridor_core import LEVELS, Game, Position
+from quoridor_solver import solver_node
 from quoridor_solver.solver_node import SolverNode
 
 Result = PlanMove.Result
@@ -101,3 +103,20 @@ def test_a_new_goal_takes_over_from_an_abandoned_one_but_a_bad_goal_does_not(cli
     assert not abandoned.done()
     assert client.plan(level="greedy").result.move == "e2"
     assert client.wait(abandoned).result.error_code == Result.PREEMPTED
+
+
+def test_it_thinks_on_after_its_move_when_asked_and_gives_way_to_the_next_goal(client, monkeypatch):
+    searches, think = [], client.solver._engine.think
+
+    def watched(game, *rest):
+        searches.append(game.moves)
+        return think(game, *rest)
+
+    monkeypatch.setattr(client.solver._engine, "think", watched)
+    monkeypatch.setattr(solver_node, "_LONGEST_PONDER_S", 3000.0)
+    client.solver.set_parameters([Parameter("ponder", value=True)])
+    move = client.plan(level="max", time_limit_s=0.05).result.move
+    client.until(lambda: len(searches) == 2)
+    assert [*map(str, searches[1])] == [move]
+    assert client.plan(level="greedy").result.move == "e2"
+    assert len(searches) == 3

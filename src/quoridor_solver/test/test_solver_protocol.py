@@ -1,9 +1,14 @@
 import queue
+import re
+import subprocess
+import sys
 import threading
+import time
 
 import pytest
 
 from quoridor_core import Game
+from quoridor_solver.go import Go, time_for_move_s
 from quoridor_solver.protocol import serve
 
 
@@ -75,6 +80,10 @@ def test_the_level_is_used():
         ("go depth 2 depth 3", "Write"),
         ("go movetime -5", "whole number"),
         ("go perft 2 depth 1", "Write"),
+        ("go searchmoves", "Write"),
+        ("go searchmoves e5", "e5"),
+        ("go btime 500", "wtime is not given"),
+        ("setoption name MultiPV value 0", "1 to 140"),
     ],
 )
 def test_a_bad_line_is_explained_and_changes_nothing(line, cause):
@@ -108,3 +117,74 @@ def test_a_long_search_hears_isready_and_can_be_ended(ending):
     lines.put(None)
     server.join(60)
     assert not server.is_alive()
+
+
+def last_lines(lines, count):
+    return [line.split() for line in lines[-1 - count : -1]]
+
+
+@pytest.mark.parametrize("limit", ["depth 4", "nodes 3000", "movetime 300"])
+def test_multipv_gives_distinct_moves_best_first(limit):
+    lines = answers("setoption name MultiPV value 3", "position startpos moves e2", f"go {limit}")
+    best = last_lines(lines, 3)
+    assert [words[3:5] for words in best] == [["multipv", rank] for rank in "123"]
+    moves, scores = [w[w.index("pv") + 1] for w in best], [int(w[7]) for w in best]
+    assert (len(set(moves)), scores) == (3, sorted(scores, reverse=True))
+    assert lines[-1] == f"bestmove {moves[0]}"
+
+
+def test_multipv_lists_no_more_moves_than_there_are_and_proves_each():
+    lines = answers("setoption name MultiPV value 9", "position text / / a8 i5 / 0 0 / 1", "go")
+    assert [(w[6], w[7], w[-1]) for w in last_lines(lines, 3)] == [
+        ("mate", "1", "a9"),
+        ("mate", "2", "b8"),
+        ("mate", "3", "a7"),
+    ]
+
+
+@pytest.mark.parametrize("level", ["max", "greedy", "adaptive"])
+@pytest.mark.parametrize("hands", ["0 0", "5 5"])
+def test_searchmoves_keeps_it_from_the_best_move(level, hands):
+    position = f"position text / / a8 i5 / {hands} / 1"
+    lines = answers(f"setoption name Level value {level}", position, "go searchmoves a7 b8 depth 3")
+    assert lines[-1] == "bestmove b8"
+
+
+def test_a_clock_is_shared_out_and_never_used_up():
+    position = Game().position
+    assert Go.parse(["wtime", "10000", "btime", "1", "winc", "100"], position).limits.time_s == (
+        pytest.approx(0.53, abs=0.01)
+    )
+    assert Go.parse(["wtime", "9000", "btime", "-20"], position.play("e2")).limits.time_s == 0
+    assert time_for_move_s(position, 1.0, 30.0, moves_to_go=1) < 0.5
+    left_s = 10.0
+    for _ in range(250):
+        left_s -= time_for_move_s(position, left_s, 0.1) + 0.03
+        assert left_s > 0
+        left_s += 0.1
+
+
+@pytest.mark.parametrize("ending", ["ponderhit", "stop"])
+@pytest.mark.parametrize("limit", ["depth 3", "wtime 500 btime 500"])
+def test_pondering_gives_no_move_until_it_is_told(ending, limit):
+    written = queue.Queue()
+
+    def lines():
+        yield from ("setoption name Ponder value true", f"go ponder {limit}")
+        while not written.get(timeout=60).startswith("info depth 3"):
+            pass
+        time.sleep(0.3)
+        yield from ("position startpos", "isready")
+        while (line := written.get(timeout=60)) != "readyok":
+            assert line.startswith("info")
+        yield ending
+
+    serve(lines(), written.put)
+    assert re.fullmatch(r"bestmove \w+ ponder \w+", written.queue[-1])
+
+
+def test_a_line_past_the_limit_is_refused_once_and_the_next_is_heard():
+    text = "position startpos moves" + " e2" * 400_000 + "\nisready\n"
+    command = [sys.executable, "-m", "quoridor_solver"]
+    done = subprocess.run(command, input=text, capture_output=True, text=True, check=True)
+    assert done.stdout == "info string error: A line has up to 65536 characters.\nreadyok\n"

@@ -1,4 +1,4 @@
-"""From a misread in a bag to a regression test, as docs/bags.md tells it."""
+"""From a misread in a bag to a regression test, as docs/extending.md tells it."""
 
 import json
 import re
@@ -13,7 +13,7 @@ from quoridor_tools import cli
 pytest.importorskip("rosbags", reason="clips are written with rosbags")
 
 SHORT_GAME = Path(__file__).parent / "data" / "short_game.mcap.zstd"
-GUIDE = (Path(__file__).parents[3] / "docs/bags.md").read_text()
+GUIDE = (Path(__file__).parents[3] / "docs/extending.md").read_text()
 AT_S, TRUTH = re.search(r'clip \S+ --at (\S+) --truth "(.*?)"', GUIDE).groups()
 
 

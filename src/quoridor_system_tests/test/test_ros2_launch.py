@@ -55,7 +55,7 @@ def test_robot_launch_plays_against_the_simulated_tables_pty_and_camera(tmp_path
     robot = [*LAUNCH, "robot.launch.py", f"port:={port}", "start_camera:=false", "namespace:=hall"]
     robot += ["use_sim_time:=true", "web_port:=0", "level:=greedy", f"data_dir:={tmp_path}"]
     with Running(table, tmp_path / "table"), Running(robot, tmp_path / "log") as launch:
-        launch.wait_for("Checking my move")
+        launch.wait_for("I am checking my move")
         assert launch.press_ctrl_c() == []
     assert "Traceback" not in launch.output
 

@@ -32,6 +32,7 @@ BENCHMARKS = {
     "room": "The board reader on real photos, in an unkind room and under real hands",
     "places": "How well the reader measures where pieces stand",
     "engine": "The search's speed and node-count signature",
+    "adaptive": "How close the level adaptive keeps its games",
     "motion": "The firmware's move times, in the emulator",
     "turn": "The time from button to first motor command",
     "guard": "Hands that reach for the moving gantry, and how soon it is held",

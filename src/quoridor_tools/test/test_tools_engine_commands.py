@@ -79,6 +79,8 @@ def test_an_outside_engine_that_cheats_or_dies_forfeits(quoridor, on_go, ending)
         (["arena", "max,Threads=0"], "1 to 64"),
         (["arena", "'unclosed"], "Cannot read the command"),
         (["arena", "--games", "3"], "even"),
+        (["arena", "--clock", "10 min"], "10+0.1"),
+        (["review", "/ / e1 e1 / 10 10 / 1"], "Both pawns"),
         (["review", "no-such-game.txt"], "Cannot read"),
         (["review", "game.txt", "--plot", "plot.png"], ".svg"),
     ],
@@ -102,10 +104,40 @@ def test_review_finds_the_move_that_lost_the_race(quoridor, tmp_path):
     assert [move["move"] for move in moves if move["turning_point"]] == ["b7"]
 
 
-def test_review_takes_a_game_without_moves(quoridor, tmp_path):
-    (tmp_path / "game.txt").write_text('[First "blue"]\n')
-    status, out, _ = quoridor("review", tmp_path / "game.txt", "--nodes", 500)
-    assert (status, "No move threw much away." in out) == (0, True)
+@pytest.mark.parametrize("form", ["{}", '[Position "{}"]', None])
+def test_review_takes_a_position_on_its_own(quoridor, tmp_path, form):
+    given = position = "/ / a7 i3 / 0 0 / 2"
+    if form:
+        (given := tmp_path / "position.txt").write_text(form.format(position))
+    assert quoridor("review", given)[:2] == (
+        0,
+        "Red's chance of winning is 0%.\nBest for blue: i2\n",
+    )
+    assert json.loads(quoridor("review", given, "--json")[1])["best"] == "i2"
+
+
+def test_a_game_in_each_notation_has_the_same_review(quoridor, tmp_path):
+    reviews = set()
+    for text in (
+        '[First "blue"] e8 e2 d2h e7v',
+        '[First "blue"] e8 e2 hd2 ve7',
+        '[Notation "Glendenning"] e8 e2 d2h e7v',
+        '[Notation "Ishtar"] [First "blue"] e8 e2 d3h e8v',
+    ):
+        (tmp_path / "game.txt").write_text(text)
+        reviews.add(quoridor("review", tmp_path / "game.txt", "--nodes", 500, "--json")[:2])
+    ((status, out),) = reviews
+    assert (status, [json.loads(line)["move"] for line in out.splitlines()][2:]) == (
+        0,
+        ["d2h", "e7v"],
+    )
+
+
+def test_an_engine_that_overruns_its_clock_loses_on_time(quoridor):
+    slow = OUTSIDER.format(on_go="import time; time.sleep(1.1); print('bestmove a1h', flush=True)")
+    outsider = shlex.join([sys.executable, "-c", slow])
+    _, out, err = quoridor("arena", "greedy", outsider, "--games", 2, "--clock", "1+0.5")
+    assert ("2 won" in out, err.count("out_of_time")) == (True, 2)
 
 
 def test_bench_engine_prints_speed_and_signature(quoridor):

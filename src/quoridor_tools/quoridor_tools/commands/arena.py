@@ -6,13 +6,14 @@ or a command that speaks the engine protocol ("path/to/engine --flag").
 
 import argparse
 import json
+import re
 import sys
 from contextlib import closing
 from itertools import islice
 from pathlib import Path
 
 from quoridor_core import Colour, QuoridorError, Record
-from quoridor_solver.arena import Played, play_match
+from quoridor_solver.arena import Clock, Played, play_match
 from quoridor_solver.contestant import Contestant
 from quoridor_solver.rating import elo, score_of
 from quoridor_tools.arguments import whole_number
@@ -32,6 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--movetime", type=whole_number(1, 10**7), default=100, metavar="MS", help="default: 100"
     )
     limit.add_argument("--nodes", type=whole_number(1, 10**9), metavar="N", help="instead of time")
+    limit.add_argument("--clock", type=_clock, metavar="S+S", help="for each side, as in 10+0.1")
     parser.add_argument(
         "--seed", type=whole_number(0, 2**32 - 1), default=1, metavar="S", help="fixes the openings"
     )
@@ -48,9 +50,12 @@ def run(arguments: argparse.Namespace) -> int:
         folder.mkdir(parents=True, exist_ok=True)
         if any(folder.glob("game-*.txt")):
             raise QuoridorError(f"{folder} already holds games: name a new folder.")
+    go: str | Clock
     go, patience_s = f"go movetime {arguments.movetime}", arguments.movetime / 500 + _GRACE_S
     if arguments.nodes:
         go, patience_s = f"go nodes {arguments.nodes}", _UNTIMED_PATIENCE_S
+    elif arguments.clock:
+        go = arguments.clock
     games: list[Played] = []
     first, second = Contestant(arguments.first), Contestant(arguments.second)
     try:
@@ -66,6 +71,13 @@ def run(arguments: argparse.Namespace) -> int:
         if games:  # An interrupted match still has a result.
             (_print_json if arguments.json else _print_text)(games, first, second)
     return 0
+
+
+def _clock(text: str) -> Clock:
+    seconds = re.fullmatch(r"([0-9]{1,5}(?:\.[0-9]+)?)(?:\+([0-9]{1,5}(?:\.[0-9]+)?))?", text)
+    if not seconds or not float(seconds[1]):
+        raise argparse.ArgumentTypeError("write the seconds and the increment, as in 10+0.1")
+    return Clock(float(seconds[1]), float(seconds[2] or 0))
 
 
 def _show_progress(games: list[Played], total: int) -> None:

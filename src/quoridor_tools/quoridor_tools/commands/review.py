@@ -1,12 +1,16 @@
-"""Analyse a game: a plot of the chances, the turning points and the better moves."""
+"""Analyse a game: a plot of the chances, the turning points and the better moves.
+
+For a position on its own, it gives the chance and the best line.
+"""
 
 import argparse
 import json
+import os
 import sys
 from pathlib import Path
 
 from quoridor_bags.bag import Bag, looks_like_a_bag
-from quoridor_core import Game, QuoridorError, Record
+from quoridor_core import Game, Position, QuoridorError, Record
 from quoridor_solver.engine import Limits
 from quoridor_solver.review import Review, Verdict, review_game
 from quoridor_solver.review_plot import svg_plot, text_plot
@@ -16,7 +20,9 @@ _LINE_PLIES = 5
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("game", metavar="GAME", type=Path, help="a game record, or a bag")
+    parser.add_argument(
+        "game", metavar="GAME", help="a game record, a bag, or a position in quotes"
+    )
     parser.add_argument(
         "--nodes",
         type=whole_number(100, 10**10),
@@ -38,7 +44,9 @@ def run(arguments: argparse.Namespace) -> int:
             print(f"{done} of {len(game.moves)} moves", end="\r", file=sys.stderr)
 
     review = review_game(game, Limits(nodes=arguments.nodes), show_progress)
-    if arguments.json:
+    if not game.moves:
+        _print_position(game.position, review, arguments.json)
+    elif arguments.json:
         for verdict, red_chance in zip(review.verdicts, review.red_chances[1:], strict=True):
             print(json.dumps(_as_json(verdict, red_chance)))
     else:
@@ -48,7 +56,10 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _game(path: Path) -> Game:
+def _game(name: str) -> Game:
+    path = Path(name)
+    if name.count("/") == 4 and " " in name and not os.path.lexists(name) and not path.suffix:
+        return Game(Position.from_text(name))
     if not looks_like_a_bag(path):
         return Record.load(path).game
     from quoridor_bags.recording import last_game  # Only a bag needs ROS, which is slow to import.
@@ -66,6 +77,19 @@ def _as_json(verdict: Verdict, red_chance: float) -> dict[str, object]:
         "red_win_chance": round(red_chance, 3),
         "turning_point": verdict.is_turning_point,
     }
+
+
+def _print_position(position: Position, review: Review, as_json: bool) -> None:
+    line, red_chance = [*map(str, review.best_line[:_LINE_PLIES])], review.red_chances[0]
+    if as_json:
+        facts = {"position": str(position), "colour": position.to_move, "line": line}
+        best = line[0] if line else None
+        print(json.dumps({**facts, "best": best, "red_win_chance": round(red_chance, 3)}))
+    elif line:
+        print(f"Red's chance of winning is {red_chance:.0%}.")
+        print(f"Best for {position.to_move}: {' '.join(line)}")
+    else:
+        print(f"The game is over: {position.winner} has won.")
 
 
 def _print(review: Review) -> None:
