@@ -95,6 +95,10 @@ class Rereading:
         if (stamp_s := self.frame_for(then)) is None or not then.still:
             return then
         today = self.today[stamp_s]
+        # Where a bag begins in mid-stream, the reader has yet to learn that the light flickers.
+        is_cold = stamp_s < self.stamps[0] + _TIMING_SLACK_S < self.stamps[-1]
+        if is_cold and today.status is Seen.OBSTRUCTED:
+            return then
         if not _agree(then, today) and self._was_read_nearby(then, today):
             return then
         return replace(

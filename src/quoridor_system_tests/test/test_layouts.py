@@ -61,12 +61,14 @@ def test_rviz_looks_at_the_board_in_the_markers_frame():
 
 
 def test_the_perspective_shows_an_image_that_is_published(publishers):
-    manager = json.loads((BRINGUP / "config/quoridor.perspective").read_text())
-    manager = manager["groups"]["pluginmanager"]
+    groups = json.loads((BRINGUP / "config/quoridor.perspective").read_text())["groups"]
+    manager, state = groups["pluginmanager"], groups["mainwindow"]["keys"]["state"]
     running = ast.literal_eval(manager["keys"]["running-plugins"]["repr"])
     instances = {
         f"plugin__{name.replace('/', '__')}__{n}" for name in running for n in running[name]
     }
+    layout = bytes.fromhex(state[state["type"]].split("'")[1])
+    assert all(name.removeprefix("plugin__").encode("utf-16-be") in layout for name in instances)
     ((instance, settings),) = manager["groups"].items()
     assert instance in instances
     topic = ast.literal_eval(settings["groups"]["plugin"]["keys"]["topic"]["repr"])

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 import cv2
-from geometry_msgs.msg import PoseStamped
+from ament_index_python import get_packages_with_prefixes
+from geometry_msgs.msg import PoseStamped, TransformStamped
 from quoridor_interfaces.msg import BoardObservation, Clearance, MachineStatus, Placements
 from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 
@@ -45,6 +46,11 @@ class VisionNode(RobotNode[VisionSettings]):
         self._measured: Placements | None = None  # Of the scene that is standing still.
         self._placements_due_s = 0.0
         self._poses = self.create_publisher(PoseStamped, "camera/pose", EVENTS)
+        self._transforms = None
+        if "tf2_msgs" in get_packages_with_prefixes():  # No stock node turns a pose into one.
+            from tf2_msgs.msg import TFMessage
+
+            self._transforms = self.create_publisher(TFMessage, "/tf", EVENTS)
         self._debug = self.create_publisher(Image, "board/debug_image", IMAGE_PUBLISHER)
         kind, topic = Image, "camera/image_raw"
         if self.settings.transport == "compressed":
@@ -83,8 +89,7 @@ class VisionNode(RobotNode[VisionSettings]):
         if fault := self._stamp_fault or self._looks_fault:
             reading = replace(reading, clear=False, reason=fault)
         self._publish(reading, message.header)
-        if self._poses.get_subscription_count() and (pose := self._reader.camera_pose()):
-            self._poses.publish(_pose_message(pose, message.header.stamp))
+        self._publish_pose(message.header)
         if self._debug.get_subscription_count() and self._heard_s >= self._debug_due_s:
             self._debug_due_s = self._heard_s + _DEBUG_PERIOD_S
             self._debug.publish(raw_message(draw_overlay(frame, reading), message.header))
@@ -147,6 +152,13 @@ class VisionNode(RobotNode[VisionSettings]):
             self._placements.publish(self._measured)
             self._placements_due_s = self._heard_s + _PLACEMENTS_PERIOD_S
 
+    def _publish_pose(self, header: Any) -> None:
+        if self._poses.get_subscription_count() and (pose := self._reader.camera_pose()):
+            self._poses.publish(_pose_message(pose, header.stamp))
+        tf = self._transforms
+        if tf and tf.get_subscription_count() and (pose := self._reader.camera_pose()):
+            tf.publish(tf.msg_type(transforms=[_transform_message(pose, header)]))
+
     def _check_silence(self) -> None:
         if time.monotonic() - self._heard_s > _SILENCE_S:
             # This also tells the referee that it is the camera that is missing, and not this node.
@@ -171,6 +183,15 @@ def _pose_message(pose: CameraPose, stamp: Any) -> PoseStamped:
     message = PoseStamped()
     message.header.stamp, message.header.frame_id = stamp, "board"
     at, turn = message.pose.position, message.pose.orientation
+    at.x, at.y, at.z = pose.position_m
+    turn.x, turn.y, turn.z, turn.w = pose.orientation
+    return message
+
+
+def _transform_message(pose: CameraPose, header: Any) -> TransformStamped:
+    message = TransformStamped(child_frame_id=header.frame_id or "camera")
+    message.header.stamp, message.header.frame_id = header.stamp, "board"
+    at, turn = message.transform.translation, message.transform.rotation
     at.x, at.y, at.z = pose.position_m
     turn.x, turn.y, turn.z, turn.w = pose.orientation
     return message

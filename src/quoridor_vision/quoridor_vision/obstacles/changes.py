@@ -12,7 +12,7 @@ import numpy as np
 
 from quoridor_vision.arrays import Floats, Image
 from quoridor_vision.obstacles.moved_pieces import LARGEST_PIECE_MM2
-from quoridor_vision.obstacles.zones import BOARD, MARKERS, around_the_board
+from quoridor_vision.obstacles.zones import BOARD, MARKERS, NOWHERE, around_the_board
 from quoridor_vision.pieces.cover import above, square
 from quoridor_vision.pieces.glare import CLIPPED
 from quoridor_vision.pose.top_view import HALF_MM_PER_PX
@@ -28,11 +28,15 @@ _ALONG_THE_BRIDGE = (61, 1)  # its shadow may have a sharp edge, but that runs s
 _STRAIGHT_PX, _STRAIGHT_GAP_PX, _STRAIGHT_WIDTH_PX = 40, 8, 7  # no hand has so long an edge
 _DEEPEST_SHADOW_PERCENT = 105  # a window frame's, a bystander's and a flicker band, all at once
 _PLAIN_TINT_PERCENT = 15  # a window and a lamp can tint a shadow up to this much
+_CLIPPED_TINT_PERCENT = 13  # where a tile's colour has clipped, any change of light makes a tint
 _TINT_WINDOW = (31, 31)  # wider than a hand
 _DARK_LEVEL = 14  # at this level, a change counts half: the very dark is mostly noise
 _TRUST = np.rint(255 * np.arange(256) / (np.arange(256) + _DARK_LEVEL)).astype(np.uint8)
 
 _HAND_MM2 = 300  # counts anywhere. A piece's shadow is smaller
+_CABLE_SWING_MM = 18  # beyond the gantry's learned outline
+_SHADOW_REACH_MM, _SHADOW_MM2 = 75, 900  # a shadow crosses the table more slowly than that outline
+_INLAND = around_the_board(-9, -9)
 _WHERE_PIECES_GO = around_the_board(10, 10)
 _MM2_PER_PX = HALF_MM_PER_PX**2
 
@@ -75,13 +79,17 @@ class Changes:
         opponents = cv2.transform(gains, _OPPONENTS)
         opponents -= np.median(opponents[::5, ::5][self._seen[::5, ::5] > 0], axis=0) - _NO_CHANGE
         brightness, *tints = cv2.split(cv2.medianBlur(_in_8_bits(opponents), keenness.thinnest_px))
-        brighter = cv2.blur(cv2.cvtColor(cv2.max(image, before.image), cv2.COLOR_BGR2GRAY), (3, 3))
+        brightest = cv2.max(image, before.image)
+        brighter = cv2.blur(cv2.cvtColor(brightest, cv2.COLOR_BGR2GRAY), (3, 3))
         trust = cv2.LUT(brighter, _TRUST)
         edges, tint = (
             cv2.multiply(percents, trust, scale=1 / 255)
             for percents in (_edges(brightness), self._odd_tint(tints))
         )
-        things = above(tint, keenness.tint_percent)
+        unclipped = cv2.inRange(brightest, (0, 0, 0), (CLIPPED - 8,) * 3)
+        self._clipped = cv2.dilate(BOARD & ~unclipped, square(5))
+        things = above(tint, keenness.tint_percent) & ~self._clipped
+        things |= above(tint, _CLIPPED_TINT_PERCENT)
         things |= above(_departure(brightness), _DEEPEST_SHADOW_PERCENT)
         self._grey_edges = self._seen & above(edges, keenness.edge_percent) & ~things
         self.mask = self._seen & things | self._grey_edges
@@ -100,7 +108,9 @@ class Changes:
             )
         return mask
 
-    def intruder(self, explained: Image, painted: Image, zone: Image | None = None) -> bool:
+    def intruder(
+        self, explained: Image, painted: Image, zone: Image | None = None, gantry: Image = NOWHERE
+    ) -> bool:
         """Whether something has come that is neither `explained` nor a piece, and is in `zone`."""
         least_mm2, loose = self._keenness.fingertip_mm2, self.mask & ~explained
         loose &= cv2.dilate(cv2.erode(loose, square(2)), square(3))  # less slivers of the explained
@@ -117,9 +127,25 @@ class Changes:
             if cv2.countNonZero(thing & rim):  # Under a warm lamp, skin can pass for red paint.
                 large |= _area_mm2(thing & ~(painted & _WHERE_PIECES_GO)) >= least_mm2
             inside = zone is None or cv2.countNonZero(thing & zone)
-            if large and inside and not self._has_left(thing, painted | explained):
+            if not (large and inside) or self._comes_with_motion(thing, gantry):
+                continue
+            if not self._has_left(thing, painted | explained):
                 return True
         return False
+
+    def _comes_with_motion(self, thing: Image, gantry: Image) -> bool:
+        """A cable's tip that has swung out, the edge of the gantry's shadow, or a tinted island on
+        overexposed tiles. A hand there would reach the edge of the board, or the gantry."""
+        if not gantry.any():
+            return False
+        apart_mm = HALF_MM_PER_PX * cv2.distanceTransform(~gantry, cv2.DIST_L2, 3)[thing > 0]
+        if apart_mm.max() <= _CABLE_SWING_MM and _area_mm2(thing) < _HAND_MM2:
+            return True
+        is_grey = _area_mm2(thing & ~self._grey_edges) < self._keenness.fingertip_mm2 / 2
+        if is_grey and apart_mm.max() <= _SHADOW_REACH_MM and _area_mm2(thing) < _SHADOW_MM2:
+            return True
+        is_island = not (thing & ~_INLAND).any() and apart_mm.min() > 2 * HALF_MM_PER_PX
+        return is_island and 2 * _area_mm2(thing & self._clipped) > _area_mm2(thing)
 
     def _odd_tint(self, tints: list[Image]) -> Image:
         """How far each pixel's tint is from that of the plain pixels round it."""

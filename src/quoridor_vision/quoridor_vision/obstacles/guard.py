@@ -140,7 +140,7 @@ class Guard:
             gone = before.pieces | with_shadows(missing)
 
         def nothing_but(gantry: Image) -> bool:
-            if not changes.intruder(gantry | gone, painted, zone):
+            if not changes.intruder(gantry | gone, painted, zone, gantry):
                 return True
             if sighting.steady is None:
                 return False
