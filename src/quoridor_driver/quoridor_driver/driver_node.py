@@ -156,7 +156,7 @@ class DriverNode(RobotNode[DriverSettings]):
     def _on_placements(self, message: Any) -> None:
         idle = self._driver.status.state is State.IDLE
         try:
-            pieces = placements_from_message(message) if idle else []
+            pieces = placements_from_message(message)
         except NotationError:
             pieces = []
         taken_s = self._time.now_s() - self._age_s(message)

@@ -191,7 +191,7 @@ def test_slow_drift_is_corrected_up_to_its_bound_and_is_named_beyond_it(robot):
     for _ in range(10):
         robot.carry(*next(moves))
     assert "out along Y, and only 3 mm is corrected" in robot.aimer.trouble
-    assert robot.table.pawn(Colour.RED).y_mm == pytest.approx(12 - 1.0, abs=0.3)
+    assert robot.aimer.drifts[1].correction_mm == -3
 
 
 @pytest.mark.parametrize(("known_mm", "error_mm"), [(0.0, 1.0), (2.0, 0.0)])

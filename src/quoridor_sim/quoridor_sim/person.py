@@ -99,6 +99,7 @@ class Person:
         def arrange() -> None:
             self._take_held()
             handling.arrange(self._table, wanted, self._in_hand)
+            self._straighten()
             self._in_hand = None
 
         yield from self.reach(MIDDLE, arrange)

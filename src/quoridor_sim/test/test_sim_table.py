@@ -1,12 +1,17 @@
+import math
 import random
+from dataclasses import replace
+from unittest.mock import Mock
 
 import pytest
 
-from quoridor_core import Board, Colour, Game, Position, QuoridorError
+from quoridor_core import Board, Colour, Game, Position, QuoridorError, geometry, parse_place
 from quoridor_sim import handling
 from quoridor_sim.faults import FAULTS, parse_faults
 from quoridor_sim.mistakes import pick_mistake
 from quoridor_sim.move_log import MoveLog
+from quoridor_sim.person import Person
+from quoridor_sim.surroundings import Heard
 from quoridor_sim.table import Table
 
 
@@ -63,3 +68,26 @@ def test_faults_are_named_in_any_case_and_a_wrong_name_lists_them():
     assert parse_faults("Missed-Grip, hand,") == ("hand", "missed_grip")
     with pytest.raises(QuoridorError, match=r"'fire' is not a fault.*dropped_piece"):
         parse_faults("hand,fire")
+
+
+def test_people_leave_pawns_up_to_9_mm_out_but_never_inside_a_wall():
+    table, square, offs_mm = Table(random.Random(1), 9.0), parse_place("e5"), []
+    for _ in range(200):
+        table.put(table.pawn(Colour.BLUE), square)
+        pawn = table.at(square)
+        offs_mm.append(math.dist((pawn.x_mm, pawn.y_mm), geometry.centre(square)))
+        table.put(*handling.resolve(table, "blue:", "e5h"))
+        assert table.at(square).y_mm < geometry.centre(square).y_mm + 5
+        table.put(*handling.resolve(table, "e5h", "blue:"))
+    assert 8.5 < max(offs_mm) <= 9
+
+
+def test_putting_it_right_centres_the_pawn_that_the_referee_marks():
+    table, square = Table(), parse_place("e9")
+    table.remove(pawn := table.at(square))
+    table.add(replace(pawn, x_mm=pawn.x_mm + 8))
+    person = Person(table, Mock(take_held=lambda: None), random.Random(1))
+    person.heard = Heard(marks=("e9",))
+    for wait_s in person.tidy(table.board()):
+        person.arm.now_s += wait_s or 0.05
+    assert table.at(square) == pawn

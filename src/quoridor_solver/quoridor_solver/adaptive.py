@@ -61,7 +61,8 @@ class Adaptive:
             risk += _SCORE_A_WALL * walls_behind if isinstance(move, Wall) and move != best else 0
             return off_level + risk / _SCORE_A_STEP + _WHIM_STEPS * random.random()
 
-        return min((*steps, *walls), key=misfit)
+        moves: list[Move] = [*steps, *walls]
+        return min(moves, key=misfit)
 
     def _judge(self, game: Game) -> _Judgement:
         rival, lost, wasted = game.position.to_move.other, _USUAL_MOVES * _USUAL_LOSS, 0

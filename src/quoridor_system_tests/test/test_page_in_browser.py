@@ -54,7 +54,8 @@ def test_a_game_is_played_to_its_end_with_an_illegal_move_and_its_correction(pag
         port = probe.getsockname()[1]
     arguments = {"human": "web", "fast": "true", "level": "beginner", "first": "blue", "seed": "1"}
     arguments |= {"web_port": str(port), "data_dir": str(tmp_path)}
-    camera = {"table": {"width": 960, "height": 540, "rate_hz": 10.0}, "referee": {"tidy": False}}
+    table = {"width": 960, "height": 540, "rate_hz": 10.0, "off_centre_mm": 0.0}
+    camera = {"table": table, "referee": {"tidy": False}}
     log = []
     with simulate(arguments, camera, lambda _, line: log.append(line)) as sim:
         player = Player(sim, page)

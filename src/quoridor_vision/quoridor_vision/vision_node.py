@@ -11,7 +11,7 @@ from geometry_msgs.msg import PoseStamped, TransformStamped
 from quoridor_interfaces.msg import BoardObservation, Clearance, MachineStatus, Placements
 from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 
-from quoridor_core import QuoridorError
+from quoridor_core import Board, QuoridorError
 from quoridor_core.hazards import UNWATCHED, Hazard
 from quoridor_ros.convert import board_to_message, placements_to_message, stamp_to_s
 from quoridor_ros.frame_feed import FrameFeed
@@ -43,7 +43,8 @@ class VisionNode(RobotNode[VisionSettings]):
         self._verdicts = self.create_publisher(Clearance, "workspace/clear", EVENTS)
         self.create_subscription(MachineStatus, "machine/status", self._on_status, LATCHED_QUEUE)
         self._placements = self.create_publisher(Placements, "board/placements", EVENTS)
-        self._measured: Placements | None = None  # Of the scene that is standing still.
+        self._still_board: Board | None = None
+        self._measured: Placements | None = None  # Of that board.
         self._placements_due_s = 0.0
         self._poses = self.create_publisher(PoseStamped, "camera/pose", EVENTS)
         self._transforms = None
@@ -142,11 +143,13 @@ class VisionNode(RobotNode[VisionSettings]):
 
     def _publish_placements(self, reading: Reading, header: Any) -> None:
         """Each still scene is measured once. A message with no pieces says that it has ended."""
-        if not (reading.still and reading.status is Status.OK):
-            if self._measured:
+        board = reading.board if reading.still and reading.status is Status.OK else None
+        if board != self._still_board:
+            if self._measured and not board:
                 self._placements.publish(Placements(header=header))
-            self._measured, self._placements_due_s = None, 0.0
-        elif self._heard_s >= self._placements_due_s and self._placements.get_subscription_count():
+            self._still_board, self._measured, self._placements_due_s = board, None, 0.0
+        is_due = board and self._heard_s >= self._placements_due_s
+        if is_due and self._placements.get_subscription_count():
             self._measured = self._measured or placements_to_message(reading.placements)
             self._measured.header = header
             self._placements.publish(self._measured)

@@ -53,12 +53,11 @@ class Aimer:
         request = session.move(self._corrected(aimed))
         is_pawn = goal.piece == "pawn" and self._pieces
         self._landing = _Landing(request, goal.target, aimed.poses[1]) if is_pawn else None
-        self._pieces = []
         return request
 
     def move_all(self, session: Session, goals: Sequence[Goal]) -> Request:
         """A piece that cannot be gripped is left out, unless they all are."""
-        pieces, aimed, refusals = self._seen_by(session), [], []
+        pieces, aimed, refusals = self._seen_by(session), [], list[DriverError]()
         for goal in goals:
             if any(piece.place == goal.target for piece in pieces) and refusals:
                 continue  # What was to make room for it may have been left out.
@@ -71,9 +70,8 @@ class Aimer:
             pieces = [*(piece for piece in pieces if piece.place != goal.source), arrived]
         if not aimed:
             raise refusals[0]
-        request = session.move_all(aimed)
-        self._pieces, self._landing = [], None
-        return request
+        self._landing = None
+        return session.move_all(aimed)
 
     def follow(self, now_s: float) -> None:
         """Call this whenever a request may have ended."""
@@ -81,7 +79,7 @@ class Aimer:
             landing.ended_s = min(landing.ended_s, now_s)
 
     def see(self, pieces: list[Placement], taken_s: float, session: Session | None) -> None:
-        """No pieces means that the table is not at rest."""
+        """No pieces means that the table is not at rest. The session is given only while idle."""
         self._pieces, landing = pieces, self._landing
         if not (pieces and landing and taken_s > landing.ended_s):
             return
