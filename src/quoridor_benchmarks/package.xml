@@ -14,6 +14,7 @@
   <exec_depend>quoridor_game</exec_depend>
   <exec_depend>quoridor_ros</exec_depend>
   <exec_depend>quoridor_sim</exec_depend>
+  <exec_depend>quoridor_solver</exec_depend>
   <exec_depend>quoridor_vision</exec_depend>
 
   <test_depend>python3-pytest</test_depend>

@@ -5,8 +5,6 @@ namespace {
 
 // Slow enough that debouncing the switch takes less than a step.
 const int16_t kCreepStepsPerS = 200;
-// And here about one.
-const int16_t kTouchStepsPerS = 400;
 
 }  // namespace
 
@@ -41,18 +39,18 @@ void Homing::enter(Phase phase) {
   phase_ = phase;
   const int16_t rest = settings_.rest_steps;
   const int16_t speed = settings_.homing_steps_s;
+  const int16_t creep = speed < kCreepStepsPerS ? speed : kCreepStepsPerS;
   const int16_t length = axis_ == Axis::X ? settings_.x_travel_steps : settings_.y_travel_steps;
   switch (phase) {
     case Phase::Leave:  // Twice as far, as a hand may have pushed it hard against the switch.
       return go(2 * rest, speed);
     case Phase::Seek:
-      return go(-(length + length / 10),
-                touching_ && speed > kTouchStepsPerS ? kTouchStepsPerS : speed);
+      return go(-(length + length / 10), touching_ ? creep : speed);
     case Phase::BackOff:
     case Phase::Park:
       return go(rest, speed);
     case Phase::Creep:
-      return go(-2 * rest, speed < kCreepStepsPerS ? speed : kCreepStepsPerS);
+      return go(-2 * rest, creep);
     case Phase::Done:
       return;
   }
@@ -62,7 +60,7 @@ void Homing::go(int16_t steps, int16_t speed_steps_s) {
   gantry_.halt();
   Point point = gantry_.position();
   int16_t& along = axis_ == Axis::X ? point.x : point.y;
-  along = 0;
+  if (!(touching_ && phase_ == Phase::Seek)) along = 0;  // A touch still knows about where it is.
   gantry_.setPosition(point);
   along = axis_ == Axis::X ? -steps : steps;
   gantry_.moveTo(point, speed_steps_s);

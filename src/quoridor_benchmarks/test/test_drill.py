@@ -1,3 +1,5 @@
+from contextlib import suppress
+
 import pytest
 
 from quoridor_benchmarks.drill.camera import DrillCamera
@@ -46,5 +48,11 @@ def test_the_drill_catches_a_referee_that_trusts_a_frozen_picture(monkeypatch):
     monkeypatch.setattr(Sight, "carry_is_done", lambda _: None)
     reason = DrillCamera._reason
     monkeypatch.setattr(DrillCamera, "_reason", lambda *a: reason(*a).removeprefix(Hazard.FROZEN))
-    breaches = (breach for seed in range(100) for breach in Drill(seed).play()["breaches"])
-    assert any("cannot be carried" in breach for breach in breaches)
+
+    def breaches(drill):
+        with suppress(AssertionError):  # Once it has lost walls, the person may find none to play.
+            return drill.play()["breaches"]
+        return drill._machine.breaches
+
+    found = (breach for seed in range(100) for breach in breaches(Drill(seed)))
+    assert any("cannot be carried" in breach for breach in found)

@@ -1,5 +1,4 @@
 import queue
-import re
 import subprocess
 import sys
 import threading
@@ -180,7 +179,12 @@ def test_pondering_gives_no_move_until_it_is_told(ending, limit):
         yield ending
 
     serve(lines(), written.put)
-    assert re.fullmatch(r"bestmove \w+ ponder \w+", written.queue[-1])
+    assert written.queue[-1].startswith("bestmove ")
+
+
+def test_the_expected_reply_is_named_when_that_is_asked_for():
+    *_, info, last = answers("setoption name Ponder value true", "go depth 8")
+    assert last == "bestmove {} ponder {}".format(*info.partition(" pv ")[2].split())
 
 
 def test_a_line_past_the_limit_is_refused_once_and_the_next_is_heard():
