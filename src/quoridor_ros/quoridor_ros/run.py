@@ -1,5 +1,7 @@
 """A node's `main`."""
 
+import faulthandler
+import os
 import signal
 import sys
 from collections.abc import Callable
@@ -16,6 +18,9 @@ BAD_SETTINGS_STATUS = 2
 REFUSAL = "Cannot start. "
 RESTART_DELAY_S = 1.0
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+# Of processor time in one callback, so a stall or a debugger uses none. Other threads may keep
+# every core busy meanwhile.
+_HUNG_AFTER_S = 10.0 + 2 * (os.cpu_count() or 1)
 
 
 def run_node(
@@ -41,8 +46,12 @@ def run_node(
         sys.exit(BAD_SETTINGS_STATUS)
     executor = make_executor()
     executor.add_node(node)
+    # Fast DDS 2.14 can loop for ever on a frame that came in fragments, where no Python runs.
+    # The timer's signal then prints the stack and ends the process, which the launchers restart.
+    faulthandler.register(signal.SIGVTALRM, all_threads=False, chain=True)
     try:
         while not received:
+            signal.setitimer(signal.ITIMER_VIRTUAL, _HUNG_AFTER_S)
             executor.spin_once()  # The diagnostics timer ends each wait within a second.
     finally:
         for number in _STOP_SIGNALS:
