@@ -1,5 +1,7 @@
 """Reaches during real moves: vision, driver and our firmware together."""
 
+from dataclasses import replace
+
 from quoridor_benchmarks.guard import station
 from quoridor_benchmarks.guard.reaches import run_series
 from quoridor_sim.render import load_hands
@@ -17,3 +19,10 @@ def test_a_guard_that_leaves_the_margin_unwatched_is_found_to_be_late(monkeypatc
     monkeypatch.setattr(station, "StreamReader", lambda: reader(VisionSettings(watch_margin=False)))
     outcome = run_series(4, 0, 0, ["steady"], 640)
     assert any(not reach.in_time and not reach.hidden for reach in outcome.reaches)
+
+
+def test_the_gantrys_shadow_on_sunlit_tiles_holds_no_move(monkeypatch):
+    sun = {"exposure": 1.15, "cast": (0.88, 1, 1.12), "shadow": 0.3, "shadow_deg": 200}
+    monkeypatch.setattr(station, "relit", lambda light, _: replace(light, **sun, shadow_edge_mm=15))
+    outcome = run_series(0, 1, 3, ["ordinary"], 640)
+    assert (outcome.calm_moves, outcome.failures, outcome.needless_pauses) == (1, [], [])

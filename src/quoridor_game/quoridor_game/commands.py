@@ -77,4 +77,5 @@ class Reply:
         return written(self.sentences)
 
 
-Command = Note | Save | Discard | Plan | Carry | Tidy | Resume | Home | Reply
+Order = Carry | Tidy | Resume | Home  # To the machine.
+Command = Note | Save | Discard | Plan | Order | Reply

@@ -163,17 +163,9 @@ class RefereeNode(RobotNode[RefereeSettings]):
                 self._calls.plan(command)
             elif isinstance(command, commands.Reply):
                 reply = command
-            elif time.monotonic() - decided_s > _DECISION_LIFE_S:
+            elif not self._give_order(command, decided_s, now_s):
                 # Homing is asked for again anyway.
                 dropped = isinstance(command, commands.Carry | commands.Tidy)
-            elif isinstance(command, commands.Carry):
-                self._calls.carry(command)
-            elif isinstance(command, commands.Tidy):
-                self._calls.tidy(command)
-            elif isinstance(command, commands.Resume):
-                self._calls.resume()
-            else:
-                self._calls.home(command, now_s)
         if dropped:
             self._handle(events.CarryEnded(_HELD_UP, called_off=True))
         if self._storage.problem != self._storage_problem:
@@ -181,6 +173,21 @@ class RefereeNode(RobotNode[RefereeSettings]):
             self._handle(events.StorageReported(self._storage_problem))
         self._show(self._referee.view())
         return reply
+
+    def _give_order(self, command: commands.Order, decided_s: float, now_s: float) -> bool:
+        """False if it is too late. People are told first, in case this node stalls in between."""
+        self._show(self._referee.view())
+        if time.monotonic() - decided_s > _DECISION_LIFE_S:
+            return False
+        if isinstance(command, commands.Carry):
+            self._calls.carry(command)
+        elif isinstance(command, commands.Tidy):
+            self._calls.tidy(command)
+        elif isinstance(command, commands.Resume):
+            self._calls.resume()
+        else:
+            self._calls.home(command, now_s)
+        return True
 
     def _show(self, view: View) -> None:
         self._game_services.pay_hints(view)

@@ -110,6 +110,38 @@ def test_a_move_that_the_picture_never_showed_is_not_repeated(reported):
     assert bench.moves == ["e8", "d4h"]
 
 
+def vision_restarts(bench):
+    bench.wait(2.0)
+    bench.look(0.3, still=False)
+    bench.look(2.0, clear=True)
+
+
+@pytest.mark.parametrize("while_moving", [False, True])
+def test_a_restart_of_vision_does_not_thaw_a_frozen_picture_and_a_wave_does(while_moving):
+    bench = about_to_play("d4h")
+    bench.look()
+    bench.machine("moving")
+    bench.look(4.0, clear=True, reason=UNWATCHED)
+    if while_moving:
+        vision_restarts(bench)
+    bench.machine("idle")
+    vision_restarts(bench)
+    assert (len(bench.carries), Hazard.FROZEN in bench.says) == (1, True)
+    bench.look(0.3, still=False)
+    bench.look(2.0, clear=True)
+    assert len(bench.carries) == 2
+
+
+def test_a_miss_of_which_no_frame_came_is_tried_again():
+    bench = about_to_play("d4h")
+    bench.look()
+    bench.machine("moving")
+    bench.wait(8.0)
+    bench.machine("idle")
+    vision_restarts(bench)
+    assert len(bench.carries) == 2
+
+
 @pytest.mark.parametrize("answer", [events.CarryEnded("No.", called_off=True), events.Tick()])
 def test_a_refused_or_lost_carry_is_no_miss_and_needs_no_new_write(answer):
     bench = about_to_play("d4h")

@@ -75,6 +75,13 @@ def test_a_carry_behind_slow_writes_waits_for_a_new_look(rig, write_s):
     assert rig.calls.carry.call_count == 1
 
 
+def test_a_move_is_announced_before_it_is_ordered(rig):
+    shown = []
+    rig.calls.carry.side_effect = lambda _: shown.append(rig.node._state)
+    rig.solver_answers()
+    assert [(state.phase, state.planned_move) for state in shown] == [("moving", "e2")]
+
+
 def test_what_queued_up_during_a_stall_does_nothing(rig):
     rig.now_s += 20
     rig.run(0.3, state="unhomed")

@@ -135,6 +135,22 @@ def test_a_picture_that_misses_the_moving_gantry_is_frozen_until_it_changes(look
     assert watch.settle(AT_REST, "idle").clear
 
 
+@pytest.mark.parametrize("swept", [False, True])
+def test_gaps_in_the_frames_do_not_hide_a_frozen_picture(looks, swept):
+    watch = Watch(looks if swept else None)
+    for place_mm in np.linspace((REST.x_mm, REST.y_mm), (240, 200), 5).tolist():
+        watch.see(AT_REST, "moving", place_mm, after_s=1.1)
+    assert watch.settle(AT_REST, "idle").reason == Hazard.FROZEN
+
+
+def test_a_move_of_which_no_frame_came_is_no_sign_of_a_frozen_picture(looks):
+    watch = Watch(looks)
+    for place_mm in [(0, 0), (130, 100), (240, 200), (130, 100), (0, 0)]:
+        watch.now_s += 1.0
+        watch.reader.use_machine("moving", *place_mm, watch.now_s)
+    assert watch.settle(AT_REST, "idle").clear
+
+
 def test_without_a_sweep_the_verdict_says_that_motion_is_not_watched():
     assert {(r.clear, r.reason) for r in Watch().travel((240, 200))} == {(True, UNWATCHED)}
 

@@ -218,7 +218,7 @@ class Drill:
 
     @property
     def moving(self) -> bool:
-        return self._machine.moving
+        return self._machine.moving and not self._machine.paused
 
     @property
     def held(self) -> Piece | None:

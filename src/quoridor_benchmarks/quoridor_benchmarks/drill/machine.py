@@ -46,6 +46,10 @@ class DrillMachine:
         return self._state in (Machine.MOVING, Machine.HOMING)
 
     @property
+    def paused(self) -> bool:
+        return bool(self._motion and self._connected and not self._original and self._objection())
+
+    @property
     def report(self) -> MachineReported:
         if not self._driver_runs:
             return MachineReported()
@@ -66,7 +70,7 @@ class DrillMachine:
 
     def advance(self, now_s: float) -> None:
         step_s, self._now_s = now_s - self._now_s, now_s
-        paused = self._motion and self._connected and not self._original and self._objection()
+        paused = self.paused
         if self.moving and not paused:
             self.driven_s += step_s
         if self._motion:

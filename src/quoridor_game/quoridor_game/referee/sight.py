@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 
 from quoridor_core import Board
 from quoridor_core.hazards import UNWATCHED, Hazard
@@ -16,12 +17,19 @@ _GAP_PATIENCE_S = 2.5
 _LATE_PATIENCE_S = 1.0
 # A hand that has been asked to move pieces gets a remark only after this long.
 WORK_PATIENCE_S = 10.0
+# After such a gap, as when vision restarts, even a frozen picture is not still for a moment.
+_UNSETTLING_GAP_S = 1.0
 
 
 def looks_the_same(a: Observed, b: Observed) -> bool:
     return (a.status, a.still) == (b.status, b.still) and (
         a.status not in (Seen.OK, Seen.UNSURE) or a.board.same_places(b.board)
     )
+
+
+def _shows_a_change(frame: Observed, before: Observed) -> bool:
+    stirs = before.still and not frame.still and frame.stamp_s - before.stamp_s < _UNSETTLING_GAP_S
+    return stirs or not looks_the_same(replace(frame, still=before.still), before)
 
 
 def objection(frame: Observed) -> str:
@@ -48,11 +56,13 @@ class Sight:
         self._hidden_since_s = self._late_since_s = math.inf
         self._camera_lost = True
         self._owes_a_change = self._frozen = False
+        self._saw_the_carry = False  # Otherwise it was the frames that were missing.
 
     def take(self, frame: Observed, now_s: float, frame_age_s: float) -> None:
         if self.frame is None or not looks_the_same(frame, self.frame):
             self._unchanged_since_s = frame.stamp_s
-            self._owes_a_change = self._frozen = False
+            if not (self._saw_the_carry and self.frame) or _shows_a_change(frame, self.frame):
+                self._owes_a_change = self._frozen = False
         self.frame, self._heard_s = frame, now_s
         if frame.status == Seen.OK and frame.still:
             self.last_good = frame.board
@@ -85,12 +95,12 @@ class Sight:
         self._hidden_since_s = math.inf
 
     def carry_begins(self) -> None:
-        self._owes_a_change = True
+        self._owes_a_change = self._saw_the_carry = True
 
     def carry_is_done(self) -> None:
         """A picture that never showed it is frozen. The guard says so too, but perhaps a frame
         later, or not at all if it was restarted; and one frame is enough to repeat a move on."""
-        self._frozen = self._owes_a_change
+        self._frozen, self._saw_the_carry = self._owes_a_change, self.fresh
 
     @property
     def still(self) -> Observed | None:

@@ -29,6 +29,8 @@ _STRAIGHT_PX, _STRAIGHT_GAP_PX, _STRAIGHT_WIDTH_PX = 40, 8, 7  # no hand has so 
 _DEEPEST_SHADOW_PERCENT = 105  # a window frame's, a bystander's and a flicker band, all at once
 _PLAIN_TINT_PERCENT = 15  # a window and a lamp can tint a shadow up to this much
 _CLIPPED_TINT_PERCENT = 13  # where a tile's colour has clipped, any change of light makes a tint
+# A tile this bright may have clipped in a brighter moment. What covers tiles also covers grooves.
+_BRIGHT_TILE_LEVEL = 180
 _TINT_WINDOW = (31, 31)  # wider than a hand
 _DARK_LEVEL = 14  # at this level, a change counts half: the very dark is mostly noise
 _TRUST = np.rint(255 * np.arange(256) / (np.arange(256) + _DARK_LEVEL)).astype(np.uint8)
@@ -88,7 +90,8 @@ class Changes:
         )
         unclipped = cv2.inRange(brightest, (0, 0, 0), (CLIPPED - 8,) * 3)
         self._clipped = cv2.dilate(BOARD & ~unclipped, square(5))
-        things = above(tint, keenness.tint_percent) & ~self._clipped
+        bright = BOARD & ~cv2.inRange(before.image, (0, 0, 0), (_BRIGHT_TILE_LEVEL,) * 3)
+        things = above(tint, keenness.tint_percent) & ~(self._clipped | bright)
         things |= above(tint, _CLIPPED_TINT_PERCENT)
         things |= above(_departure(brightness), _DEEPEST_SHADOW_PERCENT)
         self._grey_edges = self._seen & above(edges, keenness.edge_percent) & ~things

@@ -100,9 +100,9 @@ class Guard:
         return _verdict(hazard)
 
     def _is_frozen(self, stillness: Stillness, stamp_s: float) -> bool:
-        unseen_mm = self.reports.travel_mm(
-            stillness.since_s + STAMP_EARLY_S, stamp_s - STAMP_LATE_S
-        )
+        # A whole move may fall into a gap in the frames, and leave the table as it was.
+        same_s = stillness.changed_s if self.reports.is_moving(stamp_s) else stillness.since_s
+        unseen_mm = self.reports.travel_mm(same_s + STAMP_EARLY_S, stamp_s - STAMP_LATE_S)
         self._frozen = not stillness.changed and (self._frozen or unseen_mm > _FROZEN_AFTER_MM)
         return self._frozen
 

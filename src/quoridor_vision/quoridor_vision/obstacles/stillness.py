@@ -68,6 +68,7 @@ class Stillness:
         self.stirred = EVERYWHERE  # and where
         self.steady_light = True
         self.scene: Glimpse | None = None
+        self.changed_s = -math.inf  # unlike the scene's beginning, a gap leaves this alone
         self.since_s = self._last_s = self._restless_s = -math.inf
 
     def moved(self, glimpse: Glimpse, watched: Image) -> Image:
@@ -83,6 +84,8 @@ class Stillness:
         self.stirred = self.moved(glimpse, watched)
         self.changed = cv2.countNonZero(self.stirred) > 0
         self.begins = self.changed or not 0 <= stamp_s - self._last_s <= LONGEST_GAP_S
+        if self.changed or stamp_s < self._last_s:
+            self.changed_s = stamp_s
         if self.begins:
             self.scene, self.since_s = glimpse, stamp_s
         elif self.scene and glimpse.light_differs(self.scene):
