@@ -63,8 +63,9 @@ void Rig::setInputs(const Inputs& inputs) {
 }
 
 void Rig::push(int64_t x, int64_t y) {
-  readings.x = x;
-  readings.y = y;
+  // Nothing can push the carriage through the frame behind its switches.
+  readings.x = std::min<int64_t>(x, kOvertravel);
+  readings.y = std::max<int64_t>(y, -kOvertravel);
   onInputsChanged();
 }
 

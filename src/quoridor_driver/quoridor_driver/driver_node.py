@@ -90,6 +90,8 @@ class DriverNode(RobotNode[DriverSettings]):
         self._tick = self.create_timer(_IDLE_TICK_S, self._poll, clock=tick_clock)
         self.create_timer(_STALL_BEAT_S, self._stalls.beat, clock=self.wall_clock)
         self.create_timer(1.0, self._repeat_status, clock=self.wall_clock)
+        if simulated:  # A hurried clock would outrun that, and vision would give the gantry up.
+            self.create_timer(1.0, self._repeat_status, clock=tick_clock)
 
         group = ReentrantCallbackGroup()
         self._servers = [

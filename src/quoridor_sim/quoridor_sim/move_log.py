@@ -22,11 +22,14 @@ class MoveLog:
         game, red_to_move = self.game, self.game.position.to_move is Colour.RED
         if move := _move_to(game.position, board):
             game.push(move)
-        elif red_to_move and (both := _robots_move_and_answer(game, board)):
+        elif both := _move_and_answer(game.position, board):
             for move in both:
                 game.push(move)
-        elif game.moves and _shows(board, game.positions[-2]):
-            game.pop()  # It was taken back: a second move in one turn can look like the robot's.
+        elif back := [
+            n for n in (1, 2) if n <= len(game.moves) and _shows(board, game.positions[-1 - n])
+        ]:
+            # It was taken back: a second move in one turn can look like the robot's.
+            self.take_back_to(len(game.moves) - back[0])
         elif game.moves and red_to_move and (move := _move_to(game.positions[-2], board)):
             game.pop()  # Until the robot has answered, the person may change their mind.
             game.push(move)
@@ -55,11 +58,11 @@ def _move_to(position: Position, board: Board) -> Move | None:
         return None
 
 
-def _robots_move_and_answer(game: Game, board: Board) -> tuple[Move, ...]:
-    """A hasty person can make their move before the robot's piece has landed."""
-    position = game.position
-    added = board.walls.keys() - position.walls
-    for move in filter(None, (board.red, *(w for w in added if board.walls[w] == Colour.RED))):
+def _move_and_answer(position: Position, board: Board) -> tuple[Move, ...]:
+    """Two moves show at once if a piece was in the air, or astray, between them."""
+    mover = position.to_move
+    added = [wall for wall in board.walls.keys() - position.walls if board.walls[wall] == mover]
+    for move in filter(None, (board.pawn(mover), *added)):
         with suppress(IllegalMoveError):
             if answer := _move_to(position.play(move), board):
                 return move, answer

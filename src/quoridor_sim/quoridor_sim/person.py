@@ -53,6 +53,10 @@ class Person:
     def asked_to_wave(self) -> bool:
         return Hazard.FROZEN in self.heard.instruction
 
+    @property
+    def asked_to_centre(self) -> bool:
+        return "in the middle of" in self.heard.instruction
+
     def play(self, choose: Callable[[Position], Move]) -> Script:
         """Follow the referee until the game is over."""
         asked, asked_for_s, patience_s = self.heard, 0.0, _REACTION_S
@@ -89,7 +93,7 @@ class Person:
             self._equipment.call("machine/home")
         elif heard.needs == "fix_board" and self._is_wrong():
             yield from self.tidy(self.heard.wanted)
-        elif heard.needs == "fix_board" and "in the middle of" in heard.instruction:
+        elif heard.needs == "fix_board" and self.asked_to_centre:
             yield from self.reach(MIDDLE, self._straighten)
         elif heard.needs == "fix_board" and insisting:
             self.straightened += 1

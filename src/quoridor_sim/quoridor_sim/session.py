@@ -155,7 +155,7 @@ class Session:
         while person.heard.winner and person.heard.game_id == game_id:
             if self._human in ("random", "greedy") and not self._equipment.moving:
                 asked = person.heard.needs in ("press", "take_piece", "see_to_machine")
-                if asked or person.asked_to_wave:
+                if asked or person.asked_to_wave or person.asked_to_centre:
                     yield from person.comply(insisting=False)
                     yield _TEMPO_S
                 elif not self._table.board().same_places(_START):

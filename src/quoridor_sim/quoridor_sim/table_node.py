@@ -36,6 +36,7 @@ from quoridor_sim.table_settings import TableSettings
 from quoridor_sim.webcam import Webcam
 
 _TICKS_PER_FRAME = 2
+_HURRIED_TICK_S = 0.025  # Of wall time, between looks at whether the clock may be hurried.
 _LAST_WORD_S = 3.0  # For the last result to be heard before the table leaves.
 _STEP_S = 0.1  # The most that time advances before the person and the faults get a turn.
 # The most that it advances between two frames. With the camera's latency, that must stay well
@@ -73,13 +74,15 @@ class TableNode(RobotNode[TableSettings]):
         self.create_subscription(String, "game/say", self._listen, qos.EVENTS)
         if settings.human == "web":
             self.create_service(MoveByHand, "sim/move_by_hand", self._move_by_hand)
-        self._ticks = self._games = 0
+        self._games = 0
         self._published_s = 0.0
         self._ticked_s = time.monotonic()
         self._last_move_wall_s: float | None = None
-        self.create_timer(
-            1 / settings.rate_hz / _TICKS_PER_FRAME, self._tick, clock=self.wall_clock
-        )
+        self._tick_s = 1 / settings.rate_hz / _TICKS_PER_FRAME
+        self._is_hurried = settings.fast and settings.human != "web"
+        if self._is_hurried:
+            self._tick_s = min(self._tick_s, _HURRIED_TICK_S)
+        self._timer = self.create_timer(self._tick_s, self._tick, clock=self.wall_clock)
         self.report(Health.OK, f"The {settings.machine} Arduino is at {port}.")
 
     def destroy_node(self) -> None:
@@ -89,28 +92,33 @@ class TableNode(RobotNode[TableSettings]):
 
     def _tick(self) -> None:
         before_s, self._ticked_s = self._ticked_s, time.monotonic()
-        if self._may_hurry() and (self._pace.caught_up or self._pace.worth_waiting(self._ticked_s)):
+        hardware, pace = self._hardware, self._pace
+        frame_due_s = self._published_s + 1 / self.settings.rate_hz
+        if self._may_hurry() and pace.caught_up:
             self._hurry()
+        elif self._may_hurry() and pace.worth_waiting(self._ticked_s):
+            pass
+        elif self._is_hurried and pace.caught_up and not hardware.moving:
+            # The person's turn has all of its frames, and they only come sooner.
+            while (left_s := frame_due_s - hardware.now_s) > 1e-6:
+                self._advance(min(left_s, _STEP_S))
+            self._publish()
         else:
             # On a busy computer the clock falls behind, rather than skipping what the person does.
             self._advance(min(self._ticked_s - before_s, _STEP_S))
-            self._ticks += 1
-            if self._ticks >= _TICKS_PER_FRAME:
+            if hardware.now_s + self._tick_s / 2 >= frame_due_s:
                 self._publish()
         self._keep_score()
 
     def _hurry(self) -> None:
         original = self.settings.machine == "original"
-        if not original and self._ticks == 0:
-            # The firmware reports its pose, and the driver has a tick in which to stamp it before
-            # the clock jumps.
+        until_s = self._published_s + (_ORIGINAL_STRIDE_S if original else _STRIDE_S)
+        while self._hardware.now_s + _STEP_S / 2 < until_s and self._may_hurry():
             self._advance(_STEP_S)
-            self._ticks += 1
-        elif self._pace.caught_up:
-            until_s = self._published_s + (_ORIGINAL_STRIDE_S if original else _STRIDE_S)
-            while self._hardware.now_s + _STEP_S / 2 < until_s and self._may_hurry():
-                self._advance(_STEP_S)
-            self._publish()
+        self._publish()
+        if not original and self._may_hurry():
+            # The firmware reports its pose, and the driver stamps it while the frame is being read.
+            self._advance(_STEP_S)
 
     def _may_hurry(self) -> bool:
         machine, session = self._hardware.machine, self._session
@@ -124,7 +132,7 @@ class TableNode(RobotNode[TableSettings]):
 
     def _publish(self) -> None:
         """Each /clock wakes every node, which is much of what a simulation costs: one a frame."""
-        self._ticks, self._published_s = 0, self._hardware.now_s
+        self._published_s = self._hardware.now_s
         self._clock_out.publish(Clock(clock=stamp_from_s(self._hardware.now_s)))
         if shot := self._hardware.camera.deliver():
             self._webcam.publish(shot)
@@ -132,6 +140,9 @@ class TableNode(RobotNode[TableSettings]):
 
     def _note_read(self, observation: BoardObservation) -> None:
         self._pace.read(stamp_to_s(observation.header.stamp), time.monotonic())
+        if self._is_hurried and self._pace.caught_up:
+            self._tick()
+            self._timer.reset()
 
     def _keep_score(self) -> None:
         hardware = self._hardware

@@ -19,7 +19,7 @@ class TableSettings:
     seed: int = setting(
         1, "Of the room, and of the first game; the next adds 1.", low=0, high=2**30
     )
-    fast: bool = setting(False, "Run the clock faster while the machine moves.", live=True)
+    fast: bool = setting(False, "Run the clock faster than real time.", live=True)
     machine: str = setting("framed", "The Arduino.", choices=("original", "framed", "emulated"))
     faults: str = setting("none", "Faults to inject: none, all, or names with commas.")
     room: str = setting("ordinary", "How unkind camera and light are.", choices=tuple(ROOMS))

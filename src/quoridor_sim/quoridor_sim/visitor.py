@@ -23,6 +23,7 @@ _LISTENING_S = 0.4  # For the rest of the instruction.
 _WALKS_OFF = 0.03  # Of their turns.
 _WALL_SHARE = 0.2
 _NEXT_ARRIVES_S = (2.0, 40.0)  # After the last one's game has ended.
+_COMES_ANYWAY_S = 200.0  # The robot may have had something more urgent to say than that.
 _NOTHING_HAPPENS_S = 25.0  # Then they press the button, to see what it does.
 _FETCH_SOMEBODY_S = 150.0  # With nothing moved by them or by the gantry.
 
@@ -136,7 +137,8 @@ class Visitor(Person):
         yield from self.reach(MIDDLE, self._fiddle)
         self.is_away, self._game_has_ended = True, False
         self._ears.clear()
-        yield from until(lambda: self._game_has_ended)
+        gives_up_s = self.arm.now_s + _COMES_ANYWAY_S
+        yield from until(lambda: self._game_has_ended or self.arm.now_s > gives_up_s)
         yield self._rng.uniform(*_NEXT_ARRIVES_S)
         self.is_away = False
         yield from self.press()

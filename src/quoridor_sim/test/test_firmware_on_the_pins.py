@@ -228,7 +228,7 @@ def test_sequence_numbers_wrap(host):
     assert host.sequence < 100 and host.do("JOG -100 100") == "ready"
 
 
-@pytest.mark.parametrize("start", [(-3300, 3300), (0, 0), (20, -20), (-1, 900)])
+@pytest.mark.parametrize("start", [(-3300, 3300), (0, 0), (20, -20), (40, -40), (-1, 900)])
 def test_homing_from_anywhere_ends_at_rest_clear_of_both_switches(host, start):
     host.rig.push(*start)
     host.ready()

@@ -30,6 +30,16 @@ def test_the_log_has_only_the_legal_moves_that_were_completed():
     assert by_hand(table, log, "red: d4h", "blue: a1v") == ["d9", "d4h", "a1v"]
 
 
+def test_the_log_catches_up_with_two_moves_that_show_at_once_and_with_their_undoing():
+    table, log = Table(random.Random(1)), MoveLog(Game(Position(to_move=Colour.BLUE)))
+    start = table.board()
+    by_hand(table, MoveLog(), "blue: a1h", "red e2")
+    log.look(table.board())
+    assert log.moves == ("a1h", "e2")
+    log.look(start)
+    assert log.moves == ()
+
+
 @pytest.mark.parametrize(
     ("move", "words"),
     [
