@@ -17,9 +17,12 @@ find_package(pybind11 CONFIG REQUIRED HINTS "${pip_pybind11}")
 find_package(Threads REQUIRED)
 
 pybind11_add_module(_native NO_EXTRAS
-  cpp/bindings.cpp cpp/endgame.cpp cpp/engine.cpp cpp/kernels.cpp cpp/network.cpp cpp/rules.cpp
-  cpp/search.cpp)
+  cpp/bindings.cpp cpp/endgame.cpp cpp/engine.cpp cpp/kernels.cpp cpp/network.cpp
+  cpp/retrograde.cpp cpp/rules.cpp cpp/search.cpp)
 target_compile_options(_native PRIVATE -Wall -Wextra)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  target_compile_options(_native PRIVATE -mpopcnt)  # In every such processor since about 2008.
+endif()
 target_link_libraries(_native PRIVATE Threads::Threads)
 set_source_files_properties(cpp/bindings.cpp PROPERTIES COMPILE_OPTIONS -O1)
 

@@ -41,8 +41,8 @@ Position make_position(std::array<int, 2> pawns, const std::vector<int>& walls,
     require(has(position.free_slots(orientation), slot), "a wall does not fit");
     position.walls[orientation] |= bit(slot);
   }
-  Routes routes;
-  require(find_routes(position, routes), "a pawn is sealed in");
+  Prospects prospects;
+  require(find_prospects(position, prospects), "a pawn is sealed in");
   position.rehash();
   return position;
 }
@@ -55,7 +55,8 @@ Report think_for_python(const Position& position, std::vector<uint64_t> earlier,
   require(!position.is_over(), "the game is over");
   const std::vector<Move> legal = only.empty() ? only : legal_moves(position);
   for (Move move : only) require(std::count(legal.begin(), legal.end(), move), "an illegal move");
-  Request request{position, std::move(earlier), {}, std::move(only), network, threads, solved_walls};
+  Request request{position, std::move(earlier), {}, std::move(only), network,
+                  threads,  solved_walls};
   Limits& limits = request.limits;
   if (seconds)
     limits.deadline =

@@ -65,7 +65,7 @@ Report exact_report(const Request& request, const std::vector<SolvedMove>& solve
 }  // namespace
 
 Report think(const Request& request, Table& table, const Progress& progress) {
-  constexpr uint64_t kFallbackNodes = 10000;
+  constexpr uint64_t kFallbackNodes = 2000;
   table.start_search();
   const Position& position = request.position;
   if (position.hand[kRed] + position.hand[kBlue] <=

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "prospects.hpp"
 #include "score.hpp"
-#include "threats.hpp"
 
 namespace quoridor {
 
@@ -53,33 +53,54 @@ constexpr int kCount = 384;
 static_assert(kGain + 5 <= kCount);
 }  // namespace term
 
-// Squares and walls as a player sees them.
-struct Views {
+// Squares and walls as a player sees them, directly or in a mirror.
+struct View {
   static constexpr int kFar = 72;
-  uint8_t square[2][kSquares]{};
-  uint8_t wall[2][kMoveCodes]{};
-  uint8_t nearby[2][kSquares][kMoveCodes]{};  // a wall within three squares of a pawn, or kFar
+  uint8_t square[kSquares]{};
+  uint8_t wall[kMoveCodes]{};
+  uint8_t nearby[kSquares][kMoveCodes]{};  // a wall within three squares of a pawn, or kFar
 
-  Views() {
-    for (int player : {kRed, kBlue}) {
-      for (int at = 0; at < kSquares; ++at)
-        square[player][at] = uint8_t(player == kRed ? at : 72 - at / 9 * 9 + at % 9);
-      for (int orientation : {kHorizontal, kVertical}) {
-        for_each(kSlots, [&](int slot) {
-          const Move move = wall_move(orientation, slot);
-          const int rank = player == kRed ? slot / 9 : 7 - slot / 9, file = slot % 9;
-          wall[player][move] = uint8_t(64 * orientation + 8 * rank + file);
-          for (int at = 0; at < kSquares; ++at) {
-            const unsigned up = rank - square[player][at] / 9 + 3, right = file - at % 9 + 3;
-            nearby[player][at][move] =
-                uint8_t(up < 6 && right < 6 ? 36 * orientation + 6 * up + right : kFar);
-          }
-        });
-      }
+  View(int player, bool mirrored) {
+    const auto seen = [&](int at, int last) {
+      return std::pair{player == kRed ? at / 9 : last - at / 9, mirrored ? last - at % 9 : at % 9};
+    };
+    for (int at = 0; at < kSquares; ++at)
+      square[at] = uint8_t(9 * seen(at, 8).first + seen(at, 8).second);
+    for (int orientation : {kHorizontal, kVertical}) {
+      for_each(kSlots, [&](int slot) {
+        const Move move = wall_move(orientation, slot);
+        const auto [rank, file] = seen(slot, 7);
+        wall[move] = uint8_t(64 * orientation + 8 * rank + file);
+        for (int at = 0; at < kSquares; ++at) {
+          const unsigned up = rank - square[at] / 9 + 3, right = file - square[at] % 9 + 3;
+          nearby[at][move] =
+              uint8_t(up < 6 && right < 6 ? 36 * orientation + 6 * up + right : kFar);
+        }
+      });
     }
   }
 };
-inline const Views kViews;
+inline const View kViews[2][2] = {{{kRed, false}, {kRed, true}}, {{kBlue, false}, {kBlue, true}}};
+
+// Of a position and its mirror image, the network is only ever shown one: that in which the mover's
+// route leans to the left. So it treats left and right alike, and has half as much to learn.
+inline bool is_shown_mirrored(const Position& position, const Prospects& prospects) {
+  constexpr Bits left = rectangle(0, 8, 0, 3), right = rectangle(0, 8, 5, 8);
+  for (int player : {int(position.side), position.side ^ 1}) {
+    if (const int file = position.pawn[player] % 9; file != 4) return file > 4;
+    const Bits route = prospects[player].squares;
+    if (const int lean = count(route & right) - count(route & left)) return lean > 0;
+  }
+  // Both go down the middle, so the walls decide, those nearest the middle files first.
+  for (int file = 3; file >= 0; --file) {
+    for (const Bits walls : position.walls) {
+      constexpr Bits column = rectangle(0, 7, 0, 0);
+      const Bits on_left = walls >> file & column, on_right = walls >> (7 - file) & column;
+      if (on_left != on_right) return on_right > on_left;
+    }
+  }
+  return false;
+}
 
 struct Inputs {
   int size = 0;
@@ -88,15 +109,17 @@ struct Inputs {
   void add(int input) { index[size++] = uint16_t(input); }
 };
 
-// Lists one player's inputs, and returns the wall that threatens that player most.
-inline Move describe(const Position& position, const Routes& routes, int player, Inputs& inputs) {
+// Lists one player's inputs.
+inline void describe(const Position& position, const Prospects& prospects, int player,
+                     bool mirrored, Inputs& inputs) {
   using namespace input;
   const int other = player ^ 1;
-  const Route &ours = routes[player], &theirs = routes[other];
-  const auto& view = kViews.square[player];
-  const int pawn = view[position.pawn[player]], other_pawn = view[position.pawn[other]];
+  const Prospect &ours = prospects[player], &theirs = prospects[other];
+  const View& view = kViews[player][mirrored];
+  const int pawn = view.square[position.pawn[player]];
+  const int other_pawn = view.square[position.pawn[other]];
   const int their_hand = position.hand[other], few = std::min(their_hand, kFewHands) - 1;
-  const int length = std::min(ours.length, kLengths - 1);
+  const int length = std::min<int>(ours.length, kLengths - 1);
   const int lead = theirs.length - ours.length;
   const auto lead_index = [](int steps) { return std::clamp(steps + kLeads / 2, 0, kLeads - 1); };
   const unsigned up = other_pawn / 9 - pawn / 9 + 3, right = other_pawn % 9 - pawn % 9 + 3;
@@ -112,7 +135,7 @@ inline Move describe(const Position& position, const Routes& routes, int player,
   inputs.add(kLead + lead_index(lead));
   inputs.add(kLeadByTheirHand + kHands * lead_index(lead) + their_hand);
   inputs.add(kOverlap + std::min(count(ours.squares & theirs.squares), 11));
-  if (!their_hand) return kNoMove;  // this route can no longer be attacked
+  if (!their_hand) return;  // this route can no longer be attacked
 
   int cuts = 0, free_cuts = 0, touches = 0;
   for (int orientation : {kHorizontal, kVertical}) {
@@ -121,30 +144,29 @@ inline Move describe(const Position& position, const Routes& routes, int player,
     touches += count(ours.touching[orientation]);
     for_each(position.walls[orientation], [&](int slot) {
       const Move wall = wall_move(orientation, slot);
-      const int nearby = kViews.nearby[player][position.pawn[player]][wall];
-      inputs.add(kWall + kViews.wall[player][wall]);
+      const int nearby = view.nearby[position.pawn[player]][wall];
+      inputs.add(kWall + view.wall[wall]);
       inputs.index[inputs.size] = uint16_t(kWallNearby + nearby);
-      inputs.size += nearby != Views::kFar;
+      inputs.size += nearby != View::kFar;
     });
   }
-  for_each(ours.squares, [&](int square) { inputs.add(kRoute + view[square]); });
-  const Threat threat = find_threat(position, player, ours);
+  for_each(ours.squares, [&](int square) { inputs.add(kRoute + view.square[square]); });
+  const Threat& threat = ours.threat;
   if (ours.exposure) {
-    const int extra = way_round(position, player, ours);
+    const int extra = ours.way_round;
     inputs.add(kWayRound + kFewHands * (extra == kSealed ? 19 : std::min(extra, 18)) + few);
     if (extra != kSealed) inputs.add(kLeadAfterWayRound + lead_index(lead - std::min(extra, 18)));
   }
-  inputs.add(kAmbush + kFewHands * std::min(threat.ambush, 19) + few);
+  inputs.add(kAmbush + kFewHands * std::min<int>(threat.ambush, 19) + few);
   inputs.add(kLeadAfterAmbush + lead_index(lead - threat.ambush));
-  inputs.add(kAmbushStep + std::min(threat.ambush_step, 11));
+  inputs.add(kAmbushStep + std::min<int>(threat.ambush_step, 11));
   inputs.add(kCuts + std::min(cuts, 19));
   inputs.add(kFreeCuts + std::min(free_cuts, 15));
   inputs.add(kTouches + kFewHands * std::min(touches, 23) + few);
-  inputs.add(kExposure + std::min(ours.exposure, 15));
-  inputs.add(kDetour + kFewHands * std::min(threat.detour, 19) + few);
+  inputs.add(kExposure + std::min<int>(ours.exposure, 15));
+  inputs.add(kDetour + kFewHands * std::min<int>(threat.detour, 19) + few);
   inputs.add(kLeadAfterDetour + lead_index(lead - threat.detour));
-  inputs.add(kSealings + std::min(threat.sealings, 4));
-  return threat.wall;
+  inputs.add(kSealings + std::min<int>(threat.sealings, 4));
 }
 
 // Which set of output weights turns the last layer into a score.
@@ -153,24 +175,24 @@ inline int phase_of(const Position& position) {
 }
 
 // Calls visit(move, term, term, term, term) for each move that passes the overlap test.
-// `threats` is what describe() returned for each colour.
 template <typename Visit>
-inline void describe_moves(const Position& position, const Routes& routes, const Move threats[2],
+inline void describe_moves(const Position& position, const Prospects& prospects, bool mirrored,
                            Visit visit) {
   using namespace term;
   const int us = position.side, them = us ^ 1;
   const int from = position.pawn[us], other = position.pawn[them];
-  const auto& view = kViews.square[us];
+  const View& view = kViews[us][mirrored];
   const Passages open = position.passages();
   for_each(pawn_targets(open, from, other), [&](int to) {
-    const int up = view[to] / 9 - view[from] / 9, right = to % 9 - from % 9;
+    const int up = view.square[to] / 9 - view.square[from] / 9;
+    const int right = view.square[to] % 9 - view.square[from] % 9;
     const int gap = std::abs(to / 9 - other / 9) + std::abs(to % 9 - other % 9);
     const bool facing = has(open.neighbours(bit(to)), other);
-    const bool on_route = has(routes[us].squares, to);
+    const bool on_route = has(prospects[us].squares, to);
     const int gain = on_route ? std::abs(up) + std::abs(right)
-                              : routes[us].length - distance(open, bit(to), kGoal[us]);
+                              : prospects[us].length - distance(open, bit(to), kGoal[us]);
     visit(Move(to), kDirection + 5 * (up + 2) + right + 2, kOnRoute + on_route,
-          kFacing + 2 * (facing ? 0 : std::min(gap, 4)) + has(routes[them].squares, to),
+          kFacing + 2 * (facing ? 0 : std::min(gap, 4)) + has(prospects[them].squares, to),
           kGain + std::clamp(gain + 2, 0, 4));
   });
   if (!position.hand[us]) return;
@@ -183,16 +205,16 @@ inline void describe_moves(const Position& position, const Routes& routes, const
     };
     const Contacts meets = contacts(position, orientation);
     mark(meets.one, 1), mark(meets.two, 1);
-    mark(routes[us].touching[orientation], 3), mark(routes[us].cutting[orientation], 3);
-    mark(routes[them].touching[orientation], 12), mark(routes[them].cutting[orientation], 12);
+    mark(prospects[us].touching[orientation], 3), mark(prospects[us].cutting[orientation], 3);
+    mark(prospects[them].touching[orientation], 12), mark(prospects[them].cutting[orientation], 12);
+    mark(prospects[us].threat.walls[orientation], 3);
+    mark(prospects[them].threat.walls[orientation], 12);
   }
-  if (threats[us] != kNoMove) effect[threats[us]] += 3;
-  if (threats[them] != kNoMove) effect[threats[them]] += 12;
   for (int orientation : {kHorizontal, kVertical}) {
     for_each(position.free_slots(orientation), [&](int slot) {
       const Move wall = wall_move(orientation, slot);
-      visit(wall, kWall + kViews.wall[us][wall], kNearUs + kViews.nearby[us][from][wall],
-            kNearThem + kViews.nearby[us][other][wall], kEffect + effect[wall]);
+      visit(wall, kWall + view.wall[wall], kNearUs + view.nearby[from][wall],
+            kNearThem + view.nearby[other][wall], kEffect + effect[wall]);
     });
   }
 }

@@ -39,6 +39,18 @@ int32_t pair_at(const int16_t* in) {
   return pair;
 }
 
+// Most inputs are zero, and the weights do not fit the first cache, so it pays to skip their rows.
+// Bit i is set unless both inputs of pair i are zero. It looks at up to 64 pairs.
+[[gnu::target("avx2")]] uint64_t active_pairs(const int16_t* in, int count) {
+  uint64_t active = 0;
+  for (int i = 0; i < std::min(count, 128); i += 16) {
+    const __m256i pairs = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(in + i));
+    const __m256i positive = _mm256_cmpgt_epi32(pairs, _mm256_setzero_si256());
+    active |= uint64_t(_mm256_movemask_ps(_mm256_castsi256_ps(positive))) << i / 2;
+  }
+  return active;
+}
+
 [[gnu::target("avx2")]] void embed_avx2(const int16_t (*rows)[kWidth], const uint16_t* chosen,
                                         int count, int16_t* out) {
   __m256i sum[kWidth / 16] = {};
@@ -55,11 +67,14 @@ int32_t pair_at(const int16_t* in) {
 [[gnu::target("avx2")]] void multiply_avx2(const int16_t* weights, const int16_t* in, int count,
                                            int32_t* out) {
   __m256i sum[kBlock / 8] = {};
-  const auto* row = reinterpret_cast<const __m256i*>(weights);
-  for (int i = 0; i < count; i += 2, row += kBlock / 8) {
-    const __m256i pair = _mm256_set1_epi32(pair_at(in + i));
-    for (int j = 0; j < kBlock / 8; ++j)
-      sum[j] = _mm256_add_epi32(sum[j], _mm256_madd_epi16(row[j], pair));
+  for (int first = 0; first < count; first += 128) {
+    for (uint64_t left = active_pairs(in + first, count - first); left; left &= left - 1) {
+      const int i = first + 2 * __builtin_ctzll(left);
+      const auto* row = reinterpret_cast<const __m256i*>(weights + i * kBlock);
+      const __m256i pair = _mm256_set1_epi32(pair_at(in + i));
+      for (int j = 0; j < kBlock / 8; ++j)
+        sum[j] = _mm256_add_epi32(sum[j], _mm256_madd_epi16(row[j], pair));
+    }
   }
   for (int j = 0; j < kBlock / 8; ++j) reinterpret_cast<__m256i*>(out)[j] = sum[j];
 }
@@ -80,11 +95,14 @@ int32_t pair_at(const int16_t* in) {
 [[gnu::target("avx512bw")]] void multiply_avx512(const int16_t* weights, const int16_t* in,
                                                  int count, int32_t* out) {
   __m512i sum[kBlock / 16] = {};
-  const auto* row = reinterpret_cast<const __m512i*>(weights);
-  for (int i = 0; i < count; i += 2, row += kBlock / 16) {
-    const __m512i pair = _mm512_set1_epi32(pair_at(in + i));
-    for (int j = 0; j < kBlock / 16; ++j)
-      sum[j] = _mm512_add_epi32(sum[j], _mm512_madd_epi16(row[j], pair));
+  for (int first = 0; first < count; first += 128) {
+    for (uint64_t left = active_pairs(in + first, count - first); left; left &= left - 1) {
+      const int i = first + 2 * __builtin_ctzll(left);
+      const auto* row = reinterpret_cast<const __m512i*>(weights + i * kBlock);
+      const __m512i pair = _mm512_set1_epi32(pair_at(in + i));
+      for (int j = 0; j < kBlock / 16; ++j)
+        sum[j] = _mm512_add_epi32(sum[j], _mm512_madd_epi16(row[j], pair));
+    }
   }
   for (int j = 0; j < kBlock / 16; ++j) reinterpret_cast<__m512i*>(out)[j] = sum[j];
 }

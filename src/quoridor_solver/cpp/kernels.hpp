@@ -18,6 +18,7 @@ struct Kernels {
   // out = the sum of the chosen rows, clipped to 0..kOne.
   void (*embed)(const int16_t (*rows)[kWidth], const uint16_t* chosen, int count, int16_t* out);
   // out = weights * in, for kBlock outputs. Weights are laid out [input / 2][output][input % 2].
+  // No input is negative, and they are a multiple of 16.
   void (*multiply)(const int16_t* weights, const int16_t* in, int count, int32_t* out);
 };
 

@@ -51,14 +51,15 @@ Network Network::load(const std::string& path, const Kernels& kernels) {
   return network;
 }
 
-int Network::evaluate(const Position& position, const Routes& routes,
+int Network::evaluate(const Position& position, const Prospects& prospects,
                       Activations& activations) const {
   const Layers<int16_t>& layers = *layers_;
   alignas(64) int16_t first[2 * kWidth];
+  activations.mirrored = is_shown_mirrored(position, prospects);
   for (int half : {0, 1}) {
     const int player = position.side ^ half;
     Inputs inputs;
-    activations.threats[player] = describe(position, routes, player, inputs);
+    describe(position, prospects, player, activations.mirrored, inputs);
     kernels_.embed(layers.embedding, inputs.index, inputs.size, first + half * kWidth);
   }
   alignas(64) int32_t sums[kHidden];
@@ -70,10 +71,10 @@ int Network::evaluate(const Position& position, const Routes& routes,
   const int16_t* weights = layers.value[phase_of(position)];
   int value = 0;
   for (int i = 0; i < kHidden; ++i) value += activations.hidden[i] * weights[i];
-  return hand_evaluate(position, routes) / 2 + value / (kOne * kOne / kLogit);
+  return hand_evaluate(position, prospects) / 2 + value / (kOne * kOne / kLogit);
 }
 
-void Network::rate_moves(const Position& position, const Routes& routes,
+void Network::rate_moves(const Position& position, const Prospects& prospects,
                          const Activations& activations, RatedMoves& moves) const {
   alignas(64) int32_t terms[term::kCount];
   const int first = position.hand[position.side] ? 0 : term::kDirection / kBlock * kBlock;
@@ -82,9 +83,10 @@ void Network::rate_moves(const Position& position, const Routes& routes,
                       activations.hidden + kHidden - kPolicyInputs, kPolicyInputs, terms + block);
   }
   for (int i = first; i < term::kCount; ++i) terms[i] += layers_->policy_bias[i] * kOne;
-  describe_moves(position, routes, activations.threats, [&](Move move, int a, int b, int c, int d) {
-    moves.add(move, (terms[a] + terms[b] + terms[c] + terms[d]) / (kOne * kOne / kNat));
-  });
+  describe_moves(
+      position, prospects, activations.mirrored, [&](Move move, int a, int b, int c, int d) {
+        moves.add(move, (terms[a] + terms[b] + terms[c] + terms[d]) / (kOne * kOne / kNat));
+      });
 }
 
 }  // namespace quoridor

@@ -35,16 +35,17 @@ std::unique_ptr<Layers<int16_t>> read_weights(const std::string& path);
 // What evaluate() leaves behind for rate_moves().
 struct Activations {
   int16_t hidden[kHidden];
-  Move threats[2];
+  bool mirrored;
 };
 
 class Network {
  public:
   static Network load(const std::string& path, const Kernels& kernels = available_kernels()[0]);
 
-  int evaluate(const Position& position, const Routes& routes, Activations& activations) const;
-  void rate_moves(const Position& position, const Routes& routes, const Activations& activations,
-                  RatedMoves& moves) const;
+  int evaluate(const Position& position, const Prospects& prospects,
+               Activations& activations) const;
+  void rate_moves(const Position& position, const Prospects& prospects,
+                  const Activations& activations, RatedMoves& moves) const;
 
  private:
   Kernels kernels_;

@@ -19,17 +19,20 @@ inline int distance(const Passages& passages, Bits seen, Bits goal) {
 
 // All the shortest paths of one pawn.
 struct Route {
-  int length;
   Bits squares;
-  Bits touching[2];          // free wall slots that lie across at least one of them, by orientation
-  Bits cutting[2];           // those that block one step of all of them, and so lengthen the route
-  int exposure;              // steps until the pawn is past the last such wall
-  Bits after[kSquares + 1];  // where the pawn may be after each number of steps
+  Bits touching[2];  // free wall slots that lie across at least one of them, by orientation
+  Bits cutting[2];   // those that block one step of all of them, and so lengthen the route
+  uint8_t length;
+  uint8_t exposure;  // steps until the pawn is past the last such wall
 };
 
-inline bool find_route(const Position& position, int player, Route& route) {
+// Where the pawn may be after each number of steps along them.
+using Stages = std::array<Bits, kSquares + 1>;
+
+// False if the pawn is sealed in.
+inline bool find_route(const Position& position, int player, Route& route, Stages& stages) {
   const Passages open = position.passages();
-  Bits* within = route.after;  // all that the pawn can reach, until the walk back narrows it
+  Stages& within = stages;  // all that the pawn can reach, until the walk back narrows it
   int length = 0;
   for (within[0] = bit(position.pawn[player]); !(within[length] & kGoal[player]); ++length) {
     within[length + 1] = within[length] | open.neighbours(within[length]);
@@ -58,22 +61,14 @@ inline bool find_route(const Position& position, int player, Route& route) {
     front = up | down << 9 | right | left << 1;
     squares |= within[step] = front;
   }
-  route.length = length;
+  route.length = uint8_t(length);
   route.squares = squares;
   route.touching[kHorizontal] = (all_along | all_along >> 1) & free_h;
   route.touching[kVertical] = (all_across | all_across >> 9) & free_v;
   route.cutting[kHorizontal] = cut_h;
   route.cutting[kVertical] = cut_v;
-  route.exposure = exposure;
+  route.exposure = uint8_t(exposure);
   return true;
-}
-
-using Routes = std::array<Route, 2>;
-
-// False if a pawn is sealed in.
-inline bool find_routes(const Position& position, Routes& routes) {
-  return find_route(position, position.side, routes[position.side]) &&
-         find_route(position, position.side ^ 1, routes[position.side ^ 1]);
 }
 
 }  // namespace quoridor

@@ -12,7 +12,8 @@ using Crossings = std::array<Slots, 2>;
 
 Slots crossings_of(const Position& position, int player) {
   Route route;
-  if (!find_route(position, player, route)) return {kSlots, kSlots};
+  Stages stages;
+  if (!find_route(position, player, route, stages)) return {kSlots, kSlots};
   return {route.touching[kHorizontal], route.touching[kVertical]};
 }
 

@@ -23,13 +23,13 @@ int shift(int score, int amount) { return std::abs(score) > kDecisive ? score : 
 
 // The score of a race that the trailing side has no walls to stop, or 0 if it is still open.
 // Jumps can shift a race by a move or two, so a narrow lead counts only if the routes never meet.
-int race_score(const Position& position, const Routes& routes, int ply) {
+int race_score(const Position& position, const Prospects& prospects, int ply) {
   const int us = position.side, them = us ^ 1;
-  const int ours = routes[us].length, theirs = routes[them].length;
+  const int ours = prospects[us].length, theirs = prospects[them].length;
   const bool leading = ours <= theirs;
   if (position.hand[leading ? them : us]) return 0;
   const int spare = leading ? theirs - ours : ours - theirs - 1;
-  if (spare < 2 && (routes[us].squares & routes[them].squares)) return 0;
+  if (spare < 2 && (prospects[us].squares & prospects[them].squares)) return 0;
   return leading ? kSeenWin - (ply + 2 * ours - 1) : -kSeenWin + ply + 2 * theirs;
 }
 
@@ -55,7 +55,7 @@ Report Search::run(const Position& root, const std::vector<Move>& moves,
   keys_[root_index_] = root.key;
 
   Report report;
-  find_routes(root, frames_[0].routes);
+  find_prospects(root, frames_[0].prospects);
   report.score = evaluate(root, frames_[0]);
   RatedMoves rated;
   const int total = rate_moves(root, frames_[0], rated);
@@ -64,7 +64,7 @@ Report Search::run(const Position& root, const std::vector<Move>& moves,
   for (int i = 0; i < rated.size; ++i) {
     const Move move = rated.move[i];
     if (std::find(moves.begin(), moves.end(), move) == moves.end()) continue;
-    const bool strays = !is_wall(move) && !has(frames_[0].routes[root.side].squares, move);
+    const bool strays = !is_wall(move) && !has(frames_[0].prospects[root.side].squares, move);
     const int bonus = strays ? -limits.noise : random.below(limits.noise);
     root_moves_.push_back({move, total - rated.rating[i], bonus});
   }
@@ -188,8 +188,8 @@ int Search::search(const Position& position, int depth, int alpha, int beta, int
 
   if (best < beta && !aborted_) {
     // 4. Both routes. This is also where an illegal wall is found out.
-    if (!find_routes(position, frame.routes)) return kIllegal;
-    if (const int race = race_score(position, frame.routes, ply)) return race;
+    if (!cache_.find(position, frame.prospects)) return kIllegal;
+    if (const int race = race_score(position, frame.prospects, ply)) return race;
 
     // 5. The static evaluation ends the line at the horizon, or far enough above beta.
     const int estimate = evaluate(position, frame);
@@ -221,17 +221,17 @@ int Search::search(const Position& position, int depth, int alpha, int beta, int
 }
 
 int Search::evaluate(const Position& position, Frame& frame) const {
-  const int score = network_ ? network_->evaluate(position, frame.routes, frame.activations)
-                             : hand_evaluate(position, frame.routes);
+  const int score = network_ ? network_->evaluate(position, frame.prospects, frame.activations)
+                             : hand_evaluate(position, frame.prospects);
   return std::clamp(score, -kMaxEstimate, kMaxEstimate);
 }
 
 // Adds what this search has learned to the evaluation's ratings, and returns their log_total.
 int Search::rate_moves(const Position& position, const Frame& frame, RatedMoves& moves) const {
   if (network_) {
-    network_->rate_moves(position, frame.routes, frame.activations, moves);
+    network_->rate_moves(position, frame.prospects, frame.activations, moves);
   } else {
-    hand_rate_moves(position, frame.routes, moves);
+    hand_rate_moves(position, frame.prospects, moves);
   }
   for (int i = 0; i < moves.size; ++i) {
     const Move move = moves.move[i];

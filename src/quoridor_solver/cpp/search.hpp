@@ -24,7 +24,7 @@ class Search {
   static constexpr int kMaxPly = 120;
 
   struct Frame {
-    Routes routes;
+    Prospects prospects;
     Activations activations;
     int line_length = 0;
     Move line[kMaxPly + 1];
@@ -48,6 +48,7 @@ class Search {
   Table& table_;
   const Network* network_;
   Tuning tuning_;
+  ProspectCache cache_;
   Limits limits_;
   uint64_t nodes_ = 0;
   bool aborted_ = false;

@@ -21,10 +21,11 @@ _DECIDED = 1500  # Scores beyond this count as this.
 _JUDGED_MOVES, _WORST_LOSS, _USUAL_LOSS, _USUAL_MOVES = 12, 400, 80, 2
 _EXPERT_LOSS, _NOVICE_LOSS = 70, 170
 _WASTEFUL_LOSS, _USUAL_WASTE = 50, 0.05
-# Against a novice, what skill adds, and what waste takes away. They were tuned against the levels
+_USUAL_ALERTNESS = 0.4
+# Against a novice, and what skill, waste and alertness add. They were tuned against the levels
 # beginner, easy, greedy and medium.
-_LEAD_STEPS = -1.05, 2.35, 2.6
-_SCORE_KEPT = -800, 2200, 3500
+_LEAD_STEPS = -1.5, 3.2, 0.0, 0.8
+_SCORE_KEPT = -1100, 4000, -1500, 600
 _NEAR_BEST, _SCORE_A_STEP, _WHIM_STEPS = 30, 40, 0.5
 _SCORE_A_WALL = 30  # For each that it has spent more: the network underrates the last few.
 
@@ -33,9 +34,10 @@ _SCORE_A_WALL = 30  # For each that it has spent more: the network underrates th
 class _Judgement:
     skill: float  # From 0 to 1.
     waste: float  # The share of their moves that gained nothing and were bad, beyond the usual.
+    alertness: float  # How often they answered a lost race with a useful wall, beyond the usual.
 
-    def scaled(self, terms: tuple[float, float, float]) -> float:
-        return terms[0] + terms[1] * self.skill - terms[2] * self.waste
+    def scaled(self, terms: tuple[float, float, float, float]) -> float:
+        return terms[0] + terms[1] * self.skill + terms[2] * self.waste + terms[3] * self.alertness
 
 
 class Adaptive:
@@ -73,7 +75,16 @@ class Adaptive:
             wasted += loss > _WASTEFUL_LOSS and _lead(after, rival) <= _lead(before, rival)
         moves = len(theirs) + _USUAL_MOVES
         skill = (_NOVICE_LOSS - lost / moves) / (_NOVICE_LOSS - _EXPERT_LOSS)
-        return _Judgement(max(0.0, min(1.0, skill)), max(0.0, wasted / moves - _USUAL_WASTE))
+        answers = [
+            _lead(after, rival) > _lead(before, rival) and after.walls != before.walls
+            for before, after in theirs
+            if _lead(before, rival) < 0 and before.walls_left(rival)
+        ]
+        return _Judgement(
+            max(0.0, min(1.0, skill)),
+            max(0.0, wasted / moves - _USUAL_WASTE),
+            (sum(answers) + _USUAL_ALERTNESS) / (len(answers) + 1) - _USUAL_ALERTNESS,
+        )
 
     def _search(self, position: Position, only: Move | None = None) -> tuple[Move, int]:
         self._table.clear()

@@ -31,8 +31,8 @@ def to_native(position: Position, mirrored: bool = False) -> _native.Position:
 
 
 def is_searched_in_a_mirror(game: Game) -> bool:
-    """The network does not treat left and right alike, so a game and its mirror image are both
-    searched as the same one of the two. The first lopsided position decides, for the whole game."""
+    """A game and its mirror image are both searched as the same one of the two, so that the search
+    breaks its ties alike. The first lopsided position decides, for the whole game."""
     for position in game.positions:
         plain, mirrored = (to_native(position, side).key for side in (False, True))
         if plain != mirrored:

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -74,3 +75,22 @@ def test_a_stopped_solver_still_gives_a_legal_move():
     thought = Engine().think(game, "max", Limits(), stop=stop)
     assert not thought.exact
     assert thought.move in game.legal_moves()
+
+
+LOST_WITH_TWO_WALLS = (
+    "e2 e8 d5h g3v e3 e7 f3 e6 h3h f6h f2h d6h d2h g5v b2h b6h a1h a8h f4 c4v c6v b3h e4 f6 d4 d3h "
+    "e4h f5 e4 a4h"
+)
+
+
+def test_a_two_wall_ending_that_the_search_takes_for_a_draw_is_proven_lost():
+    thought = solve(Game(moves=LOST_WITH_TWO_WALLS.split()).position)
+    assert (thought.exact, thought.score < 0, thought.plies_to_goal) == (True, True, 48)
+
+
+@pytest.mark.parametrize("hands", [(2, 0), (1, 1), (0, 2)])
+def test_a_two_wall_score_is_that_of_the_best_move(hands):
+    position = Game(moves=LOST_WITH_TWO_WALLS.split()).position
+    position = replace(position, red_walls_left=hands[0], blue_walls_left=hands[1])
+    replies = [solve(position.play(move)).score for move in position.legal_moves()]
+    assert solve(position).score == max((s > 0) - (s < 0) - s for s in replies)

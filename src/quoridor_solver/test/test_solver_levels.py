@@ -13,7 +13,7 @@ from quoridor_solver.bench import DEPTH, GAMES, bench_search, kernels
 from quoridor_solver.codes import is_searched_in_a_mirror, to_codes
 from quoridor_solver.engine import WEIGHTS, Engine, Limits, load_network
 
-SIGNATURE = 242_917
+SIGNATURE = 164_088
 ARM_TOOLS = ("aarch64-linux-gnu-g++", "qemu-aarch64")
 WORK = Limits(nodes=5000)
 MIDDLE_GAME = ("e2", "e8", "e3", "e7", "e4", "e6", "d3h", "d6h", "c5v", "f3h")
@@ -153,7 +153,7 @@ def test_the_neon_build_gives_the_same_signature(tmp_path):
     unity.write_text(
         "".join(f'#include "{s}"\n' for s in [*sources, package / "test/signature.cpp"])
     )
-    flags = ["-std=c++17", "-O2", "-static", "-pthread", f"-I{package / 'cpp'}"]
+    flags = ["-std=c++17", "-O1", "-static", "-pthread", f"-I{package / 'cpp'}"]
     subprocess.run([compiler, *flags, unity, "-o", tmp_path / "arm"], check=True)
     games = [Game(moves=moves.split()) for moves in GAMES]
     codes = [" ".join(map(str, to_codes(g.moves, is_searched_in_a_mirror(g)))) for g in games]

@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import subprocess
+from itertools import islice
 from pathlib import Path
 from random import Random
 
@@ -100,3 +101,19 @@ def test_whole_games_are_clean_under_asan_and_ubsan(tmp_path):
     searches, solved = map(int, done.stdout.split())
     assert searches > 300
     assert solved > 0
+
+
+def test_the_network_scores_a_position_and_its_mirror_image_alike():
+    network, table, stop = _native.Network(str(WEIGHTS)), _native.Table(1 << 10), _native.Stop()
+
+    def score(native):
+        limits = {"seconds": None, "depth": 0, "nodes": None, "noise": 0, "seed": 0, "threads": 1}
+        return _native.think(
+            native, [], table, network, **limits, solved_walls=-1, stop=stop, progress=print
+        ).score
+
+    positions = [p for p in islice(random_positions(Random(2)), 1000) if not p.winner]
+    positions += [Game(moves=["e2", "e8", str(wall)]).position for wall in WALLS]
+    scores = [score(to_native(position)) for position in positions]
+    assert scores == [score(to_native(position, mirrored=True)) for position in positions]
+    assert len(set(scores)) > 300

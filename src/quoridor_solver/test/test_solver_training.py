@@ -1,3 +1,4 @@
+import re
 import shutil
 import subprocess
 import sys
@@ -6,13 +7,15 @@ from pathlib import Path
 import pytest
 
 from quoridor_core import Game
-from quoridor_solver.engine import Engine, Limits, load_network
+from quoridor_solver.engine import WEIGHTS, Engine, Limits, load_network
 
 TRAIN = Path(__file__).resolve().parent.parent / "training/train.py"
 
 
 @pytest.mark.skipif(not shutil.which("c++"), reason="no C++ compiler")
-def test_training_learns_from_nothing_and_resumes(tmp_path):
+def test_training_learns_from_nothing_resumes_and_tells_the_stronger_side(tmp_path, monkeypatch):
+    monkeypatch.setenv("CXXFLAGS", "-O1")  # Compiling is most of this test's time.
+
     def train(generations):
         options = ["--games", "150", "--nodes", "200", "--generations", str(generations)]
         return subprocess.check_output([sys.executable, TRAIN, tmp_path, *options], text=True)
@@ -30,3 +33,16 @@ def test_training_learns_from_nothing_and_resumes(tmp_path):
     engine = Engine()
     engine.network = load_network(tmp_path / "weights-002.qnet")
     assert engine.think(Game(), "max", Limits(nodes=2000)).move in Game().legal_moves()
+
+    def verdict(*sides):
+        command = [tmp_path / "selfplay", "games=400", "sprt=50", *sides]
+        return subprocess.check_output(command, text=True).splitlines()[-1]
+
+    strong = f"net={WEIGHTS}"
+    assert "accepted" in verdict(f"a.{strong}", "nodes=100")
+    assert "rejected" in verdict(f"b.{strong}", "nodes=100")
+
+
+def test_the_common_openings_are_legal():
+    lines = re.findall(r'"([a-i]\d[^"]*)"', TRAIN.with_name("openings.hpp").read_text())
+    assert len({Game(moves=line.split()).position for line in lines}) == 20

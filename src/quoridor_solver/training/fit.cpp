@@ -20,7 +20,8 @@ constexpr size_t kParameters = sizeof(Layers<float>) / sizeof(float);
 constexpr int kBatch = 512;
 constexpr int kFirstPolicyInput = kHidden - kPolicyInputs;
 constexpr float kMaxWeight = 7.9f;  // keeps every sum of the integer network inside its type
-constexpr float kPolicyWeight = 0.1f;
+constexpr float kPolicyWeight = 0.2f;
+constexpr float kActivityCost = 5e-5f;  // units that rest at zero cost the kernels nothing
 
 template <typename T>
 T* flat(Layers<T>& layers) {
@@ -60,17 +61,17 @@ struct Losses {
 };
 
 // Runs one sample forward and, given somewhere to add the gradient, backward.
-void learn(const Layers<float>& net, const Sample& sample, bool mirrored, Losses& losses,
+void learn(const Layers<float>& net, const Sample& sample, Losses& losses,
            Layers<float>* gradient) {
-  const auto [position, best] = sample.unpack(mirrored);
-  Routes routes;
-  if (!find_routes(position, routes)) throw std::runtime_error("a sample has a sealed pawn");
+  const auto [position, best] = sample.unpack();
+  Prospects prospects;
+  if (!find_prospects(position, prospects)) throw std::runtime_error("a sample has a sealed pawn");
 
   Inputs inputs[2];
-  Move threats[2];
+  const bool mirrored = is_shown_mirrored(position, prospects);
   alignas(64) float first[2 * kWidth], hidden[kHidden], terms[term::kCount];
   for (int half : {0, 1}) {
-    threats[position.side ^ half] = describe(position, routes, position.side ^ half, inputs[half]);
+    describe(position, prospects, position.side ^ half, mirrored, inputs[half]);
     float sum[kWidth] = {};
     for (int i = 0; i < inputs[half].size; ++i)
       add_scaled<kWidth>(sum, net.embedding[inputs[half].index[i]], 1);
@@ -85,7 +86,7 @@ void learn(const Layers<float>& net, const Sample& sample, bool mirrored, Losses
 
   const int phase = phase_of(position);
   const float logit =
-      hand_evaluate(position, routes) / (2.f * kLogit) + dot<kHidden>(hidden, net.value[phase]);
+      hand_evaluate(position, prospects) / (2.f * kLogit) + dot<kHidden>(hidden, net.value[phase]);
   const float chance = 1 / (1 + std::exp(-std::clamp(logit, -30.f, 30.f)));
   const float value_error = chance - sample.followed;
   losses.value += value_error * value_error;
@@ -98,7 +99,7 @@ void learn(const Layers<float>& net, const Sample& sample, bool mirrored, Losses
   std::array<int, 4> used[RatedMoves::kCapacity];
   float odds[RatedMoves::kCapacity];
   int size = 0, target = 0;
-  describe_moves(position, routes, threats,
+  describe_moves(position, prospects, mirrored,
                  [&, best = best](Move move, int a, int b, int c, int d) {
                    if (move == best) target = size;
                    used[size] = {a, b, c, d};
@@ -111,8 +112,9 @@ void learn(const Layers<float>& net, const Sample& sample, bool mirrored, Losses
   losses.policy -= std::log(odds[target] / total);
   if (!gradient) return;
 
-  // In a position that is lost anyway, the move chosen says little.
-  const float weight = kPolicyWeight * (sample.searched < 0.02f ? 0.3f : 1.f);
+  // After a quick search, or in a position that is lost anyway, the move chosen says little.
+  const float weight =
+      kPolicyWeight * (sample.quick ? 0.25f : 1.f) * (sample.searched < 0.02f ? 0.3f : 1.f);
   alignas(64) float d_terms[term::kCount] = {}, d_hidden[kHidden] = {}, d_first[2 * kWidth] = {};
   for (int i = 0; i < size; ++i)
     for (int index : used[i]) d_terms[index] += weight * (odds[i] / total - (i == target));
@@ -129,7 +131,7 @@ void learn(const Layers<float>& net, const Sample& sample, bool mirrored, Losses
   for (int i = 0; i < active_count; ++i) {
     const int unit = active[i];
     add_scaled<kHidden>(gradient->hidden[unit], d_hidden, first[unit]);
-    d_first[unit] = (first[unit] < 1) * dot<kHidden>(net.hidden[unit], d_hidden);
+    d_first[unit] = (first[unit] < 1) * (dot<kHidden>(net.hidden[unit], d_hidden) + kActivityCost);
   }
   for (int half : {0, 1})
     for (int i = 0; i < inputs[half].size; ++i)
@@ -219,12 +221,12 @@ void run(Options options) {
       std::swap(samples[i - 1], samples[random.below(int(i))]);
     Losses trained, tested;
     for (const Sample& sample : samples) {
-      learn(*net, sample, random.below(2), trained, gradient.get());
+      learn(*net, sample, trained, gradient.get());
       if (++seen % kBatch) continue;
       const double schedule = std::min(seen / (100.0 * kBatch), 1 - seen / all);
       optimiser.step(flat(*net), flat(*gradient), float(rate * schedule), decay);
     }
-    for (const Sample& sample : held_out) learn(*net, sample, false, tested, nullptr);
+    for (const Sample& sample : held_out) learn(*net, sample, tested, nullptr);
     std::printf("epoch %d: value %.5f, held out %.5f; policy %.3f, held out %.3f, %.1f%% right\n",
                 epoch, trained.value / samples.size(), tested.value / held_out.size(),
                 trained.policy / samples.size(), tested.policy / held_out.size(),

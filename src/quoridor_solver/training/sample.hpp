@@ -11,12 +11,13 @@ struct Sample {
   uint64_t walls[2];  // bit 8 * rank + file
   uint8_t pawn[2], hand[2], side;
   Move best;
-  uint8_t version, unused;
+  uint8_t version;
+  bool quick;      // the search was a short one
   float searched;  // the mover's chance of winning, by this position's search
   float followed;  // the same, blended with the searches and the result that followed
 
-  static Sample of(const Position& position, Move best, float chance) {
-    Sample sample{{}, {}, {}, position.side, best, kVersion, 0, chance, chance};
+  static Sample of(const Position& position, Move best, float chance, bool quick) {
+    Sample sample{{}, {}, {}, position.side, best, kVersion, quick, chance, chance};
     for (int i : {0, 1}) {
       sample.pawn[i] = position.pawn[i];
       sample.hand[i] = position.hand[i];
@@ -25,19 +26,16 @@ struct Sample {
     return sample;
   }
 
-  // The position, mirrored left to right if asked, and its best move.
-  std::pair<Position, Move> unpack(bool mirrored) const {
-    const auto image = [&](int square, int last_file) {
-      return mirrored ? square + last_file - 2 * (square % 9) : square;
-    };
+  // The position and its best move.
+  std::pair<Position, Move> unpack() const {
     Position position;
     position.side = side;
     for (int i : {0, 1}) {
-      position.pawn[i] = uint8_t(image(pawn[i], 8));
+      position.pawn[i] = pawn[i];
       position.hand[i] = hand[i];
-      for_each(walls[i], [&](int index) { position.walls[i] |= bit(image(index + index / 8, 7)); });
+      for_each(walls[i], [&](int index) { position.walls[i] |= bit(index + index / 8); });
     }
-    return {position, Move(image(best, is_wall(best) ? 7 : 8))};
+    return {position, best};
   }
 };
 static_assert(sizeof(Sample) == 32);

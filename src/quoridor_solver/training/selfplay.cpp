@@ -1,27 +1,32 @@
 // Plays games at a fixed number of nodes a move, to make samples or to compare two settings.
 //
-//   selfplay games=N nodes=N seed=N [out=FILE] [wander=PERCENT] [a.net=FILE] [b.net=FILE]
-//            [a.nodes=N] [b.nodes=N] [a.CONSTANT=N] [b.CONSTANT=N] [jitter.CONSTANT=N]
+//   selfplay games=N nodes=N seed=N [out=FILE] [wander=PERCENT] [sprt=ELO] [a.net=FILE]
+//            [b.net=FILE] [a.nodes=N] [b.nodes=N] [a.CONSTANT=N] [b.CONSTANT=N] [jitter.CONSTANT=N]
 //
 // A player without a network uses the hand-written evaluation. With wander=0 each opening is
-// played with both colours, which makes it a match.
+// played with both colours, which makes it a match; with sprt, it ends once that test decides.
+// Otherwise `a` plays both sides, and gives most moves only a quick search.
 #include <cmath>
 #include <cstdio>
 #include <fstream>
 #include <memory>
 #include <optional>
 
-#include "hand_evaluation.hpp"
+#include "openings.hpp"
 #include "options.hpp"
 #include "rules.hpp"
 #include "sample.hpp"
 #include "search.hpp"
+#include "sprt.hpp"
 
 namespace quoridor {
 namespace {
 
 constexpr int kMaxPlies = 160;
 constexpr float kLambda = 0.85f;  // how much of a sample's target comes from later in the game
+// The score learns from many games, and the ratings from deep searches. So one move in
+// kThoroughEvery gets all of the nodes, and the rest a kQuickShare-th.
+constexpr int kThoroughEvery = 5, kQuickShare = 8;
 
 const std::pair<const char*, int Tuning::*> kTunable[] = {
     {"reduction_per_nat", &Tuning::reduction_per_nat},
@@ -47,41 +52,9 @@ struct Player {
     for (const auto& [name, field] : kTunable)
       tuning.*field = int(options.number(prefix + name, tuning.*field));
   }
+
+  const Network* evaluation() const { return network ? &*network : nullptr; }
 };
-
-// A legal move drawn by its rating. The higher the temperature, the odder the move.
-Move draw_move(const Position& position, const Player& player, double temperature, Random& random) {
-  Routes routes;
-  find_routes(position, routes);
-  RatedMoves moves;
-  if (player.network) {
-    Activations activations;
-    player.network->evaluate(position, routes, activations);
-    player.network->rate_moves(position, routes, activations, moves);
-  } else {
-    hand_rate_moves(position, routes, moves);
-  }
-  Move choice = kNoMove;
-  double highest = -1e9;
-  for (int i = 0; i < moves.size; ++i) {
-    const double gumbel = -std::log(-std::log((random.below(1 << 30) + 0.5) / (1 << 30)));
-    const double value = moves.rating[i] / (kNat * temperature) + gumbel;
-    if (value > highest && find_routes(position.after(moves.move[i]), routes))
-      highest = value, choice = moves.move[i];
-  }
-  return choice;
-}
-
-Position draw_opening(const Player& player, Random& random) {
-  Position position;
-  const int steps = random.below(7);
-  for (int ply = 0; ply < steps; ++ply)
-    position = position.after(Move(position.pawn[position.side] + (position.side ? -9 : 9)));
-  const double temperature = 1.0 + 0.2 * random.below(6);
-  for (int plies = 2 + random.below(6); plies; --plies)
-    position = position.after(draw_move(position, player, temperature, random));
-  return position;
-}
 
 // Returns red's result. The game ends as soon as a search finds it decided.
 float play(Position position, std::array<Player*, 2> players, int wander_percent, Random& random,
@@ -90,8 +63,7 @@ float play(Position position, std::array<Player*, 2> players, int wander_percent
   for (int side : {kRed, kBlue}) {
     Player& player = *players[side];
     player.table.clear();
-    searches[side] = std::make_unique<Search>(
-        player.table, player.network ? &*player.network : nullptr, player.tuning);
+    searches[side] = std::make_unique<Search>(player.table, player.evaluation(), player.tuning);
   }
   std::vector<uint64_t> earlier;
   std::vector<bool> wandered;
@@ -100,10 +72,13 @@ float play(Position position, std::array<Player*, 2> players, int wander_percent
          std::count(earlier.begin(), earlier.end(), position.key) < 2) {
     Player& player = *players[position.side];
     player.table.start_search();
+    const bool quick = wander_percent && random.below(kThoroughEvery);
+    Limits limits = player.limits;
+    limits.nodes /= quick ? kQuickShare : 1;
     const Report report =
-        searches[position.side]->run(position, legal_moves(position), earlier, player.limits);
+        searches[position.side]->run(position, legal_moves(position), earlier, limits);
     const float chance = 1 / (1 + std::exp(-std::clamp(float(report.score) / kLogit, -20.f, 20.f)));
-    samples.push_back(Sample::of(position, report.line[0], chance));
+    samples.push_back(Sample::of(position, report.line[0], chance, quick));
     wandered.push_back(false);
     if (std::abs(report.score) > (wander_percent ? kDecisive : 6 * kLogit)) {
       result = (report.score > 0) == (position.side == kRed);
@@ -112,7 +87,7 @@ float play(Position position, std::array<Player*, 2> players, int wander_percent
     // A game that is all but won teaches little, so the winner is made to err more often.
     Move move = report.line[0];
     if (random.below(100) < wander_percent * (chance > 0.93f ? 6 : 1))
-      move = draw_move(position, player, chance > 0.93f ? 2.5 : 1.6, random);
+      move = draw_move(position, player.evaluation(), chance > 0.93f ? 2.5 : 1.6, random);
     wandered.back() = move != report.line[0];
     earlier.push_back(position.key);
     position = position.after(move);
@@ -147,8 +122,9 @@ struct Jitter {
 };
 
 void run(Options options) {
-  const int games = int(options.number("games", 100));
+  int games = int(options.number("games", 100));
   const int wander_percent = int(options.number("wander", 0));
+  const double sprt_elo = options.number("sprt", 0);
   const double nodes = options.number("nodes", 2000);
   Random random{uint64_t(options.number("seed", 1))};
   const std::string path = options.text("out");
@@ -164,18 +140,23 @@ void run(Options options) {
   if (!path.empty()) out.open(path, std::ios::binary);
 
   Position opening;
-  double points = 0;
+  Sprt sprt(sprt_elo);
+  Player& rival = wander_percent ? a : b;
+  double points = 0, won_as_red = 0;
   size_t total = 0;
   for (int game = 1; game <= games; ++game) {
     const bool a_is_red = game % 2;
-    if (a_is_red || wander_percent) opening = draw_opening(b, random);
+    if (a_is_red || wander_percent) opening = draw_opening(rival.evaluation(), random);
     if (a_is_red)
       for (Jitter& jitter : jitters) jitter.redraw(a, b, random);
     std::vector<Sample> samples;
-    const float red =
-        play(opening, {a_is_red ? &a : &b, a_is_red ? &b : &a}, wander_percent, random, samples);
+    const float red = play(opening, {a_is_red ? &a : &rival, a_is_red ? &rival : &a},
+                           wander_percent, random, samples);
     const float won = a_is_red ? red : 1 - red;
     points += won;
+    if (a_is_red) won_as_red = won;
+    if (!a_is_red) sprt.add_pair((won_as_red + won) / 2);
+    if (std::abs(sprt.log_ratio()) > Sprt::kBound) games = game;
     for (Jitter& jitter : jitters) jitter.points += jitter.sign > 0 ? won : 1 - won;
     total += samples.size();
     if (out.is_open())
@@ -183,6 +164,11 @@ void run(Options options) {
     if (game % 500 == 0 || game == games)
       std::printf("%d games, %zu samples, a scores %.1f%%\n", game, total, 100 * points / game);
     std::fflush(stdout);
+  }
+  if (const double ratio = sprt.log_ratio(); sprt_elo) {
+    const char* verdict = ratio > 0 ? "accepted" : "rejected";
+    std::printf("a gain of %g Elo is %s: log-likelihood ratio %.2f\n", sprt_elo,
+                std::abs(ratio) > Sprt::kBound ? verdict : "undecided", ratio);
   }
   for (const Jitter& jitter : jitters)
     std::printf("higher %s scores %.1f%%\n", jitter.name, 100 * jitter.points / games);

@@ -6,6 +6,7 @@ weights to start from, the first generation is played by the hand-written evalua
 
 import argparse
 import os
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -27,6 +28,7 @@ def build(folder: Path, name: str) -> Path:
         return program
     print(f"Building {program}", flush=True)
     command = [os.environ.get("CXX", "c++"), "-std=c++17", "-O3", "-march=native", *flags]
+    command += shlex.split(os.environ.get("CXXFLAGS", ""))
     command += [f"-I{_CORE}", f"{_HERE / name}.cpp", *(f"{_CORE / m}.cpp" for m in modules)]
     _make(program, [*command, "-o", _partial(program)])
     return program
@@ -47,7 +49,7 @@ def train(arguments: argparse.Namespace) -> Path:
             print(f"Generation {generation} of {arguments.generations}: playing", flush=True)
             command = [str(selfplay), f"games={arguments.games}", f"nodes={arguments.nodes}", seed]
             command += [f"wander={_WANDER_PERCENT}", f"out={_partial(samples)}"]
-            _make(samples, command + ([f"a.net={weights}", f"b.net={weights}"] if weights else []))
+            _make(samples, command + ([f"a.net={weights}"] if weights else []))
         if not fitted.exists():
             print(f"Generation {generation} of {arguments.generations}: fitting", flush=True)
             command = [str(fit), f"out={_partial(fitted)}", seed, *history[-arguments.window :]]
@@ -82,7 +84,7 @@ def main() -> int:
     for name, default, meaning in (
         ("generations", 20, "how many in all"),
         ("games", 2000, "games in each"),
-        ("nodes", 2500, "nodes for each move"),
+        ("nodes", 2500, "nodes for a thorough move; four in five get an eighth of them"),
         ("window", 12, "how many of the latest generations are learned from"),
         ("seed", 1, "fixes the games"),
     ):
