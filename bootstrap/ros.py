@@ -79,7 +79,7 @@ def _install_test_tools() -> None:
 
 def _pip_install(requirements: str, *options: str) -> None:
     options += (
-        "--quiet",
+        "-qq",  # Errors only.
         "--require-hashes",
         "--no-deps",
         "--no-compile",

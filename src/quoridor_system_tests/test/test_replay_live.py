@@ -7,8 +7,10 @@ import time
 import pytest
 import rclpy
 from quoridor_interfaces.msg import BoardObservation, GameState
+from rcl_interfaces.srv import SetParameters
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
+from rclpy.parameter import Parameter
 from robot_harness import BRINGUP, PATIENCE_S, QUORIDOR, leave_a_game
 
 from quoridor_bringup.launches import REPLAY
@@ -59,7 +61,7 @@ def test_a_game_after_set_up_is_recorded_replayed_and_played_back(tmp_path, caps
 
 
 def play_back(bag, scratch):
-    arguments = {"bag": str(bag), "rate": "25", "web": "false"}
+    arguments = {"bag": str(bag), "web": "false"}
     nodes = processes(REPLAY, arguments, scratch)
     assert [process.node.name for process in nodes[:2]] == ["player", "vision"]
     states, observations, context = [], [], rclpy.Context()
@@ -67,6 +69,8 @@ def play_back(bag, scratch):
     node = Node("watcher", namespace="replay", context=context)
     node.create_subscription(GameState, "game/state", states.append, qos.LATCHED_QUEUE)
     node.create_subscription(BoardObservation, "board/observation", observations.append, 50)
+    player, hurried = node.create_client(SetParameters, "player/set_parameters"), None
+    faster = SetParameters.Request(parameters=[Parameter("rate", value=25.0).to_parameter_msg()])
     executor = SingleThreadedExecutor(context=context)
     executor.add_node(node)
     deadline_s = time.monotonic() + PATIENCE_S
@@ -75,6 +79,9 @@ def play_back(bag, scratch):
             while supervisor.poll():
                 assert time.monotonic() < deadline_s
                 executor.spin_once(0.1)
+                # Discovery can take longer than the whole bag does at that rate.
+                if observations and states and not hurried and player.service_is_ready():
+                    hurried = player.call_async(faster)
     finally:
         node.destroy_node()
         context.try_shutdown()

@@ -19,7 +19,7 @@ from quoridor_ros import qos
 from quoridor_tools.launching.simulation import simulate
 
 STOCK_NODES = "robot_state_publisher" in get_packages_with_prefixes()
-SMALL_FRAMES = ["--table", "width=960", "--table", "height=540"]
+SMALL_FRAMES = ["--table", "width=960", "--table", "height=540", "--table", "rate_hz=8"]
 
 
 @pytest.mark.parametrize(
