@@ -1,4 +1,4 @@
-"""Bad input to any command gets one sentence and the exit status 2."""
+"""Every command explains itself, and gives bad input one sentence and the exit status 2."""
 
 from pathlib import Path
 
@@ -6,7 +6,20 @@ import pytest
 from ament_index_python import get_package_share_path
 
 from quoridor_commissioning import checks
-from quoridor_tools.cli import main
+from quoridor_tools.cli import BENCHMARKS, COMMANDS, main
+
+
+@pytest.mark.parametrize(
+    "command",
+    sorted({*COMMANDS, *(f"bench {name}" for name in BENCHMARKS)} - {"test", "exec"}),
+)
+def test_help(command, capsys):
+    with pytest.raises(SystemExit) as ending:
+        main([*command.split(), "--help"], Path())
+    assert ending.value.code == 0
+    shown = capsys.readouterr().out
+    assert shown.startswith(f"usage: quoridor {command} ")
+    assert "SUPPRESS" not in shown
 
 
 def test_escape_bytes_in_a_file_do_not_reach_the_terminal(tmp_path, capsys):

@@ -23,8 +23,8 @@ _UNTIMED_PATIENCE_S = 600.0
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("first", nargs="?", default="max", help="default: %(default)s")
-    parser.add_argument("second", nargs="?", default="greedy", help="default: %(default)s")
+    parser.add_argument("first", nargs="?", default="max", help="default: max")
+    parser.add_argument("second", nargs="?", default="greedy", help="default: greedy")
     parser.add_argument(
         "--games", type=whole_number(2, 10**6), default=20, metavar="N", help="even; default: 20"
     )
