@@ -9,7 +9,7 @@ from quoridor_game.referee.sight import Sight
 from quoridor_sim.faults import FAULTS, SLIPS
 
 
-@pytest.mark.parametrize("first_seed", [0, 100])
+@pytest.mark.parametrize("first_seed", [0, 100, 200])
 def test_games_with_faults_at_random_points_are_sound(first_seed):
     met = set()
     for seed in range(first_seed, first_seed + 70):

@@ -153,7 +153,7 @@ def test_the_neon_build_gives_the_same_signature(tmp_path):
     unity.write_text(
         "".join(f'#include "{s}"\n' for s in [*sources, package / "test/signature.cpp"])
     )
-    flags = ["-std=c++17", "-O1", "-static", "-pthread", f"-I{package / 'cpp'}"]
+    flags = ["-std=c++17", "-O2", "-static", "-pthread", f"-I{package / 'cpp'}"]
     subprocess.run([compiler, *flags, unity, "-o", tmp_path / "arm"], check=True)
     games = [Game(moves=moves.split()) for moves in GAMES]
     codes = [" ".join(map(str, to_codes(g.moves, is_searched_in_a_mirror(g)))) for g in games]
