@@ -18,11 +18,20 @@ def test_training_learns_from_nothing_resumes_and_tells_the_stronger_side(tmp_pa
 
     def train(generations):
         options = ["--games", "150", "--nodes", "200", "--generations", str(generations)]
+        options += ["--jobs", "2"]
         return subprocess.check_output([sys.executable, TRAIN, tmp_path, *options], text=True)
 
-    epochs = [line.split() for line in train(1).splitlines() if line.startswith("epoch")]
+    lines = [line.split() for line in train(1).splitlines()]
+    epochs = [words for words in lines if words[0] == "epoch"]
     policy_losses = [float(words[words.index("policy") + 1].rstrip(",")) for words in epochs]
     assert policy_losses[-1] < policy_losses[0]
+
+    played = (tmp_path / "samples-001.bin").read_bytes()
+    shares = [(int(words[0]), int(words[2])) for words in lines if words[1] == "games,"]
+    assert [games for games, _ in shares] == [75, 75]
+    assert len(played) == 32 * sum(samples for _, samples in shares)
+    assert [path.name for path in tmp_path.glob("samples-*")] == ["samples-001.bin"]
+    assert played.count(played[: 32 * 10]) == 1, "both jobs played the same games"
 
     (tmp_path / "samples-002.bin.partial").write_text("cut short")
     resumed = train(2)

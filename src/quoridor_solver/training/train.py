@@ -9,6 +9,7 @@ import os
 import shlex
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 _HERE = Path(__file__).resolve().parent
@@ -44,19 +45,36 @@ def train(arguments: argparse.Namespace) -> Path:
         samples = folder / f"samples-{generation:03}.bin"
         fitted = folder / f"weights-{generation:03}.qnet"
         history.append(samples.name)
-        seed = f"seed={1000 * arguments.seed + generation}"
+        seed = 1000 * arguments.seed + generation
         if not samples.exists():
             print(f"Generation {generation} of {arguments.generations}: playing", flush=True)
-            command = [str(selfplay), f"games={arguments.games}", f"nodes={arguments.nodes}", seed]
-            command += [f"wander={_WANDER_PERCENT}", f"out={_partial(samples)}"]
-            _make(samples, command + ([f"a.net={weights}"] if weights else []))
+            command = [str(selfplay), f"nodes={arguments.nodes}", f"wander={_WANDER_PERCENT}"]
+            command += [f"a.net={weights}"] if weights else []
+            _play(samples, command, arguments.games, seed, arguments.jobs)
         if not fitted.exists():
             print(f"Generation {generation} of {arguments.generations}: fitting", flush=True)
-            command = [str(fit), f"out={_partial(fitted)}", seed, *history[-arguments.window :]]
+            command = [str(fit), f"out={_partial(fitted)}", f"seed={seed}"]
+            command += history[-arguments.window :]
             command += [f"from={weights}", "epochs=1", f"rate={arguments.rate}"] if weights else []
             _make(fitted, command)
         weights = fitted
     return weights
+
+
+def _play(samples: Path, command: list[str], games: int, seed: int, jobs: int) -> None:
+    """Share the games among processes, each with a seed of its own, and join their samples."""
+    parts = [samples.with_suffix(f".{job}") for job in range(jobs)]
+
+    def play_share(job: int) -> None:
+        share = [f"games={len(range(job, games, jobs))}", f"seed={seed + (job << 32)}"]
+        _make(parts[job], [*command, *share, f"out={_partial(parts[job])}"])
+
+    with ThreadPoolExecutor(jobs) as pool:
+        list(pool.map(play_share, range(jobs)))
+    Path(_partial(samples)).write_bytes(b"".join(part.read_bytes() for part in parts))
+    os.replace(_partial(samples), samples)
+    for part in parts:
+        part.unlink()
 
 
 def _partial(path: Path) -> str:
@@ -86,7 +104,8 @@ def main() -> int:
         ("games", 2000, "games in each"),
         ("nodes", 2500, "nodes for a thorough move; four in five get an eighth of them"),
         ("window", 12, "how many of the latest generations are learned from"),
-        ("seed", 1, "fixes the games"),
+        ("jobs", 1, "how many processes share a generation's games"),
+        ("seed", 1, "with --jobs, fixes the games"),
     ):
         parser.add_argument(f"--{name}", type=_positive, default=default, help=meaning)
     parser.add_argument("--rate", type=float, default=0.001, help="the peak learning rate")
