@@ -41,8 +41,7 @@ Position make_position(std::array<int, 2> pawns, const std::vector<int>& walls,
     require(has(position.free_slots(orientation), slot), "a wall does not fit");
     position.walls[orientation] |= bit(slot);
   }
-  Prospects prospects;
-  require(find_prospects(position, prospects), "a pawn is sealed in");
+  require(!has_sealed_pawn(position), "a pawn is sealed in");
   position.rehash();
   return position;
 }

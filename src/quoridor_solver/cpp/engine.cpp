@@ -24,12 +24,13 @@ std::vector<Move> fresh_moves(const Request& request) {
   return fresh.empty() ? legal : fresh;
 }
 
-// Lazy SMP: helpers search the same position, and help only by what they leave in the table.
+// Helpers search the same position, take other moves first, and leave their results in the table.
 Report search(const Request& request, const Limits& limits, Table& table,
               const Progress& progress) {
   const std::vector<Move> moves = fresh_moves(request);
+  const auto claims = request.threads > 1 ? std::make_unique<Claims>() : nullptr;
   const auto run = [&](const Limits& own_limits, const Progress& own_progress) {
-    return Search(table, request.network)
+    return Search(table, request.network, {}, claims.get())
         .run(request.position, moves, request.earlier, own_limits, own_progress);
   };
   std::atomic<bool> finished{false};

@@ -17,6 +17,13 @@ inline int distance(const Passages& passages, Bits seen, Bits goal) {
   }
 }
 
+inline bool has_sealed_pawn(const Position& position) {
+  const auto is_sealed = [&](int player) {
+    return distance(position.passages(), bit(position.pawn[player]), kGoal[player]) == kSealed;
+  };
+  return is_sealed(kRed) || is_sealed(kBlue);
+}
+
 // All the shortest paths of one pawn.
 struct Route {
   Bits squares;

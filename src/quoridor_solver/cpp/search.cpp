@@ -11,6 +11,7 @@ namespace {
 
 constexpr int kIllegal = 32000;  // the score of a position with a pawn sealed in
 constexpr int kHistoryLimit = 1024;
+constexpr int kSharedDepth = 3 * kPly;  // nearer the horizon, a claim costs more than it saves
 
 // The table counts decisive scores from the position, the search from the root.
 int to_table(int score, int ply) {
@@ -101,21 +102,28 @@ Report Search::run(const Position& root, const std::vector<Move>& moves,
 // so that an unfinished iteration still counts.
 int Search::search_root(const Position& root, int depth, int alpha, int beta, Report& report) {
   int best = -kInfinity;
-  for (auto it = root_moves_.begin(); it != root_moves_.end() && best < beta; ++it) {
-    const bool first = it == root_moves_.begin();
-    const int reduction = first ? 0 : reduction_for(it->surprise);
-    if (depth > kPly && best > -kDecisive && is_pruned(depth, reduction)) continue;
-    const int found = search_move(root, it->move, depth, reduction, first, shift(alpha, -it->bonus),
-                                  shift(beta, -it->bonus), 0, root_index_);
-    const int score = shift(found, it->bonus);
-    if (aborted_) break;
-    best = std::max(best, score);
-    if (score <= alpha) continue;
-    alpha = report.score = score;
-    extend_line(0, it->move);
-    report.line.assign(frames_[0].line, frames_[0].line + frames_[0].line_length);
-    it->surprise = std::min(it->surprise, kNat);
-    std::rotate(root_moves_.begin(), it, it + 1);
+  for (RootMove& move : root_moves_) move.searched = false;
+  for (const bool may_put_off : {true, false}) {
+    for (auto it = root_moves_.begin(); it != root_moves_.end() && best < beta; ++it) {
+      if (it->searched) continue;
+      const bool first = it == root_moves_.begin();
+      const int reduction = first ? 0 : reduction_for(it->surprise);
+      if (depth > kPly && best > -kDecisive && is_pruned(depth, reduction)) continue;
+      if (may_put_off && !first && is_claimed(root, it->move, depth)) continue;
+      it->searched = true;
+      const int found =
+          search_move(root, it->move, depth, reduction, first, shift(alpha, -it->bonus),
+                      shift(beta, -it->bonus), 0, root_index_);
+      const int score = shift(found, it->bonus);
+      if (aborted_) return best;
+      best = std::max(best, score);
+      if (score <= alpha) continue;
+      alpha = report.score = score;
+      extend_line(0, it->move);
+      report.line.assign(frames_[0].line, frames_[0].line + frames_[0].line_length);
+      it->surprise = std::min(it->surprise, kNat);
+      std::rotate(root_moves_.begin(), it, it + 1);
+    }
   }
   return best;
 }
@@ -129,9 +137,12 @@ int Search::search_move(const Position& position, Move move, int depth, int redu
   const auto probe = [&](int child_depth, int upper) {
     return -search(next, child_depth, -upper, -alpha, ply + 1, is_wall(move) ? 0 : reversible + 1);
   };
+  const bool shared = is_shared(depth);
   depth -= kPly;
   if (first) return probe(depth, beta);
+  if (shared) claims_->add(next.key);
   int score = probe(depth - reduction, alpha + 1);
+  if (shared) claims_->remove(next.key);  // all threads join in a search that is repeated
   if (score > alpha && reduction > tuning_.halfway_reduction && depth > reduction / 2)
     score = probe(depth - reduction / 2, alpha + 1);
   if (score > alpha && reduction > 0 && depth > 0) score = probe(depth, alpha + 1);
@@ -199,8 +210,9 @@ int Search::search(const Position& position, int depth, int alpha, int beta, int
     }
 
     // 6. The other moves, from the most promising down. The more surprising a move, the less
-    // deeply it is searched, and past a point not at all, unless all else loses.
-    RatedMoves moves;
+    // deeply it is searched, and past a point not at all, unless all else loses. One that another
+    // thread is searching is put off until last, when its result is likely to be in the table.
+    RatedMoves moves, put_off;
     const int total = rate_moves(position, frame, moves);
     Picker picker(moves);
     Move move;
@@ -208,8 +220,14 @@ int Search::search(const Position& position, int depth, int alpha, int beta, int
       if (move == entry.move) continue;
       const int reduction = reduction_for(total - rating);
       if (best > -kDecisive && is_pruned(depth, reduction)) break;
-      try_move(move, reduction);
+      if (tried_count && is_claimed(position, move, depth)) {
+        put_off.add(move, rating);
+      } else {
+        try_move(move, reduction);
+      }
     }
+    for (int i = 0; i < put_off.size && best < beta && !aborted_; ++i)
+      try_move(put_off.move[i], reduction_for(total - put_off.rating[i]));
   }
   if (aborted_ || !tried_count) return 0;
 
@@ -246,6 +264,12 @@ int Search::reduction_for(int surprise) const {
 
 bool Search::is_pruned(int depth, int reduction) const {
   return reduction > depth + tuning_.prune_depth;
+}
+
+bool Search::is_shared(int depth) const { return claims_ && depth >= kSharedDepth; }
+
+bool Search::is_claimed(const Position& position, Move move, int depth) const {
+  return is_shared(depth) && claims_->has(position.after(move).key);
 }
 
 void Search::reward(int side, Move best, const Move* tried, int tried_count, int depth) {

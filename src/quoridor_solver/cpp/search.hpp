@@ -1,6 +1,7 @@
 // One thread's iterative-deepening alpha-beta search.
 #pragma once
 
+#include "claims.hpp"
 #include "limits.hpp"
 #include "network.hpp"
 #include "table.hpp"
@@ -10,9 +11,9 @@ namespace quoridor {
 
 class Search {
  public:
-  // With no network, the hand-written evaluation is used.
-  Search(Table& table, const Network* network, const Tuning& tuning = {})
-      : table_(table), network_(network), tuning_(tuning) {}
+  // With no network, the hand-written evaluation is used. Threads share `table` and `claims`.
+  Search(Table& table, const Network* network, const Tuning& tuning = {}, Claims* claims = nullptr)
+      : table_(table), network_(network), tuning_(tuning), claims_(claims) {}
 
   // Chooses among `moves`, which are legal and at least one. `earlier` holds the keys of the
   // game's positions before `root`, oldest first.
@@ -32,6 +33,7 @@ class Search {
   struct RootMove {
     Move move;
     int surprise, bonus;
+    bool searched = false;
   };
 
   int search_root(const Position& root, int depth, int alpha, int beta, Report& report);
@@ -42,12 +44,15 @@ class Search {
   int rate_moves(const Position& position, const Frame& frame, RatedMoves& moves) const;
   int reduction_for(int surprise) const;
   bool is_pruned(int depth, int reduction) const;
+  bool is_shared(int depth) const;
+  bool is_claimed(const Position& position, Move move, int depth) const;
   void reward(int side, Move best, const Move* tried, int tried_count, int depth);
   void extend_line(int ply, Move move);
 
   Table& table_;
   const Network* network_;
   Tuning tuning_;
+  Claims* claims_;
   ProspectCache cache_;
   Limits limits_;
   uint64_t nodes_ = 0;

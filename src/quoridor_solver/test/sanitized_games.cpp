@@ -6,6 +6,21 @@
 
 using namespace quoridor;
 
+// Stands in for a thread that never leaves the best line: its moves are put off, but not lost.
+bool finds_a_claimed_line(const Position& root, const Network* network) {
+  const auto search = [&](Claims* claims) {
+    Table table(1 << 16);
+    Limits limits;
+    limits.depth = 6;
+    return Search(table, network, {}, claims).run(root, legal_moves(root), {}, limits);
+  };
+  const Report alone = search(nullptr);
+  Claims claims;
+  Position position = root;
+  for (Move move : alone.line) claims.add((position = position.after(move)).key);
+  return search(&claims).line == alone.line;
+}
+
 int main(int, char** argv) {
   std::vector<Network> networks;
   for (const Kernels& kernels : available_kernels())
@@ -15,6 +30,16 @@ int main(int, char** argv) {
 
   Table table(1 << 16);
   Random random{7};
+  int found = 0;
+  for (int trial = 0; trial < 100; ++trial) {
+    Position position;
+    for (int ply = 0; ply < 6; ++ply) {
+      const std::vector<Move> legal = legal_moves(position);
+      position = position.after(legal[random.below(int(legal.size()))]);
+    }
+    found += finds_a_claimed_line(position, &networks[0]);
+  }
+
   int searches = 0, solved = 0;
   bool solved_two_walls = false;  // once is enough: it is slow
   for (int game = 0; game < 12; ++game) {
@@ -36,5 +61,5 @@ int main(int, char** argv) {
       request.position = request.position.after(move);
     }
   }
-  std::printf("%d %d\n", searches, solved);
+  std::printf("%d %d %d\n", searches, solved, found);
 }

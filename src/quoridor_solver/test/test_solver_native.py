@@ -88,7 +88,7 @@ def test_an_impossible_position_never_reaches_the_search(pawns, walls, hands, re
 
 
 @pytest.mark.skipif(not shutil.which("c++"), reason="no C++ compiler")
-def test_whole_games_are_clean_under_asan_and_ubsan(tmp_path):
+def test_whole_games_and_moves_put_off_under_asan_and_ubsan(tmp_path):
     sources = [s for s in sorted(PACKAGE.glob("cpp/*.cpp")) if s.stem != "bindings"]
     sources.append(PACKAGE / "test/sanitized_games.cpp")
     unity = tmp_path / "all.cpp"  # One unit builds in half the time.
@@ -98,9 +98,10 @@ def test_whole_games_are_clean_under_asan_and_ubsan(tmp_path):
     subprocess.run(["c++", *flags, unity, "-o", tmp_path / "games"], check=True)
     done = subprocess.run([tmp_path / "games", WEIGHTS], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
-    searches, solved = map(int, done.stdout.split())
+    searches, solved, claimed_lines_found = map(int, done.stdout.split())
     assert searches > 300
     assert solved > 0
+    assert claimed_lines_found > 90  # Of 100: the order of the moves has a small say.
 
 
 def test_the_network_scores_a_position_and_its_mirror_image_alike():

@@ -27,7 +27,7 @@ inline Move draw_move(const Position& position, const Network* network, double t
   for (int i = 0; i < moves.size; ++i) {
     const double gumbel = -std::log(-std::log((random.below(1 << 30) + 0.5) / (1 << 30)));
     const double value = moves.rating[i] / (kNat * temperature) + gumbel;
-    if (value > highest && find_prospects(position.after(moves.move[i]), prospects))
+    if (value > highest && !has_sealed_pawn(position.after(moves.move[i])))
       highest = value, choice = moves.move[i];
   }
   return choice;
