@@ -32,6 +32,7 @@ from quoridor_vision.stream import StreamReader
 _SILENCE_S = 2.0
 _DEBUG_PERIOD_S = 0.19
 _PLACEMENTS_PERIOD_S = 1.0
+_LOOKS_ADVICE = "Run `./quoridor setup` again, or in a simulation wait for its first sweep."
 _FAULTS = (Hazard.DARK, Hazard.GLARE, Hazard.LATE, Hazard.FROZEN, Hazard.NO_LOOKS)
 
 
@@ -115,7 +116,7 @@ class VisionNode(RobotNode[VisionSettings]):
                 self._reader.looks = GantryLooks.load(Path(self.settings.gantry_file).expanduser())
                 self._looks_fault = ""
             except QuoridorError as error:
-                self._looks_fault = f"{Hazard.NO_LOOKS} {error} Run `./quoridor setup` again."
+                self._looks_fault = f"{Hazard.NO_LOOKS} {error} {_LOOKS_ADVICE}"
 
     def _decode(self, message: Any) -> arrays.Image:
         """A repeated JPEG is not unpacked again."""
