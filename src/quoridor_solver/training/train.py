@@ -55,6 +55,7 @@ def train(arguments: argparse.Namespace) -> Path:
             print(f"Generation {generation} of {arguments.generations}: fitting", flush=True)
             command = [str(fit), f"out={_partial(fitted)}", f"seed={seed}"]
             command += history[-arguments.window :]
+            command += [f"decay={arguments.decay}"]
             command += [f"from={weights}", "epochs=1", f"rate={arguments.rate}"] if weights else []
             _make(fitted, command)
         weights = fitted
@@ -109,6 +110,7 @@ def main() -> int:
     ):
         parser.add_argument(f"--{name}", type=_positive, default=default, help=meaning)
     parser.add_argument("--rate", type=float, default=0.001, help="the peak learning rate")
+    parser.add_argument("--decay", type=float, default=0.15, help="how fast weights fade in a fit")
     try:
         print(f"The weights are in {train(parser.parse_args())}")
     except (OSError, subprocess.CalledProcessError) as error:
