@@ -13,7 +13,7 @@ from quoridor_solver.bench import DEPTH, GAMES, bench_search, kernels
 from quoridor_solver.codes import is_searched_in_a_mirror, to_codes
 from quoridor_solver.engine import WEIGHTS, Engine, Limits, load_network
 
-SIGNATURE = 164_088
+SIGNATURE = 131_449
 ARM_TOOLS = ("aarch64-linux-gnu-g++", "qemu-aarch64")
 WORK = Limits(nodes=5000)
 MIDDLE_GAME = ("e2", "e8", "e3", "e7", "e4", "e6", "d3h", "d6h", "c5v", "f3h")
