@@ -6,8 +6,20 @@ from random import Random
 
 from quoridor_core import Colour, Game, Move, Position
 from quoridor_solver.arena import openings
+from quoridor_solver.casual import Habits, casual_move
 from quoridor_solver.engine import Engine, Limits
 from quoridor_solver.greedy import cutting_walls, step_to_goal
+
+
+def _runner(position: Position, _: Random) -> Move:
+    return step_to_goal(position)
+
+
+def _dawdler(position: Position, random: Random) -> Move:
+    """Takes one step in four in any direction, and hardly ever builds."""
+    if random.random() < 0.25:
+        return random.choice(position.pawn_moves())
+    return casual_move(position, Habits(0.05, walls_considered=1, impulsiveness=0.05), random)
 
 
 def _child(position: Position, random: Random) -> Move:
@@ -29,7 +41,25 @@ def _blocker(position: Position, random: Random) -> Move:
     return step_to_goal(position)
 
 
-NOVICES: dict[str, Callable[[Position, Random], Move]] = {"child": _child, "blocker": _blocker}
+def _straight(position: Position, random: Random) -> Move:
+    """Often walks straight on, even into a dead end, and may build once it looks overtaken."""
+    mover = position.to_move
+    rows_left = {c: abs(position.pawn(c).row - c.goal_row) for c in Colour}
+    is_overtaken = rows_left[mover.other] < rows_left[mover]
+    if is_overtaken and random.random() < 0.3 and (walls := cutting_walls(position)):
+        return random.choice(walls)
+    ahead = [s for s in position.pawn_moves() if abs(s.row - mover.goal_row) < rows_left[mover]]
+    return ahead[0] if ahead and random.random() < 0.4 else step_to_goal(position)
+
+
+# Tune `adaptive` against the first two only: the others show whether that carries over.
+NOVICES: dict[str, Callable[[Position, Random], Move]] = {
+    "runner": _runner,
+    "dawdler": _dawdler,
+    "child": _child,
+    "blocker": _blocker,
+    "straight": _straight,
+}
 
 
 def games(level: str, opponent: str, count: int, seed: int) -> Iterator[tuple[Game, Colour]]:

@@ -15,3 +15,8 @@ def test_adaptive_wins_some_and_loses_some_and_never_paces(opponent):
         for (first, _), (_, last) in pairwise(steps):
             is_forced = first.walls != last.walls or len(first.pawn_moves()) == 1
             assert first.pawn(colour) != last.pawn(colour) or is_forced
+
+
+def test_adaptive_does_not_take_someone_who_only_runs_for_a_good_player():
+    played = games("adaptive", "runner", 30, seed=1)
+    assert 10 <= sum(game.position.winner is colour for game, colour in played) <= 20

@@ -5,7 +5,7 @@ While the other side has walls, it also keeps some advantage in hand: the more, 
 played so far. Nothing decides the result beforehand.
 """
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import lru_cache
 from itertools import pairwise
 from random import Random
@@ -22,10 +22,12 @@ _JUDGED_MOVES, _WORST_LOSS, _USUAL_LOSS, _USUAL_MOVES = 12, 400, 80, 2
 _EXPERT_LOSS, _NOVICE_LOSS = 70, 170
 _WASTEFUL_LOSS, _USUAL_WASTE = 50, 0.05
 _USUAL_ALERTNESS = 0.4
-# Against a novice, and what skill, waste and alertness add. They were tuned against the levels
-# beginner, easy, greedy and medium.
-_LEAD_STEPS = -1.5, 3.2, 0.0, 0.8
-_SCORE_KEPT = -1100, 4000, -1500, 600
+# Someone who only runs throws little score away at first, and would pass for a good player.
+_USUAL_READINESS, _READY_ENOUGH = 0.5, 0.25
+# Against a novice, and what skill, waste, alertness and reluctance add. They were tuned against the
+# levels beginner, easy, greedy and medium, and the benchmark's runner and dawdler.
+_LEAD_STEPS = -0.7, 3.6, -3.0, 0.8, -3.0
+_SCORE_KEPT = -600, 5000, -3000, 400, -3500
 _NEAR_BEST, _SCORE_A_STEP, _WHIM_STEPS = 30, 40, 0.5
 _SCORE_A_WALL = 30  # For each that it has spent more: the network underrates the last few.
 
@@ -35,9 +37,10 @@ class _Judgement:
     skill: float  # From 0 to 1.
     waste: float  # The share of their moves that gained nothing and were bad, beyond the usual.
     alertness: float  # How often they answered a lost race with a useful wall, beyond the usual.
+    reluctance: float  # From 0 to 1: how seldom they built when a wall was the best move.
 
-    def scaled(self, terms: tuple[float, float, float, float]) -> float:
-        return terms[0] + terms[1] * self.skill + terms[2] * self.waste + terms[3] * self.alertness
+    def scaled(self, terms: tuple[float, ...]) -> float:
+        return sum(term * trait for term, trait in zip(terms, (1, *astuple(self)), strict=True))
 
 
 class Adaptive:
@@ -80,10 +83,13 @@ class Adaptive:
             for before, after in theirs
             if _lead(before, rival) < 0 and before.walls_left(rival)
         ]
+        built = [a.walls != b.walls for a, b in theirs if isinstance(self._best(a)[0], Wall)]
+        readiness = (sum(built) + _USUAL_READINESS) / (len(built) + 1)
         return _Judgement(
             max(0.0, min(1.0, skill)),
             max(0.0, wasted / moves - _USUAL_WASTE),
             (sum(answers) + _USUAL_ALERTNESS) / (len(answers) + 1) - _USUAL_ALERTNESS,
+            max(0.0, 1 - readiness / _READY_ENOUGH),
         )
 
     def _search(self, position: Position, only: Move | None = None) -> tuple[Move, int]:

@@ -1,4 +1,4 @@
-"""Play the level adaptive against four other levels, and against two models of a novice."""
+"""Play the level adaptive against four other levels, and against models of a novice."""
 
 import argparse
 import json
