@@ -6,7 +6,7 @@ import pytest
 from referee_bench import START, Bench
 
 from quoridor_core import Record, parse_wall
-from quoridor_core.hazards import Hazard
+from quoridor_core.hazards import Flaw, Hazard
 from quoridor_game import commands, events
 from quoridor_game.wording.announcer import Announcer
 
@@ -234,6 +234,31 @@ def test_a_warning_is_spoken_at_once_and_once():
     assert bench.hears() == ["Take your hand away!"]
     bench.look(5.0, "obstructed", still=False)
     assert bench.hears() == []
+
+
+def hears_of_a_flat_wall(bench, places, each_s):
+    for place in places:
+        bench.look(each_s, "unsure", message=f"{Flaw.FLAT_WALL} {place}.")
+    return [sentence for sentence in bench.hears() if "lying flat" in sentence]
+
+
+def test_a_reading_that_wavers_is_said_once_each_way_and_then_only_in_reminders():
+    bench = Listener()
+    bench.play("e8", "e2")
+    assert len(hears_of_a_flat_wall(bench, ["d8", "d9"] * 5, 1.2)) == 2
+    assert len(hears_of_a_flat_wall(bench, ["d8", "d9"] * 100, 1.2)) == 2
+
+
+def test_a_repair_is_asked_for_anew_once_it_was_done_or_after_a_while():
+    bench = Listener()
+    bench.play("e8", "e2")
+    for _ in range(2):
+        assert len(hears_of_a_flat_wall(bench, ["d8"], 3.0)) == 1
+        bench.look(3.0)
+    hears_of_a_flat_wall(bench, ["d8", "a2"], 30.0)
+    assert hears_of_a_flat_wall(bench, ["d8"], 1.0) == [
+        "A wall is lying flat at square D8: stand it up."
+    ]
 
 
 def test_a_press_has_the_instruction_said_again():

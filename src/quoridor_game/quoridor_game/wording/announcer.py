@@ -10,6 +10,7 @@ from quoridor_game.wording.sentence import Sentence, Voice
 _SETTLE_S = 0.7  # What is gone again sooner is not worth saying.
 _REMINDERS_S = (20.0, 60.0)  # After it was first said.
 _THINKING_S = 45.0  # Nobody is reminded to move sooner than this.
+_WAVERING_S = 20.0  # A repair that is asked for again within this time is not news.
 
 
 class Announcer:
@@ -20,6 +21,7 @@ class Announcer:
         self._is_new = self._is_asked_for = False
         self._reminders_s: list[float] = []
         self._calls = 0
+        self._repairs_s: dict[str, float] = {}  # When each was last asked for.
 
     def follow(self, prompt: Prompt, calls: int, now_s: float) -> list[Sentence]:
         """What to say now. `calls` counts the times that somebody has sought attention."""
@@ -30,6 +32,8 @@ class Announcer:
             self._calls, self._since_s, self._is_asked_for = calls, now_s, True
         if not prompt.urgent and now_s - self._since_s < _SETTLE_S:
             return []
+        if self._wavers(prompt, now_s):
+            self._said, self._is_new = standing, False
         again = self._is_asked_for and prompt.needs is not Needs.NOTHING
         if self._is_new or again:
             self._said_s = now_s
@@ -42,3 +46,12 @@ class Announcer:
         news = [s for s in standing if s not in self._said or (again and s.voice is Voice.ALOUD)]
         self._said, self._is_new, self._is_asked_for = standing, False, False
         return news
+
+    def _wavers(self, prompt: Prompt, now_s: float) -> bool:
+        """A piece between two places is read at each in turn, for as long as it lies there."""
+        if prompt.needs is not Needs.FIX_BOARD:
+            self._repairs_s = {}
+            return False
+        lately = {s: at_s for s, at_s in self._repairs_s.items() if now_s - at_s < _WAVERING_S}
+        self._repairs_s = lately | {prompt.instruction: now_s}
+        return prompt.instruction in lately
