@@ -191,8 +191,8 @@ class RefereeNode(RobotNode[RefereeSettings]):
 
     def _show(self, view: View) -> None:
         self._game_services.pay_hints(view)
-        language = self.settings.language
-        for sentence in self._announcer.follow(view.prompt, view.calls, self.now_s()):
+        language, now_s = self.settings.language, self.now_s()
+        for sentence in self._announcer.follow(view.prompt, view.calls, now_s, view.view_clear):
             self._say_out.publish(String(data=sentence.spoken(language)))
         if view == self._view:
             return

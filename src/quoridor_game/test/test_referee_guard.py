@@ -149,7 +149,7 @@ def test_a_refused_or_lost_carry_is_no_miss_and_needs_no_new_write(answer):
     written = len(bench.journal)
     for _ in range(5):
         bench.give(answer)
-        bench.look(3.2)
+        bench.look(8.2)
     assert (len(bench.carries) > 5, len(set(bench.carries))) == (True, 1)
     assert len(bench.journal) == written
 

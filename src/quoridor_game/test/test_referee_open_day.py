@@ -1,6 +1,7 @@
 """What an unattended robot needs: Undo that takes one step, tidying, a voice, and goodbyes."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import pytest
 from referee_bench import START, Bench
@@ -202,7 +203,8 @@ class Listener(Bench):
 
     def give(self, event):
         done = super().give(event)
-        said = self.announcer.follow(self.view.prompt, self.view.calls, self.now_s)
+        view = self.view
+        said = self.announcer.follow(view.prompt, view.calls, self.now_s, view.view_clear)
         self.heard += [sentence.spoken() for sentence in said]
         return done
 
@@ -269,3 +271,47 @@ def test_a_press_has_the_instruction_said_again():
     bench.press()
     bench.look(1.0)
     assert bench.hears() == said == ["The red pawn is mine.", "Put the red pawn back on square E1."]
+
+
+def test_no_move_is_asked_for_while_a_hand_is_making_one():
+    bench = Listener()
+    bench.play("e8", "e2")
+    bench.look(1.0)
+    bench.hears()
+    bench.press()
+    bench.look(0.3)
+    assert bench.says.startswith("I see no move yet.")
+    bench.look(2.0, "obstructed", still=False)
+    bench.put(blue="e7")
+    bench.look(0.5)
+    assert bench.hears() == []
+
+
+def test_no_reminder_is_given_while_a_hand_is_doing_it_but_a_hand_that_stays_hears_it():
+    bench = Listener()
+    bench.put(red="a1")
+    bench.look(19.0)
+    bench.hears()
+    bench.look(4.0, "obstructed", still=False)
+    assert bench.hears() == []
+    bench.look(2.0, "obstructed", still=False)
+    assert bench.hears() == ["The red pawn is mine.", "Put the red pawn back on square E1."]
+
+
+@pytest.mark.parametrize("order", [commands.Carry, commands.Tidy])
+def test_a_driver_that_keeps_refusing_is_asked_less_and_less_often(order):
+    bench = Bench()
+    bench.person_plays("e8")
+    bench.machine(can_tidy=True)
+    if order is commands.Carry:
+        bench.solver_says("e2")
+    else:
+        bench.ask("tidy")
+    asked_s = []
+    for _ in range(250):
+        if bench.take(order):
+            bench.commands.clear()
+            asked_s.append(bench.now_s)
+            bench.give(events.CarryEnded("No fresh verdict.", called_off=True))
+        bench.look()
+    assert [round(b - a) for a, b in pairwise(asked_s)] == [1, 2, 4, 8, 8]

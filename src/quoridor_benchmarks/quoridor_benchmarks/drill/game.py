@@ -165,7 +165,8 @@ class Drill:
         if self._referee is None:
             return
         view = self._referee.view()
-        for sentence in self._announcer.follow(view.prompt, view.calls, self._now_s):
+        said = self._announcer.follow(view.prompt, view.calls, self._now_s, view.view_clear)
+        for sentence in said:
             self._session.listen(sentence.spoken())
             if self._trace:
                 self._trace(f'{self._now_s:7.2f} "{sentence.spoken()}"')

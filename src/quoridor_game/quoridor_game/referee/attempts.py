@@ -10,9 +10,8 @@ from quoridor_game.commands import Command, Note
 from quoridor_game.events import CarryEnded
 from quoridor_game.journal.entries import Attempt
 from quoridor_game.journal.match import Match
+from quoridor_game.referee.retry import Retry
 
-# A driver that refuses what the referee thinks safe is not asked again at every frame.
-_RETRY_S = 1.0
 _CENTRING_S = 20.0  # How long a request to centre a piece stands, if nobody touches the table.
 
 
@@ -21,7 +20,8 @@ class Attempts:
 
     def __init__(self, match: Match) -> None:
         self._last_ran = True
-        self._called_off_s: float | None = None
+        self._called_off = False
+        self._retry = Retry()
         self.ran = bool(match.attempts)  # The gantry may have changed the table.
         self.unchecked = self.ran  # The table has not been judged since the last try.
         self.error = ""  # The driver's, about the last.
@@ -30,13 +30,12 @@ class Attempts:
 
     def missed(self, match: Match) -> tuple[Attempt, ...]:
         """Those that had their chance: a try that was refused, lost or stopped had none."""
-        had_its_chance = self._last_ran and self._called_off_s is None
+        had_its_chance = self._last_ran and not self._called_off
         return match.attempts if had_its_chance else match.attempts[:-1]
 
     def refusal(self, now_s: float) -> str:
         """The driver's reason, while it is too soon to ask again."""
-        recent = self._called_off_s is not None and abs(now_s - self._called_off_s) < _RETRY_S
-        return (self.error or "The driver is not ready.") if recent else ""
+        return (self.error or "The driver is not ready.") if self._retry.is_too_soon(now_s) else ""
 
     def to_centre(self, now_s: float) -> Place | None:
         """The piece that the person is asked to centre before the next try."""
@@ -48,7 +47,7 @@ class Attempts:
     def begin(self, match: Match, attempt: Attempt) -> list[Command]:
         """An entry that had no chance is used again, so a slow disk cannot delay every try."""
         again = len(self.missed(match)) < len(match.attempts)
-        self._last_ran, self._called_off_s, self.error, self.unchecked = False, None, "", True
+        self._last_ran, self._called_off, self.error, self.unchecked = False, False, "", True
         if again and match.attempts[-1] == attempt:
             return []
         return [Note(replace(attempt, again=again))]
@@ -56,6 +55,7 @@ class Attempts:
     def seen_running(self, match: Match) -> None:
         if match.attempts:
             self._last_ran = self.ran = self.unchecked = True
+            self._retry = Retry()
 
     def ended(self, match: Match, result: CarryEnded, now_s: float) -> None:
         self.error = result.error
@@ -64,6 +64,7 @@ class Attempts:
             # For a rack's wall, the next try takes another.
             self._asks_until_s = 0.0 if isinstance(place, RackSlot) else now_s + _CENTRING_S
         if result.called_off:
-            self._called_off_s = now_s
+            self._called_off = True
+            self._retry.refused(now_s)
         else:
             self.seen_running(match)

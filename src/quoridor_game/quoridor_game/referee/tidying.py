@@ -10,10 +10,10 @@ from quoridor_core import RACK_SLOTS, Board, Colour, Place, geometry
 from quoridor_game.commands import Carry, Command, Tidy
 from quoridor_game.events import CarryEnded
 from quoridor_game.journal.match import ROBOT
+from quoridor_game.referee.retry import Retry
 from quoridor_game.referee.situation import Situation
 
 _REST = geometry.Point(geometry.RACK_X_MM[ROBOT], 0.0)
-_RETRY_S = 1.0  # A driver that refuses is not asked again at every frame.
 
 
 def plan_carries(
@@ -58,6 +58,7 @@ class Tidier:
         self._from_s, self._own_only = from_s, own_only
         self._tries: Counter[Place] = Counter()
         self._last: list[Place] = []
+        self._retry = Retry()
         self.has_begun = False
 
     def carries(self, now: Situation, board: Board, wanted: Board) -> list[Carry]:
@@ -70,7 +71,8 @@ class Tidier:
         return plan_carries(board, wanted, pawns, racks, hopeless)
 
     def start(self, now: Situation, carries: list[Carry]) -> list[Command]:
-        if now.time_s < self._from_s or not now.gantry.ready or now.requests_wait:
+        too_soon = now.time_s < self._from_s or self._retry.is_too_soon(now.time_s)
+        if too_soon or not now.gantry.ready or now.requests_wait:
             return []
         # A guard that cannot watch the motion gets a look at the table after each piece.
         carries = carries if now.sight.watches_motion else carries[:1]
@@ -80,4 +82,7 @@ class Tidier:
     def ended(self, result: CarryEnded, now_s: float) -> None:
         self._tries.update([] if result.called_off and not result.off_centre else self._last)
         self._last = []
-        self._from_s = max(self._from_s, now_s + _RETRY_S) if result.error else self._from_s
+        if result.error:
+            self._retry.refused(now_s)
+        else:
+            self._retry = Retry()

@@ -11,20 +11,24 @@ _SETTLE_S = 0.7  # What is gone again sooner is not worth saying.
 _REMINDERS_S = (20.0, 60.0)  # After it was first said.
 _THINKING_S = 45.0  # Nobody is reminded to move sooner than this.
 _WAVERING_S = 20.0  # A repair that is asked for again within this time is not news.
+_HAND_AT_WORK_S = 5.0  # For so long, a hand may be doing what was about to be asked for.
 
 
 class Announcer:
     def __init__(self) -> None:
         self._standing: list[Sentence] = []
         self._said: list[Sentence] = []
-        self._since_s = self._said_s = -math.inf
+        self._since_s = self._said_s = self._in_view_s = -math.inf
         self._is_new = self._is_asked_for = False
         self._reminders_s: list[float] = []
         self._calls = 0
         self._repairs_s: dict[str, float] = {}  # When each was last asked for.
 
-    def follow(self, prompt: Prompt, calls: int, now_s: float) -> list[Sentence]:
+    def follow(
+        self, prompt: Prompt, calls: int, now_s: float, view_clear: bool = True
+    ) -> list[Sentence]:
         """What to say now. `calls` counts the times that somebody has sought attention."""
+        self._in_view_s = now_s if view_clear else self._in_view_s
         standing = [s for s in prompt.sentences if s.voice is not Voice.SILENT]
         if standing != self._standing or now_s < self._since_s:
             self._standing, self._since_s, self._is_new = standing, now_s, True
@@ -32,6 +36,9 @@ class Announcer:
             self._calls, self._since_s, self._is_asked_for = calls, now_s, True
         if not prompt.urgent and now_s - self._since_s < _SETTLE_S:
             return []
+        asks_for_a_piece = prompt.needs in (Needs.MOVE, Needs.FIX_BOARD)
+        if asks_for_a_piece and 0 < now_s - self._in_view_s < _HAND_AT_WORK_S:
+            return []  # Whoever heard it just after doing it would do it again.
         if self._wavers(prompt, now_s):
             self._said, self._is_new = standing, False
         again = self._is_asked_for and prompt.needs is not Needs.NOTHING
