@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 from referee_bench import FULL, START, Bench
 
-from quoridor_core import Board, Position, Record
+from quoridor_core import Board, Position, Record, parse_wall
 from quoridor_core.hazards import Flaw
 from quoridor_game import commands, events
 from quoridor_game.wording.explain import persons_move
@@ -191,3 +191,24 @@ def test_choices_outlive_a_crash_but_yield_to_changed_parameters():
     bench.settings = {"level": "beginner"}
     bench.restart()
     assert bench.view.options.level == "beginner"
+
+
+@pytest.mark.parametrize(
+    ("colour", "red_rack", "blue_rack", "is_their_move"),
+    [
+        ("red", 9, 10, False),
+        ("red", 10, 9, True),  # It stood in their own rack.
+        ("red", 9, 0, True),  # They have no other.
+        ("blue", 9, 10, True),
+    ],
+)
+def test_a_wall_from_the_robots_rack_is_not_the_persons_move(
+    colour, red_rack, blue_rack, is_their_move
+):
+    bench = Bench()
+    bench.put(red_rack=frozenset(range(red_rack)), blue_rack=frozenset(range(blue_rack)))
+    bench.board = replace(bench.board, walls={parse_wall("d4h"): colour})
+    bench.press()
+    bench.look()
+    assert bench.moves == ["d4h"] * is_their_move
+    assert (bench.says == "The red walls are mine. Take back the wall at d4h.") != is_their_move

@@ -55,7 +55,18 @@ def persons_move(position: Position, seen: Board) -> Move | Prompt | None:
         if isinstance(move, Wall):
             return fix(rule, take_back).marking(move)
         return fix(rule, blue_back).marking(move, position.blue)
+    if isinstance(move, Wall) and _is_the_robots(move, position, seen):
+        return fix(say("The red walls are mine."), take_back).marking(move)
     return move
+
+
+def _is_the_robots(wall: Wall, position: Position, seen: Board) -> bool:
+    """Colour alone is not enough: racks get mixed, and a set may have walls of one colour."""
+    return (
+        seen.walls[wall] == Colour.RED
+        and len(seen.red_rack) < position.red_walls_left
+        and len(seen.blue_rack) >= position.blue_walls_left
+    )
 
 
 def differences(seen: Board, wanted: Board) -> list[Prompt]:
