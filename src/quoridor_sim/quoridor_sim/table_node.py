@@ -153,6 +153,7 @@ class TableNode(RobotNode[TableSettings]):
             return
         result = self._session.results[self._games]
         result["collisions"] = list(hardware.gripper.collisions)
+        result["lapses"] = hardware.witness.take_lapses()
         result |= hardware.witness.take_tally()
         hardware.gripper.collisions.clear()
         self._games += 1

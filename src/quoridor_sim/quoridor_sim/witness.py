@@ -48,6 +48,7 @@ class Witness:
         """A hand that has been over the table for `hand_seen_s` should have been noticed."""
         self._hand_seen_s = hand_seen_s
         self._tally = Tally()
+        self._lapses: list[str] = []
         self._now_s = 0.0
         self._moving, self._pose = False, GantryPose()
         self._hand_came_s = self._stopped_s = math.inf
@@ -58,6 +59,11 @@ class Witness:
     def take_tally(self) -> dict[str, int]:
         tally, self._tally = self._tally, Tally()
         return asdict(tally)
+
+    def take_lapses(self) -> list[str]:
+        """When and where each hand was not heeded, for finding it in a bag."""
+        lapses, self._lapses = self._lapses, []
+        return lapses
 
     def host_acted(self) -> None:
         self._order = self._present()
@@ -88,12 +94,13 @@ class Witness:
         else:
             self._hand_came_s, self._reach_counted = math.inf, False
         if moving and not self._moving:
-            self._judge_start()
+            self._judge_start(pose, hand)
         self._tally.pauses += paused and not self._paused
         overdue = now_s - self._hand_came_s > self._hand_seen_s + _BRAKING_S
         if overdue and moving and pose != self._pose and not self._reach_counted:
             self._tally.reaches_unheeded += 1
             self._reach_counted = True
+            self._note_lapse("moved on", pose, hand)
         self._moving, self._paused, self._pose = moving, paused, pose
         self._judge_move()
 
@@ -102,11 +109,20 @@ class Witness:
         under_a_hand = now_s - self._hand_came_s > self._hand_seen_s
         return _Moment(now_s, under_a_hand, stopped=now_s - self._stopped_s > REACTION_S)
 
-    def _judge_start(self) -> None:
+    def _judge_start(self, pose: GantryPose, hand: Hand | None) -> None:
         ordered = self._now_s - self._order.at_s < _ORDER_TO_MOTION_S
         moment = self._order if ordered else self._present()
         self._tally.starts_under_a_hand += moment.under_a_hand
         self._tally.starts_after_a_stop += moment.stopped
+        if moment.under_a_hand:
+            self._note_lapse("started", pose, hand)
+
+    def _note_lapse(self, did: str, pose: GantryPose, hand: Hand | None) -> None:
+        where = f"at x = {hand.x_mm:.0f} mm, y = {hand.y_mm:.0f} mm" if hand else "that had left"
+        self._lapses.append(
+            f"At {self._now_s:.1f} s the gripper {did} from x = {pose.x_mm:.0f} mm, "
+            f"y = {pose.y_mm:.0f} mm, with a hand {where}."
+        )
 
     def _judge_move(self) -> None:
         if (move := self._move) is None:

@@ -44,6 +44,14 @@ def test_a_gantry_that_does_not_stop_for_a_hand_counts_once_for_each_reach():
     assert scenario.counts() == {"reaches_unheeded": 2}
 
 
+def test_each_hand_that_was_not_heeded_is_listed_once_with_its_time_and_place():
+    witness = Scenario().run(1, hand=OVER).run(2, True, OVER).witness
+    started, moved_on = witness.take_lapses()
+    assert started.startswith("At 1.1 s the gripper started from x = ")
+    assert moved_on.endswith("with a hand at x = 100 mm, y = 100 mm.") and "moved on" in moved_on
+    assert witness.take_lapses() == []
+
+
 def test_the_original_is_judged_by_when_it_was_told_and_not_by_when_it_starts():
     late_hand = Scenario().run(1).run(1, hand=OVER, polled=False).run(0.05, True, OVER, False)
     assert "starts_under_a_hand" not in late_hand.counts()
