@@ -171,6 +171,20 @@ def test_a_hand_that_comes_in_during_motion_is_seen_in_its_first_frame(looks, ha
     assert watch.see(picture(*place_mm), "moving", place_mm, after_s=0.6).clear
 
 
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("hand", [Hand(200, 244, 110), Hand(60, 255, 90)])
+def test_fingers_of_the_tables_own_tint_are_seen_from_the_players_side(looks, seed, hand):
+    camera = Renderer(CAMERA.view, relit(Light(), random.Random(seed)), CAMERA.gantry)
+    watch, under_way = (
+        Watch(looks, camera.render(START)),
+        replace(START, gantry=GantryPose(132, 100)),
+    )
+    watch.see(camera.render(START), "moving", (REST.x_mm, REST.y_mm))
+    assert watch.see(camera.render(under_way), "moving", (132, 100), after_s=1.0).clear
+    reached = replace(under_way, hand=replace(hand, skin=1))
+    assert not watch.see(camera.render(reached), "moving", (132, 100)).clear
+
+
 @pytest.mark.parametrize("seed", range(8))
 @pytest.mark.parametrize(("state", "place_mm"), [("idle", (-43, -21)), ("moving", (132, 100))])
 def test_a_lasting_change_of_light_does_not_hold_the_gantry_for_good(looks, seed, state, place_mm):
@@ -180,11 +194,13 @@ def test_a_lasting_change_of_light_does_not_hold_the_gantry_for_good(looks, seed
     assert [watch.see(frame, state, place_mm) for _ in range(15)][-1].clear
 
 
-def test_a_person_who_takes_one_wall_during_motion_does_not_hold_the_gantry_for_good(looks):
+def test_a_wall_taken_during_motion_is_let_pass_and_a_hand_on_a_rack_is_still_seen(looks):
     wall = max(START.pieces, key=lambda piece: (piece.x_mm, piece.y_mm))
     pieces = tuple(piece for piece in START.pieces if piece is not wall)
     frame, watch = CAMERA.render(Scene(pieces, gantry=GantryPose(132, 100))), Watch(looks)
     assert [watch.see(frame, "moving", (132, 100)) for _ in range(15)][-1].clear
+    reached = Scene(pieces, Hand(-15, 170, 180, skin=1), GantryPose(132, 100))
+    assert not watch.see(CAMERA.render(reached), "moving", (132, 100)).clear
 
 
 @pytest.mark.parametrize("restarted", [False, True])

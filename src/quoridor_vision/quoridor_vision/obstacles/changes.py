@@ -24,6 +24,8 @@ _OPPONENTS = np.array([[1 / 3, 1 / 3, 1 / 3], [-1, 0, 1], [-0.5, 1, -0.5]], np.f
 _NO_CHANGE = 128  # in 8 bits
 
 _EDGE_SIGMA_PX = 2.5
+# A hand of the table's own tint has a sharp edge only here and there, and a faint one in between.
+_FAINT_EDGE_PERCENT, _FAINT_EDGE_PX = 5, 3
 _ALONG_THE_BRIDGE = (61, 1)  # its shadow may have a sharp edge, but that runs straight on
 _STRAIGHT_PX, _STRAIGHT_GAP_PX, _STRAIGHT_WIDTH_PX = 40, 8, 7  # no hand has so long an edge
 _DEEPEST_SHADOW_PERCENT = 105  # a window frame's, a bystander's and a flicker band, all at once
@@ -37,7 +39,7 @@ _TRUST = np.rint(255 * np.arange(256) / (np.arange(256) + _DARK_LEVEL)).astype(n
 
 _HAND_MM2 = 300  # counts anywhere. A piece's shadow is smaller
 _CABLE_SWING_MM = 18  # beyond the gantry's learned outline
-_SHADOW_REACH_MM, _SHADOW_MM2 = 75, 900  # a shadow crosses the table more slowly than that outline
+_SHADOW_REACH_MM, _SHADOW_MM2 = 75, 1200  # a shadow crosses the table more slowly than that outline
 _INLAND = around_the_board(-9, -9)
 _WHERE_PIECES_GO = around_the_board(10, 10)
 _MM2_PER_PX = HALF_MM_PER_PX**2
@@ -94,7 +96,10 @@ class Changes:
         things = above(tint, keenness.tint_percent) & ~(self._clipped | bright)
         things |= above(tint, _CLIPPED_TINT_PERCENT)
         things |= above(_departure(brightness), _DEEPEST_SHADOW_PERCENT)
-        self._grey_edges = self._seen & above(edges, keenness.edge_percent) & ~things
+        outlines, faint = above(edges, keenness.edge_percent), above(edges, _FAINT_EDGE_PERCENT)
+        for _ in range(_FAINT_EDGE_PX):
+            outlines = cv2.dilate(outlines, square(3)) & faint
+        self._grey_edges = self._seen & outlines & ~things
         self.mask = self._seen & things | self._grey_edges
 
     @cached_property
@@ -111,6 +116,10 @@ class Changes:
             )
         return mask
 
+    def loose(self, explained: Image) -> Image:
+        """Where something else has changed, with room for it to shake."""
+        return cv2.dilate(self.mask & ~explained, square(9))
+
     def intruder(
         self, explained: Image, painted: Image, zone: Image | None = None, gantry: Image = NOWHERE
     ) -> bool:
@@ -120,7 +129,7 @@ class Changes:
         if _area_mm2(loose) < least_mm2:
             return False
         rim = self._seen & ~cv2.erode(self._seen, square(5), borderValue=0)
-        count, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(loose, square(3)))
+        count, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(loose, square(5)))
         for label in range(1, count):
             if stats[label, cv2.CC_STAT_AREA] * _MM2_PER_PX < least_mm2:
                 continue

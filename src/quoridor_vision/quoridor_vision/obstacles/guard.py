@@ -149,7 +149,8 @@ class Guard:
             excused |= arrived | taken_by_a_person(missing & ~(gantry | gone))
             if changes.intruder(gantry | gone | excused, painted, zone):
                 return False
-            self._excused = self._excused | excused
+            # No more than is needed, since a hand that comes there later is not seen.
+            self._excused = self._excused | excused & changes.loose(gantry | gone)
             return True
 
         def alone_at(place_mm: Floats) -> bool:
