@@ -89,7 +89,7 @@ def test_what_queued_up_during_a_stall_does_nothing(rig):
     rig.solver_answers()
     assert not rig.node._requested(events.Requested("resign")).success
     assert (rig.calls.home.call_count, rig.calls.carry.call_count) == (0, 0)
-    rig.run(2.0)
+    rig.run(4.0)
     assert (rig.calls.home.call_count, rig.calls.carry.call_count) == (0, 1)
 
 

@@ -6,8 +6,9 @@ from collections.abc import Callable
 
 # A busy computer delays a process by tenths of a second. Longer is a stall.
 STALL_S = 1.5
-# What was sent during a stall is delivered within this long of its end.
-_BACKLOG_S = 1.5
+# What was sent during a stall is delivered within this long of its end. Fast DDS may drop it, and
+# then sends it again only after its next heartbeat, which comes every 3 s.
+_BACKLOG_S = 3.5
 
 
 class StallWatch:
