@@ -203,6 +203,28 @@ def test_a_wall_taken_during_motion_is_let_pass_and_a_hand_on_a_rack_is_still_se
     assert not watch.see(CAMERA.render(reached), "moving", (132, 100)).clear
 
 
+@pytest.mark.parametrize(
+    ("seed", "place_mm", "hand"),
+    [
+        (0, (95, 189), Hand(-3, 128, 200, skin=2)),
+        (17, (168, 141), Hand(266, 243, 25)),
+        (62, (106, 223), Hand(-5, 241, 156, skin=1)),
+        (91, (194, 154), Hand(242, 285, 24)),
+        (125, (79, 180), Hand(268, -14, -15, skin=1)),
+    ],
+)
+def test_a_pale_hand_that_rests_on_a_rack_is_not_let_pass_as_a_taken_wall(
+    looks, seed, place_mm, hand
+):
+    camera = Renderer(CAMERA.view, relit(Light(), random.Random(seed)), CAMERA.gantry)
+    watch = Watch(looks, camera.render(START))
+    under_way = replace(START, gantry=GantryPose(*place_mm))
+    watch.see(camera.render(START), "moving", (REST.x_mm, REST.y_mm))
+    assert watch.see(camera.render(under_way), "moving", place_mm, after_s=1.0).clear
+    frame = camera.render(replace(under_way, hand=hand))
+    assert not any(watch.see(frame, "moving", place_mm, after_s=0.3).clear for _ in range(6))
+
+
 @pytest.mark.parametrize("restarted", [False, True])
 def test_a_parked_gantry_is_not_taken_for_a_hand_nor_a_hand_for_it(looks, restarted):
     def verdict(frame, looks):

@@ -13,7 +13,7 @@ import numpy as np
 from quoridor_vision.arrays import Floats, Image
 from quoridor_vision.obstacles.moved_pieces import LARGEST_PIECE_MM2
 from quoridor_vision.obstacles.zones import BOARD, MARKERS, NOWHERE, around_the_board
-from quoridor_vision.pieces.cover import above, square
+from quoridor_vision.pieces.cover import above, opened, square
 from quoridor_vision.pieces.glare import CLIPPED
 from quoridor_vision.pose.top_view import HALF_MM_PER_PX
 
@@ -34,6 +34,8 @@ _CLIPPED_TINT_PERCENT = 13  # where a tile's colour has clipped, any change of l
 # A tile this bright may have clipped in a brighter moment. What covers tiles also covers grooves.
 _BRIGHT_TILE_LEVEL = 180
 _TINT_WINDOW = (31, 31)  # wider than a hand
+_NEW_TINT_PERCENT = 4  # off the whole view's. Too keen to accuse, but enough to refuse an excuse
+_BESIDE_PX = 21  # 30 mm all round
 _DARK_LEVEL = 14  # at this level, a change counts half: the very dark is mostly noise
 _TRUST = np.rint(255 * np.arange(256) / (np.arange(256) + _DARK_LEVEL)).astype(np.uint8)
 
@@ -83,6 +85,7 @@ class Changes:
         opponents = cv2.transform(gains, _OPPONENTS)
         opponents -= np.median(opponents[::5, ::5][self._seen[::5, ::5] > 0], axis=0) - _NO_CHANGE
         brightness, *tints = cv2.split(cv2.medianBlur(_in_8_bits(opponents), keenness.thinnest_px))
+        self._tint_changes = cv2.max(*map(_departure, tints))
         brightest = cv2.max(image, before.image)
         brighter = cv2.blur(cv2.cvtColor(brightest, cv2.COLOR_BGR2GRAY), (3, 3))
         trust = cv2.LUT(brighter, _TRUST)
@@ -102,11 +105,11 @@ class Changes:
         self._grey_edges = self._seen & outlines & ~things
         self.mask = self._seen & things | self._grey_edges
 
-    @cached_property
-    def shadow_edges(self) -> Image:
+    def shadow_edges(self, gantry: Image) -> Image:
         """Where the sun or a lamp has drawn or wiped out a hard, straight line across the table."""
+        edges = self._grey_edges & ~gantry  # Its own straight edges are no shadow's.
         lines = cv2.HoughLinesP(
-            self._grey_edges, 1, np.pi / 90, _STRAIGHT_PX // 2, None, _STRAIGHT_PX, _STRAIGHT_GAP_PX
+            edges, 1, np.pi / 90, _STRAIGHT_PX // 2, None, _STRAIGHT_PX, _STRAIGHT_GAP_PX
         )
         mask = np.zeros_like(self.mask)
         for start, end in () if lines is None else lines.reshape(-1, 2, 2):
@@ -115,6 +118,12 @@ class Changes:
                 mask, (start - beyond).tolist(), (end + beyond).tolist(), 255, _STRAIGHT_WIDTH_PX
             )
         return mask
+
+    def near_a_new_tint(self, ignored: Image) -> Image:
+        """On and beside any bare table that has another tint than it had."""
+        table = self._seen & ~(BOARD | ignored | self._before.pieces)
+        tinted = opened(above(self._tint_changes, _NEW_TINT_PERCENT) & table, 3)
+        return cv2.dilate(tinted, square(_BESIDE_PX))
 
     def loose(self, explained: Image) -> Image:
         """Where something else has changed, with room for it to shake."""
@@ -161,8 +170,7 @@ class Changes:
 
     def _odd_tint(self, tints: list[Image]) -> Image:
         """How far each pixel's tint is from that of the plain pixels round it."""
-        departures = cv2.max(*map(_departure, tints))
-        plain = self._seen & ~above(departures, _PLAIN_TINT_PERCENT)
+        plain = self._seen & ~above(self._tint_changes, _PLAIN_TINT_PERCENT)
         weights = cv2.boxFilter(plain & 1, cv2.CV_32F, _TINT_WINDOW, normalize=False) + 20
         odd = []
         for tint in tints:

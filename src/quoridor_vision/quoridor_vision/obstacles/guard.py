@@ -118,7 +118,7 @@ class Guard:
             changes = Changes(before, sighting.glimpse, sighting.seen, AT_REST)
             explained = BOARD | gantry | before.pieces | now | with_shadows(before.pieces ^ now)
             if not changes.intruder(explained, painted, WORKSPACE) or not changes.intruder(
-                explained | changes.shadow_edges, painted, WORKSPACE
+                explained | changes.shadow_edges(gantry), painted, WORKSPACE
             ):
                 return None
         return Hazard.BLOCKED
@@ -145,8 +145,11 @@ class Guard:
             if sighting.steady is None:
                 return False
             # The light or the camera may have shifted for good, or a hand gone with a piece.
-            excused = changes.shadow_edges | standing_on(before.pieces, findings.pieces)
-            excused |= arrived | taken_by_a_person(missing & ~(gantry | gone))
+            pieces = standing_on(before.pieces, findings.pieces) | arrived
+            pieces |= taken_by_a_person(missing & ~(gantry | gone))
+            # A hand of nearly the table's tint shows mostly by the pieces that it covers.
+            pieces &= ~changes.near_a_new_tint(gantry | gone)
+            excused = pieces | changes.shadow_edges(gantry)
             if changes.intruder(gantry | gone | excused, painted, zone):
                 return False
             # No more than is needed, since a hand that comes there later is not seen.
