@@ -14,6 +14,8 @@ from quoridor_sim.render import Light, Renderer, View, random_gantry, relit
 from quoridor_sim.scene import GantryPose, Hand, Scene
 from quoridor_sim.table import Table
 from quoridor_vision import SWEEP_SQUARES, GantryLearner, GantryLooks, Status, StreamReader
+from quoridor_vision.obstacles.changes import Changes
+from quoridor_vision.obstacles.zones import NOWHERE
 
 CAMERA = Renderer(View(960, 540), Light(), random_gantry(random.Random(1)))
 REST = GantryPose()
@@ -48,6 +50,16 @@ class Watch:
         """From the rest, at the gantry's top speed."""
         places_mm = np.linspace((REST.x_mm, REST.y_mm), to_mm, 25).tolist()
         return [self.see(show(*place_mm), "moving", place_mm) for place_mm in places_mm]
+
+
+def reach_during_motion(looks, seed, place_mm, hand):
+    """A watch that has seen the gantry alone in a random light, and a frame with the hand."""
+    camera = Renderer(CAMERA.view, relit(Light(), random.Random(seed)), CAMERA.gantry)
+    watch = Watch(looks, camera.render(START))
+    under_way = replace(START, gantry=GantryPose(*place_mm))
+    watch.see(camera.render(START), "moving", (REST.x_mm, REST.y_mm))
+    assert watch.see(camera.render(under_way), "moving", place_mm, after_s=1.0).clear
+    return watch, camera.render(replace(under_way, hand=hand))
 
 
 def learned(show):
@@ -174,15 +186,8 @@ def test_a_hand_that_comes_in_during_motion_is_seen_in_its_first_frame(looks, ha
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize("hand", [Hand(200, 244, 110), Hand(60, 255, 90)])
 def test_fingers_of_the_tables_own_tint_are_seen_from_the_players_side(looks, seed, hand):
-    camera = Renderer(CAMERA.view, relit(Light(), random.Random(seed)), CAMERA.gantry)
-    watch, under_way = (
-        Watch(looks, camera.render(START)),
-        replace(START, gantry=GantryPose(132, 100)),
-    )
-    watch.see(camera.render(START), "moving", (REST.x_mm, REST.y_mm))
-    assert watch.see(camera.render(under_way), "moving", (132, 100), after_s=1.0).clear
-    reached = replace(under_way, hand=replace(hand, skin=1))
-    assert not watch.see(camera.render(reached), "moving", (132, 100)).clear
+    watch, frame = reach_during_motion(looks, seed, (132, 100), replace(hand, skin=1))
+    assert not watch.see(frame, "moving", (132, 100)).clear
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -216,13 +221,18 @@ def test_a_wall_taken_during_motion_is_let_pass_and_a_hand_on_a_rack_is_still_se
 def test_a_pale_hand_that_rests_on_a_rack_is_not_let_pass_as_a_taken_wall(
     looks, seed, place_mm, hand
 ):
-    camera = Renderer(CAMERA.view, relit(Light(), random.Random(seed)), CAMERA.gantry)
-    watch = Watch(looks, camera.render(START))
-    under_way = replace(START, gantry=GantryPose(*place_mm))
-    watch.see(camera.render(START), "moving", (REST.x_mm, REST.y_mm))
-    assert watch.see(camera.render(under_way), "moving", place_mm, after_s=1.0).clear
-    frame = camera.render(replace(under_way, hand=hand))
+    watch, frame = reach_during_motion(looks, seed, place_mm, hand)
     assert not any(watch.see(frame, "moving", place_mm, after_s=0.3).clear for _ in range(6))
+
+
+def test_the_gantrys_own_straight_edge_is_not_taken_for_a_shadows(looks):
+    table, edge = looks.table, np.s_[:, 60:80]
+    shaded, gantry = table.image.copy(), NOWHERE.copy()
+    shaded[:, 70:] //= 2
+    gantry[edge] = 255
+    changes = Changes(table, shaded, table.seen)
+    assert changes.shadow_edges(NOWHERE)[edge].any()
+    assert not changes.shadow_edges(gantry)[edge].any()
 
 
 @pytest.mark.parametrize("restarted", [False, True])
