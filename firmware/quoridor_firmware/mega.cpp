@@ -21,7 +21,7 @@ struct Motor {
 };
 
 const Motor kX = {54, 55, 38}, kY = {60, 61, 56}, kSecondY = {26, 28, 24};
-const uint8_t kXSwitch = 3, kYSwitch = 14, kButton = 18, kStopButton = 19;
+const uint8_t kXSwitch = 3, kYSwitch = 14, kButton = 18, kStopButton = 19, kCurtain = 2;
 
 void connectPwm(volatile uint8_t& control, volatile uint16_t& compare, uint16_t counts) {
   if (counts) {
@@ -44,6 +44,7 @@ class Mega final : public Hardware {
     }
     pinMode(kButton, INPUT_PULLUP);
     pinMode(kStopButton, INPUT_PULLUP);
+    pinMode(kCurtain, INPUT_PULLUP);
     Serial.begin(9600);
 
     // The core has started every timer for its own ends. Stop them, then start ours together.
@@ -78,6 +79,8 @@ class Mega final : public Hardware {
         return PINJ & _BV(1);
       case Input::Button:
         return PIND & _BV(3);
+      case Input::Curtain:
+        return PINE & _BV(4);
       default:
         return PIND & _BV(2);
     }

@@ -80,6 +80,8 @@ class HostRig final : public Rig, quoridor::Hardware {
         return switchHigh(1);
       case quoridor::Input::Button:
         return !inputs_.button;
+      case quoridor::Input::Curtain:
+        return !inputs_.curtain_closed;
       default:
         return !inputs_.stop_button;
     }

@@ -17,6 +17,7 @@ enum Contact : int32_t { kWorking, kDead, kStuck };
 struct Inputs {
   int32_t button, stop_button;
   Contact x_switch, y_switch;
+  int32_t curtain_closed;  // 0 as well where none is wired
 };
 
 struct Readings {

@@ -31,7 +31,7 @@ constexpr Pin kDirection[] = {{'F', 1}, {'F', 7}, {'A', 6}};
 constexpr Pin kEnable[] = {{'D', 7}, {'F', 2}, {'A', 2}};
 constexpr Pin kServo[] = {{'B', 5}, {'H', 3}, {'E', 3}};
 constexpr Pin kSwitch[] = {{'E', 5}, {'J', 1}};
-constexpr Pin kButton = {'D', 3}, kStopButton = {'D', 2};
+constexpr Pin kButton = {'D', 3}, kStopButton = {'D', 2}, kCurtain = {'E', 4};
 
 constexpr int64_t kLongestInstructionNs = 313;
 constexpr avr_io_addr_t kEecr = 0x3F, kMcusr = 0x54;
@@ -164,19 +164,26 @@ class SimavrRig final : public Rig {
 
   void onInputsChanged() override {
     if (!avr_) return;
+    // An open contact drives nothing: it reads high only if the firmware has pulled it up.
+    const int curtain = (inputs_.curtain_closed != 0) << kCurtain.bit;
     for (int axis = 0; axis < 2; ++axis) {
-      drive(kSwitch[axis].port, 1 << kSwitch[axis].bit, switchHigh(axis) << kSwitch[axis].bit);
-      avr_raise_irq(irq(kSwitch[axis]), switchHigh(axis));
+      const Pin pin = kSwitch[axis];
+      const int others = pin.port == kCurtain.port ? curtain : 0;
+      drive(pin.port, 1 << pin.bit | others, switchHigh(axis) << pin.bit);
+      avr_raise_irq(irq(pin), switchHigh(axis));
     }
-    // A released button drives nothing: it reads high only if the firmware has pulled it up.
     const int grounded = (inputs_.button != 0) << kButton.bit | (inputs_.stop_button != 0)
                                                                     << kStopButton.bit;
     drive(kButton.port, grounded, 0);
+    setContact(kButton, inputs_.button);
+    setContact(kStopButton, inputs_.stop_button);
+    setContact(kCurtain, inputs_.curtain_closed);
+  }
+
+  void setContact(Pin pin, bool closed) {
     avr_ioport_state_t port{};
-    avr_ioctl(avr_, AVR_IOCTL_IOPORT_GETSTATE('D'), &port);
-    for (Pin pin : {kButton, kStopButton}) {
-      avr_raise_irq(irq(pin), (port.port & ~grounded) >> pin.bit & 1);
-    }
+    avr_ioctl(avr_, AVR_IOCTL_IOPORT_GETSTATE(pin.port), &port);
+    avr_raise_irq(irq(pin), !closed && (port.port >> pin.bit & 1));
   }
 
   // Tells simavr that these pins are driven from outside, or a pull-up would override them.

@@ -18,6 +18,7 @@
   X(LiftDown, 11, "lift_down")            \
   X(Latched, 12, "latched")               \
   X(StopHeld, 13, "stop_held")            \
+  X(CurtainOpen, 14, "curtain_open")      \
   X(StopCommand, 20, "stop_command")      \
   X(StopPin, 21, "stop_pin")              \
   X(StopButton, 22, "stop_button")        \

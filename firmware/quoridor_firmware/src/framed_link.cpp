@@ -3,7 +3,7 @@
 namespace quoridor {
 namespace {
 
-const char kBanner[] = "0 BOOT quoridor-firmware 0.2.0 protocol 1";
+const char kBanner[] = "0 BOOT quoridor-firmware 0.3.0 protocol 1";
 const uint16_t kLinkSilentMs = 3000;
 const uint16_t kGuardSilentMs = 1500;
 
@@ -73,6 +73,8 @@ void FramedLink::onCommand(uint16_t session, uint16_t sequence, const char* comm
   } else if (!repeat && static_cast<int16_t>(sequence - sequence_) <= 0) {
     return answer(sequence, Error::OldSequence);
   }
+  // A host that has been sent the stop, and speaks again, has it on its own disk by now.
+  if (reported_stop_ == store_.stop() && !same(command, "HELLO")) store_.setStop(Error::None);
   sequence_ = sequence;
   crc_ = reader_.crc();
   // Questions change nothing, so a repeated one is simply answered afresh.
@@ -88,6 +90,7 @@ void FramedLink::beginSession() {
   session_ = store_.nextSession();
   job_ = done_ = presses_ = 0;
   guarded_ = false;
+  reported_stop_ = Error::None;
   staged_ = machine_.settings();
 }
 
@@ -103,8 +106,7 @@ Error FramedLink::execute(const char* command) {
   }
   if (same(command, "RESUME")) {
     if (!reader_.atEnd()) return Error::BadArgument;
-    machine_.resume();
-    return Error::None;
+    return machine_.resume();
   }
   const Error refusal = startJob(command);
   if (refusal == Error::None) job_ = sequence_;
@@ -186,6 +188,7 @@ void FramedLink::answer(uint16_t sequence, Error error) {
 
 // It repeats all that the events have said, so a lost event costs only time.
 void FramedLink::sendStatus() {
+  reported_stop_ = store_.stop();
   Line line = frame("STATUS");
   line.word(nameOf(machine_.state())).word(nameOf(machine_.stage()));
   line.field(static_cast<uint8_t>(machine_.alarm())).field(done_).field(presses_);
@@ -201,6 +204,7 @@ void FramedLink::sendStatus() {
   if (machine_.mayHoldPiece()) line.text("p");
   if (store_.saving()) line.text("e");
   if (machine_.held()) line.text("h");
+  if (machine_.curtainOpen()) line.text("c");
   output_.sendFrame(line);
 }
 

@@ -42,6 +42,7 @@ class FramedLink {
 
   bool host_has_spoken_ = false;
   bool guarded_ = false;  // This session's host watches for hands, so its silence holds a job.
+  Error reported_stop_ = Error::None;  // In the last status.
   uint16_t silent_ms_ = 0;
   uint16_t session_ = 0;
   // The last command, and its answer, which a repeat of it gets again.

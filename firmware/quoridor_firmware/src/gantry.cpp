@@ -6,6 +6,7 @@ namespace {
 // Another interrupt can delay one step and so shorten the gap to the next. This much slack
 // keeps even that gap within the speed limit.
 const uint16_t kJitterCounts = 26;
+const uint16_t kUrgentBrakingMs = 60;
 
 uint16_t distance(int16_t a, int16_t b) { return static_cast<uint16_t>(a > b ? a - b : b - a); }
 
@@ -47,7 +48,7 @@ void Gantry::moveTo(Point target, int16_t top_steps_s) {
 void Gantry::halt() { moving_ = false; }
 
 void Gantry::resume() {
-  held_ = false;
+  held_ = urgent_ = false;
   if (!standing_) return;
   hardware_.lock();
   standing_ = false;
@@ -80,7 +81,11 @@ void Gantry::tick() {
   const uint32_t remaining = remaining_;
   hardware_.unlock();
   // Brake once v^2 - v0^2 reaches 2 a s.
-  const uint16_t gain = settings_.accel_steps_s2 / 1000;
+  uint16_t gain = settings_.accel_steps_s2 / 1000;
+  if (urgent_) {
+    const uint16_t needed = (top_speed_ - start_speed_) / kUrgentBrakingMs + 1;
+    if (needed > gain) gain = needed;
+  }
   const uint32_t excess = static_cast<uint32_t>(speed_ - start_speed_) * (speed_ + start_speed_);
   const uint16_t before = speed_;
   if (held_ || excess >= 2000UL * gain * remaining) {

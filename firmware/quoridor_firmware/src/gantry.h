@@ -21,6 +21,8 @@ class Gantry {
 
   // Brakes on the line and stands. No step is lost, and resume() goes on to the same target.
   void hold() { held_ = true; }
+  // The same, but it stands within 60 ms whatever the settings are.
+  void holdAtOnce() { held_ = urgent_ = true; }
   void resume();
   bool held() const { return held_; }
   bool stepping() const { return moving_ && !standing_; }
@@ -39,7 +41,7 @@ class Gantry {
 
   Hardware& hardware_;
   const Settings& settings_;
-  bool powered_ = false, held_ = false;
+  bool powered_ = false, held_ = false, urgent_ = false;
   uint16_t speed_ = 0, start_speed_ = 0, top_speed_ = 0;  // steps/s of the longer axis
 
   // Shared with the interrupt.

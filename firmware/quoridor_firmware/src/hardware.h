@@ -4,7 +4,7 @@
 
 namespace quoridor {
 
-enum class Input : uint8_t { XSwitch, YSwitch, Button, StopButton };
+enum class Input : uint8_t { XSwitch, YSwitch, Button, StopButton, Curtain };
 
 // The step timer and the servo pulses both count half microseconds.
 const uint32_t kCountsPerSecond = 2000000;

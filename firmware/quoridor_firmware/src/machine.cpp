@@ -28,13 +28,14 @@ Machine::Machine(Hardware& hardware, Store& store)
       servos_{{hardware, settings_, &Settings::lift_pin},
               {hardware, settings_, &Settings::gripper_pin},
               {hardware, settings_, &Settings::rotation_pin}},
-      contacts_{{3, 3}, {3, 3}, {8, 30}, {3, 30}} {}
+      contacts_{{3, 3}, {3, 3}, {8, 30}, {3, 30}, {200, 3}} {}
 
 void Machine::begin() {
   configured_ = store_.load(settings_);
   gripping_ = store_.posture() == Posture::Holding;
   hardware_.configure(settings_.switch_pullups, settings_.second_y_motor);
-  if (settings_.legacy_host) home();
+  alarm_ = store_.stop();
+  if (settings_.legacy_host) homing_is_due_ = home() == Error::CurtainOpen;
 }
 
 void Machine::tick() {
@@ -42,6 +43,8 @@ void Machine::tick() {
   sampleInputs();
   if (pressed(Input::StopButton)) raise(Error::StopPin);
   if (contact(Input::Button).justPressed()) onButton();
+  if (curtainOpen() && busy() && !awaiting_taken_) gantry_.holdAtOnce();
+  if (homing_is_due_ && !curtainOpen()) home();
   if (gantry_.moving() && !homing_.active()) {
     if (pressed(Input::XSwitch)) onSwitchHit(Error::XSwitchHit, -position().x);
     if (pressed(Input::YSwitch)) onSwitchHit(Error::YSwitchHit, position().y);
@@ -70,6 +73,8 @@ void Machine::tick() {
 }
 
 Error Machine::home() {
+  if (curtainOpen()) return Error::CurtainOpen;
+  homing_is_due_ = false;
   if (awaiting_taken_) {
     resumeHoming();
     return Error::None;
@@ -78,6 +83,7 @@ Error Machine::home() {
   if (busy()) return Error::Busy;
   if (pressed(Input::StopButton)) return Error::StopHeld;
   alarm_ = Error::None;
+  store_.setStop(Error::None);
   homed_ = located_ = taken_ = false;
   gripping_ = mayHoldPiece();
   start(kHomeProgram);
@@ -139,17 +145,25 @@ void Machine::raise(Error alarm) {
   // A stop replaces a fault, which a host may clear by itself. Otherwise the first alarm stands.
   if (alarm_ != Error::None && (isStop(alarm_) || !isStop(alarm))) return;
   alarm_ = alarm;
+  // Opening the port resets the Arduino, and a host that was dead must still learn of this.
+  if (alarm == Error::StopPin || alarm == Error::StopButton) store_.setStop(alarm);
   release();
-  resume();  // The job is gone, and so is its hold.
+  gantry_.resume();  // The job is gone, and so is its hold.
   homing_.cancel();
   for (Servo& servo : servos_) servo.halt();
-  homed_ = awaiting_taken_ = false;
+  homed_ = awaiting_taken_ = stayed_ = homing_is_due_ = false;
   step_ = nullptr;
   stage_ = Stage::Idle;
 }
 
 void Machine::hold() {
   if (busy() && !awaiting_taken_) gantry_.hold();
+}
+
+Error Machine::resume() {
+  if (curtainOpen()) return Error::CurtainOpen;
+  gantry_.resume();
+  return Error::None;
 }
 
 State Machine::state() const {
@@ -184,7 +198,8 @@ bool Machine::lowered() const {
 Error Machine::mayStart() const {
   if (!configured_) return Error::Unconfigured;
   if (alarm_ != Error::None) return Error::Latched;
-  return busy() ? Error::Busy : Error::None;
+  if (busy()) return Error::Busy;
+  return curtainOpen() ? Error::CurtainOpen : Error::None;
 }
 
 Error Machine::mayTravel() const {
@@ -199,11 +214,13 @@ void Machine::sampleInputs() {
   contacts_[1].sample(hardware_.isHigh(Input::YSwitch) != (settings_.y_switch_low != 0));
   contacts_[2].sample(!hardware_.isHigh(Input::Button));
   contacts_[3].sample(!hardware_.isHigh(Input::StopButton));
+  contacts_[4].sample(!hardware_.isHigh(Input::Curtain));
 }
 
 void Machine::onButton() {
-  turn_press_ = !busy();
-  if (busy() && !awaiting_taken_ && motion_ms_ >= kDoublePressMs) raise(Error::StopButton);
+  const bool at_work = busy() || stayed_;  // Between two pieces, the next may start at any moment.
+  turn_press_ = !at_work;
+  if (at_work && !awaiting_taken_ && motion_ms_ >= kDoublePressMs) raise(Error::StopButton);
 }
 
 // After a slip, the way back to rest can end on a switch. The move then homes, and ends well.

@@ -44,7 +44,7 @@ class Machine {
   void raise(Error alarm);
   // Suspends the job that is under way, if any, keeping the piece and the place.
   void hold();
-  void resume() { gantry_.resume(); }
+  Error resume();
   bool held() const { return gantry_.held(); }
 
   State state() const;
@@ -55,6 +55,8 @@ class Machine {
   Point position() const { return gantry_.position(); }
   const Servo& servo(ServoId id) const { return servos_[static_cast<uint8_t>(id)]; }
   bool pressed(Input input) const { return contact(input).pressed(); }
+  // Its contact is normally closed, so a cut wire counts as open.
+  bool curtainOpen() const { return settings_.curtain && !pressed(Input::Curtain); }
   bool powered() const { return gantry_.powered(); }
   bool mayHoldPiece() const { return gripping_ && !widerThanHalf(); }
 
@@ -100,12 +102,13 @@ class Machine {
   Gantry gantry_;
   Homing homing_;
   Servo servos_[3];
-  Contact contacts_[4];
+  Contact contacts_[5];
 
   bool configured_ = false;
   bool homed_ = false;    // home() has run to its end, and nothing has gone wrong since
   bool located_ = false;  // and the motors have held their place since they found the switches
   bool gripping_ = false;
+  bool homing_is_due_ = false;  // For the original host program, once the curtain is closed.
   Error alarm_ = Error::None;
 
   const Step* program_ = nullptr;

@@ -42,7 +42,8 @@
   X(x_span, 2660, 264, 16000, false)           \
   X(y_span, 2660, 264, 16000, false)           \
   X(x_skew, 0, -1600, 1600, false)             \
-  X(y_skew, 0, -1600, 1600, false)
+  X(y_skew, 0, -1600, 1600, false)             \
+  X(curtain, 0, 0, 1, false)
 
 namespace quoridor {
 

@@ -11,6 +11,7 @@ const uint16_t kSessionAt = 0;
 const uint16_t kPostureAt = 2;
 const uint8_t kPostureCells = 128;
 const uint16_t kRecordAt = kPostureAt + kPostureCells;
+const uint16_t kStopAt = 255;
 
 }  // namespace
 
@@ -22,18 +23,23 @@ bool Store::load(Settings& settings) {
   }
   posture_ = posture_written_ == 3 ? Posture::Holding : static_cast<Posture>(posture_written_);
   posture_cell_ = session_ % kPostureCells;
+  const Error stop = static_cast<Error>(hardware_.eepromRead(kStopAt));
+  if (stop == Error::StopPin || stop == Error::StopButton) stop_ = stop_written_ = stop;
 
   uint8_t* bytes = reinterpret_cast<uint8_t*>(&record_);
   for (uint8_t i = 0; i < sizeof record_; ++i) bytes[i] = hardware_.eepromRead(kRecordAt + i);
-  if (record_.layout != kLayout || record_.crc != crc16(bytes, sizeof record_ - 2) ||
-      !record_.settings.valid()) {
-    return false;
+  bool intact = record_.layout == kLayout && record_.crc == crc16(bytes, sizeof record_ - 2);
+  if (record_.layout == 1) {  // It had no curtain, and its CRC stood in that place.
+    intact = static_cast<uint16_t>(record_.settings.curtain) == crc16(bytes, sizeof record_ - 4);
+    record_.settings.curtain = 0;
   }
+  if (!intact || !record_.settings.valid()) return false;
   settings = record_.settings;
   return true;
 }
 
 void Store::save(const Settings& settings) {
+  static_assert(kRecordAt + sizeof(Record) <= kStopAt, "the settings would overwrite the stop");
   record_.layout = kLayout;
   record_.settings = settings;
   record_.crc = crc16(&record_, sizeof record_ - 2);
@@ -49,7 +55,10 @@ uint16_t Store::nextSession() {
 void Store::tick() {
   if (!hardware_.eepromReady()) return;
   const uint8_t change = static_cast<uint8_t>(posture_) ^ posture_written_;
-  if (change) {
+  if (stop_ != stop_written_) {
+    hardware_.eepromWrite(kStopAt, static_cast<uint8_t>(stop_));
+    stop_written_ = stop_;
+  } else if (change) {
     const uint16_t address = kPostureAt + posture_cell_;
     hardware_.eepromWrite(address, hardware_.eepromRead(address) ^ change);
     posture_written_ ^= change;

@@ -1,6 +1,7 @@
 // What outlives a reset. EEPROM takes 3.3 ms a byte, so tick() writes it behind the scenes,
 // and only the bytes that changed.
 #pragma once
+#include "errors.h"
 #include "hardware.h"
 #include "settings.h"
 
@@ -21,13 +22,17 @@ class Store {
   Posture posture() const { return posture_; }
   void setPosture(Posture posture) { posture_ = posture; }
 
+  // A button's stop of which no host has heard yet, or Error::None.
+  Error stop() const { return stop_; }
+  void setStop(Error stop) { stop_ = stop; }
+
   // Never 0, and not the same as before a reset.
   uint16_t nextSession();
 
   void tick();
 
  private:
-  static const uint16_t kLayout = 1;
+  static const uint16_t kLayout = 2;
 
   struct Record {
     uint16_t layout;
@@ -44,6 +49,7 @@ class Store {
   Posture posture_ = Posture::Raised;
   uint8_t posture_written_ = 0;
   uint8_t posture_cell_ = 0;
+  Error stop_ = Error::None, stop_written_ = Error::None;
   uint16_t session_ = 0;
   bool session_written_ = true;
 };

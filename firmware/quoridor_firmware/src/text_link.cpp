@@ -23,6 +23,7 @@ void TextLink::tick() {
     if (quiet_ms_ == kWholeQuietMs || quiet_ms_ == kBrokenQuietMs) onBurst();
   }
   if (machine_.pieceJustTaken()) machine_.home();  // This host cannot be asked.
+  if (machine_.held()) machine_.resume();          // Only the curtain holds a job here.
   if (machine_.turnButtonJustReleased() && !armed_ && !machine_.busy()) {
     armed_ = true;
     if (quiet_ms_ >= kWholeQuietMs) size_ = 0;

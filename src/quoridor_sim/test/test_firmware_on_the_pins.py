@@ -131,7 +131,7 @@ def host(make_host):
 
 
 def test_without_settings_there_is_no_pulse_and_no_step(host):
-    assert host.banner == frame("0 BOOT quoridor-firmware 0.2.0 protocol 1")[:-1] + b"\r\n"
+    assert host.banner == frame("0 BOOT quoridor-firmware 0.3.0 protocol 1")[:-1] + b"\r\n"
     host.press()
     host.rig.write(b"<4><14><PLAYER>")
     host.rig.advance(0.5)
@@ -444,6 +444,73 @@ def test_stop_replaces_a_fault_and_the_first_stop_stands(host):
     host.listen(0.1)
     host.exchange(frame("STOP"))
     assert host.events("ALARM") == ["25 x_switch_stuck", "21 stop_pin"]
+
+
+def behind_a_curtain(host, **settings):
+    host.rig.set_inputs(curtain_closed=True)
+    host.ready(curtain=1, **settings)
+
+
+@pytest.mark.parametrize("settings", [{}, {"speed_steps_s": 4000, "accel_steps_s2": 4000}])
+def test_steps_cease_within_100_ms_of_the_curtain_opening_and_the_piece_is_kept(host, settings):
+    behind_a_curtain(host, **settings)
+    host.ask("MOVE wall -103 180 h -2900 2900 v")
+    while "to_place" not in host.events("STAGE"):
+        host.listen(0.05)
+    host.listen(0.6)
+    opened_ns, opened_x, grip_ns = host.pins.time_ns, host.pins.x, host.pins.pulse_ns[1]
+    assert opened_ns - host.pins.last_step_ns < 1e6
+    host.rig.set_inputs(curtain_closed=False)
+    host.listen(0.3)
+    after_ms, steps = (host.pins.last_step_ns - opened_ns) / 1e6, opened_x - host.pins.x
+    print(f"curtain: last step after {after_ms:.1f} ms and {steps} steps")
+    assert after_ms < 100
+    assert host.ask("RESUME") == "curtain_open" and host.stays_still(0.5)
+    assert (host.ask("STATUS")[-1], host.pins.pulse_ns[1]) == (":mphc", grip_ns)
+    host.rig.set_inputs(curtain_closed=True)
+    assert host.stays_still(0.5)
+    assert (host.do("RESUME"), host.position, host.pins.stalled_steps) == ("ready", REST, 0)
+
+
+def test_nothing_starts_while_the_curtain_is_open_or_its_wire_is_cut(host):
+    behind_a_curtain(host)
+    host.rig.set_inputs(curtain_closed=False)
+    answers = {host.ask(job) for job in ("HOME", MOVE, "JOG -100 100", "SERVO lift 75")}
+    assert answers == {"curtain_open"} and host.stays_still(0.3)
+
+
+def test_the_curtain_guards_the_original_host_program_too(host):
+    host.configure(legacy_host=1, curtain=1)
+    host.rig.push(-900, 900)
+    host.reset()
+    assert host.stays_still(1) and not host.pins.pulse_ns[0]
+    for closed in (True, False):
+        host.rig.set_inputs(curtain_closed=closed)
+        host.rig.advance(1.2)
+    assert host.stays_still(0.5) and host.position != REST
+    host.rig.set_inputs(curtain_closed=True)
+    host.rig.advance(5)
+    assert host.position == REST
+
+
+def test_the_button_between_two_pieces_is_a_stop(host):
+    host.ready()
+    host.do(f"{MOVE} stay")
+    host.press()
+    assert host.ask(f"{MOVE} quick") == "latched" and host.events("BUTTON") == []
+
+
+def test_a_stop_outlives_a_reset_until_a_host_has_heard_of_it(host):
+    host.ready()
+    host.ask("JOG -3000 3000")
+    host.rig.advance(1.1)
+    host.press()
+    states = []
+    for _ in range(2):
+        host.reset()
+        host.hello()
+        states.append([host.ask("STATUS")[:3:2] for _ in range(2)][-1])
+    assert states == [["alarm", "22"], ["unhomed", "0"]]
 
 
 def test_settings_saved_by_version_0_1_0_still_load(host):

@@ -24,7 +24,9 @@ class Contact(IntEnum):
 
 
 class _Inputs(ctypes.Structure):
-    _fields_ = [(name, _I32) for name in ("button", "stop_button", "x_switch", "y_switch")]
+    _fields_ = [
+        (name, _I32) for name in ("button", "stop_button", "x_switch", "y_switch", "curtain_closed")
+    ]
 
 
 class Readings(ctypes.Structure):
@@ -140,7 +142,7 @@ class Rig:
         return data
 
     def set_inputs(self, **inputs: bool | Contact) -> None:
-        """`button` and `stop_button` are pressed or not; `x_switch` and `y_switch` are Contacts."""
+        """`button`, `stop_button` and `curtain_closed` are flags; the switches are Contacts."""
         for name, value in inputs.items():
             getattr(self._inputs, name)  # ctypes would accept any name.
             setattr(self._inputs, name, int(value))
