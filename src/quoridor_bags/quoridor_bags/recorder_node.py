@@ -38,6 +38,8 @@ _AS_THEY_COME = (
     topics.BUTTON,
     topics.OBSERVATION,
     topics.CLEAR,
+    topics.VERDICT,
+    topics.INTERLOCK,
     topics.DIAGNOSTICS,
     topics.LOG,
 )

@@ -94,7 +94,7 @@ def _add(
         if isinstance(event, events.FrameUsed):
             board = Board.from_json(event.board)
             frame = events.Observed(float(event.stamp_s), event.status, event.still, board)
-            event = replace(frame, clear=event.clear, reason=event.reason)
+            event = replace(frame, clear=event.clear, reason=event.reason, code=event.code)
             recording.readings.setdefault(event.stamp_s, event)
         recording.inputs.append(Input(time_s, message.sequence, event))
     elif topic is topics.STATE:

@@ -11,7 +11,9 @@ from quoridor_interfaces.msg import (
     Clearance,
     GameEvent,
     GameState,
+    Interlock,
     MachineStatus,
+    Verdict,
 )
 from rcl_interfaces.msg import Log, ParameterEvent
 from sensor_msgs.msg import CameraInfo, CompressedImage, Image
@@ -38,6 +40,8 @@ COMPRESSED = Topic("camera/image_raw/compressed", CompressedImage)
 CAMERA_INFO = Topic("camera/camera_info", CameraInfo)
 OBSERVATION = Topic("board/observation", BoardObservation)
 CLEAR = Topic("workspace/clear", Clearance)
+VERDICT = Topic("workspace/verdict", Verdict)
+INTERLOCK = Topic("machine/interlock", Interlock, latched=True)
 BUTTON = Topic("machine/button", ButtonPress)
 MACHINE = Topic("machine/status", MachineStatus, latched=True)
 EVENTS = Topic("game/events", GameEvent, latched=True)

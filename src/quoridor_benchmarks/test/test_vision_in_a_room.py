@@ -2,7 +2,7 @@
 
 import pytest
 
-from quoridor_benchmarks.vision import bad_light, resting_hands, streams
+from quoridor_benchmarks.vision import bad_light, filmed_arms, resting_hands, streams
 from quoridor_benchmarks.vision.trials import labelled_photos
 from quoridor_sim.render import load_hands
 
@@ -19,7 +19,8 @@ def misses(cases):
 
 
 def test_each_photo_is_soon_exact_still_and_clear_in_a_harsh_room(webcams):
-    assert misses(streams.at_rest(webcam, HARSH, n, 3.0) for n, webcam in enumerate(webcams)) == []
+    cluttered = [webcam.with_clutter(n) for n, webcam in enumerate(webcams)]
+    assert misses(streams.at_rest(one, HARSH, n, 3.0) for n, one in enumerate(cluttered)) == []
 
 
 def test_a_sliding_pawn_is_never_still(webcams):
@@ -32,13 +33,18 @@ def test_a_sliding_pawn_is_never_still(webcams):
 def test_bad_light_is_read_through_or_is_blamed(webcams, light):
     spoil = bad_light.LIGHTS[light]
     cases = [c for n, webcam in enumerate(webcams) for c in bad_light.read_in(spoil, webcam, n)]
-    assert len(misses(cases)) <= len(cases) / 10
     assert [case for case in misses(cases) if not case.excused] == []
+    if light in ("mixed light", "glare"):
+        assert len(misses(cases)) <= len(cases) / 10
 
 
 def test_a_resting_hand_gives_no_clear_view_until_it_has_left(webcams, hands):
     cutouts = load_hands(hands)
     outcomes = [resting_hands.rest_a_hand(webcams, cutouts, seed) for seed in range(30)]
-    # A known limit: pale fingertips on a red rack that the picture cuts, there from the start.
-    missed = misses(case for one in outcomes for case in (one.noticed, one.cleared))
-    assert {case.name.split(",")[0] for case in missed} <= {"seed 23"}
+    assert misses(case for one in outcomes for case in (one.noticed, one.cleared)) == []
+
+
+def test_a_filmed_arm_is_never_clear(webcams, photos):
+    film = filmed_arms.Film.load(photos.parent / "video/hands_over_chess.avi")
+    cases = list(filmed_arms.arms(webcams[0], film, 0))
+    assert len(cases) > 20 and misses(cases) == []

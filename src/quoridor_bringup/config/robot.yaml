@@ -47,8 +47,10 @@
     red_hue_deg: 0.0     # Hue of the robot's pieces: 0 red, 45 yellow, 120 green, 220 blue
     blue_hue_deg: 218.0  # Hue of the person's pieces; `quoridor setup` learns both
     settle_s: 0.3        # How long the scene must not change to count as still
-    watch_margin: true   # Whether a hand over the racks or beside the board is an obstruction
-    gantry_file: ""      # The gantry's looks, from `quoridor setup`. Without it, motion is not watched
+    watch_margin: true   # Whether the table beside the board is watched, and has to be accepted
+    gantry_file: ""      # The gantry's looks, from `quoridor setup`. Without it, the robot sweeps itself
+    screened_sides: ""   # The launch copies the driver's
+    data_dir: ""         # Where the accepted table is kept; empty for ~/.local/share/quoridor
     frame_time: stamp    # Or arrival, for a camera driver whose stamps are wrong
 
 /**/solver:
@@ -64,6 +66,9 @@
     port: auto  # The serial device, or auto for the only USB serial port.
     protocol: auto  # The firmware; auto goes by its banner. Or original, or framed.
     hand_guard: auto  # For a hand during motion: pause, warn, off, or auto for the most the firmware can do.
+    curtain: false  # A light curtain or lid switch is on pin 2, normally closed.
+    screened_sides: ""  # The sides that a panel closes: any of robot, person, red and blue.
+    open_day: false  # Move only if every side is screened, curtained or watched.
     data_dir: ""  # Where a stop is remembered; empty for ~/.local/share/quoridor.
 
     # The rest is for our firmware, which saves it in EEPROM. See docs/building.md.

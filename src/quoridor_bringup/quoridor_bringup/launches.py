@@ -37,7 +37,7 @@ _PLAY = (
         "mover", "gantry", "Who carries the robot's pieces: gantry, or person if there is none."
     ),
     Argument("voice", "auto", "auto speaks if a voice is installed; off is silent."),
-    Argument("open_day", "false", "Greet visitors, end games that are left alone, and record."),
+    Argument("open_day", "false", "Greet visitors, record, and move only a well-guarded gantry."),
     Argument("record", "false", "Record a bag."),
     Argument("bag", "", "The new folder to record to; a dated one by default."),
     Argument("start_solver", "true", "false if another node serves plan_move."),
@@ -80,8 +80,13 @@ def _choices(given: Given, in_files: _InFiles) -> dict[str, Any]:
     return found | ({"open_day": given.flag("open_day")} if "open_day" in given else {})
 
 
+def _as_words(sides: Any) -> str:
+    """ROS has no empty list."""
+    return ",".join(map(str, sides)) if isinstance(sides, list | tuple) else str(sides)
+
+
 def _player_of_games(
-    given: Given, in_files: _InFiles, more: Mapping[str, Mapping[str, Any]]
+    given: Given, scratch: Path, in_files: _InFiles, more: Mapping[str, Mapping[str, Any]]
 ) -> list[Node]:
     """The robot less its camera. `more` has parameters by node, which the arguments beat."""
 
@@ -93,14 +98,23 @@ def _player_of_games(
     referee = parameters("referee", "level", "first", "turn_end", "seed", "data_dir") | choices
     if open_day and "level" not in in_files("referee"):
         referee.setdefault("level", "adaptive")
-    nodes = [_vision(parameters("vision", transport="image_transport"))]
+    sides = {**in_files("vision"), **in_files("driver"), **more.get("driver", {})}
+    screens = {"screened_sides": _as_words(sides.get("screened_sides", ""))}
+    vision = parameters("vision", "data_dir", transport="image_transport") | screens
+    vision |= (
+        {"data_dir": more["vision"]["data_dir"]} if "data_dir" in more.get("vision", {}) else {}
+    )
+    if choices.get("mover") == "person":  # Nothing moves, so only the board has to be clear.
+        vision |= {"watch_margin": False, "gantry_file": "", "data_dir": f"{scratch}/data"}
+    nodes = [_vision(vision)]
     if given.flag("start_solver"):
         nodes.append(Node("quoridor_solver", "solver_node", "solver"))
     else:
         referee["any_level"] = True
     nodes.append(Node("quoridor_game", "referee_node", "referee", referee))
     if given.flag("start_driver") and choices.get("mover") != "person":
-        driver = parameters("driver", "port", "protocol", "hand_guard", "data_dir")
+        driver = parameters("driver", "port", "protocol", "hand_guard", "data_dir") | screens
+        driver |= {"open_day": choices["open_day"]} if "open_day" in choices else {}
         nodes.append(Node("quoridor_driver", "driver_node", "driver", driver))
     if given.choice("voice", "auto", "off") == "auto":
         language = {name: value for name, value in choices.items() if name == "language"}
@@ -116,14 +130,29 @@ def _on_clock(nodes: list[Node], simulated: bool) -> list[Node]:
     return [replace(n, parameters={**n.parameters, "use_sim_time": simulated}) for n in nodes]
 
 
-def _robot(given: Given, _scratch: Path, in_files: _InFiles) -> list[Node]:
+def _robot(given: Given, scratch: Path, in_files: _InFiles) -> list[Node]:
     if given.flag("start_camera"):
         device = given.parameters(device="camera")
         camera = Node("quoridor_vision", "camera_node", "camera", device, handles_frames=True)
-        nodes = [*_player_of_games(given, in_files, {"vision": _compressed(in_files)}), camera]
+        nodes = [
+            *_player_of_games(given, scratch, in_files, {"vision": _compressed(in_files)}),
+            camera,
+        ]
     else:
-        nodes = _player_of_games(given, in_files, {})
+        nodes = _player_of_games(given, scratch, in_files, {})
     return _on_clock(nodes, given.flag("use_sim_time")) if "use_sim_time" in given else nodes
+
+
+def _guards(table: Mapping[str, Any], open_day: bool, own: Mapping[str, Any]) -> dict[str, Any]:
+    """The simulated machine's curtain and panels, of which its driver must know. For an open day
+    it is built as the checklist says, unless the user has said how."""
+    guards = {name: table[name] for name in ("curtain", "screened_sides") if name in table}
+    if open_day and not guards and "camera_mm" not in table:
+        original = own.get("machine", table.get("machine")) == "original"
+        guards = {"curtain": not original, "screened_sides": "robot,red,blue"}
+    if "screened_sides" in guards:
+        guards["screened_sides"] = _as_words(guards["screened_sides"])
+    return guards
 
 
 def _sim(given: Given, scratch: Path, in_files: _InFiles) -> list[Node]:
@@ -139,7 +168,14 @@ def _sim(given: Given, scratch: Path, in_files: _InFiles) -> list[Node]:
         more["recorder"] = data_dir
         if own.get("machine", in_files("table").get("machine")) != "original":
             more["driver"]["protocol"] = "framed"  # As the operator's checklist has it.
-    table = Node("quoridor_sim", "table_node", "table", port | own, (), OnExit.END_LAUNCH, True)
+    guards = _guards(in_files("table"), choices.get("open_day") in (True, "true"), own)
+    more["driver"] |= guards
+    # Another seed is another gantry in another room, so it has a table of its own.
+    seed = own.get("seed", in_files("table").get("seed", 1))
+    more["vision"] |= {"data_dir": f"{given['data_dir'] or data_dir['data_dir']}/table-{seed}"}
+    table = Node(
+        "quoridor_sim", "table_node", "table", port | own | guards, (), OnExit.END_LAUNCH, True
+    )
     hardware = _on_clock([table], False)
     if in_files("table").get("swept", True) and own.get("mover") != "person":
         more["vision"] |= {"gantry_file": f"{scratch}/gantry.json"}
@@ -148,7 +184,7 @@ def _sim(given: Given, scratch: Path, in_files: _InFiles) -> list[Node]:
         hardware.append(
             Node("quoridor_commissioning", "simulated_sweep", "sweep", {}, files, ending)
         )
-    return hardware + _on_clock(_player_of_games(given, in_files, more), True)
+    return hardware + _on_clock(_player_of_games(given, scratch, in_files, more), True)
 
 
 def _replay(given: Given, scratch: Path, in_files: _InFiles) -> list[Node]:
@@ -156,7 +192,8 @@ def _replay(given: Given, scratch: Path, in_files: _InFiles) -> list[Node]:
         raise QuoridorError("Argument bag is required: the bag's folder or file.")
     bag = given.parameters("bag", "rate")
     player = Node("quoridor_bags", "player_node", "player", bag, (), OnExit.END_LAUNCH, True)
-    others = [_vision(_compressed(in_files)), *_views(given, {"data_dir": f"{scratch}/data"})]
+    data_dir = {"data_dir": f"{scratch}/data"}
+    others = [_vision(_compressed(in_files) | data_dir), *_views(given, data_dir)]
     return _on_clock([player], False) + _on_clock(others, True)
 
 
@@ -168,7 +205,7 @@ ROBOT = Launch(
         Argument("camera", "/dev/video0", "A path or an index, a video, or a folder of pictures."),
         Argument("start_camera", "true", "false if another driver publishes camera/image_raw."),
         *_PLAY,
-        Argument("data_dir", "~/.local/share/quoridor", "For the journal, the games and a stop."),
+        Argument("data_dir", "~/.local/share/quoridor", "For games, a stop and the table."),
         _SAVED_FILE,
         Argument("namespace", "", "The namespace of every node."),
         Argument("use_sim_time", "false", "Follow /clock."),

@@ -32,6 +32,7 @@ class Subject(Enum):
     MEASURE_REACH = auto()
     PUSH_TO_FAR_END = auto()
     GO_BEYOND = auto()
+    SCREENED_SIDES = auto()
     TRY_AGAIN = auto()
     SAVE_PART = auto()
 

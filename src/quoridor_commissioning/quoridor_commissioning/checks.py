@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,10 +14,16 @@ from pathlib import Path
 
 from quoridor_commissioning.devices import take_picture
 from quoridor_commissioning.dialogue import in_own_terms
+from quoridor_commissioning.saved_file import SavedFile
+from quoridor_commissioning.sides import Sides
+from quoridor_core import QuoridorError
+from quoridor_core.user_files import default_data_dir
 from quoridor_driver.banner import BANNER_TIMEOUT_S, read_banner
 from quoridor_driver.port import Port, find_port, require_unused
 from quoridor_driver.status import Code, DriverError, Firmware
-from quoridor_vision import CameraError, CameraSettings, PieceColours, Status, read_board, survey
+from quoridor_vision import CameraError, CameraSettings, Status, read_board, survey
+from quoridor_vision.arrays import Image
+from quoridor_vision.guard.memory import Memory
 
 UDEV_RULE = "99-quoridor.rules"
 _ROS_TIMEOUT_S = 60
@@ -64,13 +71,13 @@ def check_ros() -> Finding:
     return Finding("ros", Verdict.OK, message)
 
 
-def check_sight(settings: CameraSettings, colours: PieceColours) -> Iterator[Finding]:
-    """The camera, markers, light and board. `board` is OK only if nothing is in the way."""
+def check_sight(settings: CameraSettings, saved: SavedFile) -> Iterator[Finding]:
+    """The camera, markers, light, sides and board. `board` is OK only if nothing is in the way."""
     try:
         picture = take_picture(settings)
     except CameraError as error:
         yield Finding("camera", Verdict.FAIL, in_own_terms(str(error)))
-        for check in ("markers", "light", "board"):
+        for check in ("markers", "light", "sides", "board"):
             yield Finding(check, Verdict.SKIPPED, "This needs the camera.")
         return
     height, width = picture.shape[:2]
@@ -92,9 +99,11 @@ def check_sight(settings: CameraSettings, colours: PieceColours) -> Iterator[Fin
         fine = f"The tiles are at {seen.light:.0f} of 255."
         yield Finding("light", Verdict.WARN if of_light else Verdict.OK, " ".join(of_light) or fine)
     if seen.px_per_mm is None:
-        yield Finding("board", Verdict.SKIPPED, "This needs the markers.")
+        for check in ("sides", "board"):
+            yield Finding(check, Verdict.SKIPPED, "This needs the markers.")
         return
-    reading = read_board(picture, colours, steady_light=False)
+    yield _check_sides(picture, saved)
+    reading = read_board(picture, saved.vision.colours, steady_light=False)
     board = reading.board
     if reading.status is not Status.OK:
         yield Finding("board", Verdict.WARN, reading.message)
@@ -103,6 +112,21 @@ def check_sight(settings: CameraSettings, colours: PieceColours) -> Iterator[Fin
         yield Finding("board", Verdict.OK, f"It is clear, but a pawn is not seen. {fix}")
     else:
         yield Finding("board", Verdict.OK, f"Red is on {board.red}, and blue on {board.blue}.")
+
+
+def _check_sides(picture: Image, saved: SavedFile) -> Finding:
+    vision = saved.vision
+    data_dir = Path(vision.data_dir or default_data_dir()).expanduser()
+    try:
+        looks = Memory(data_dir, "/", vision.gantry_file).looks()
+        sides = Sides.in_picture(picture, looks, saved.driver, vision)
+    except QuoridorError as error:
+        return Finding("sides", Verdict.FAIL, f"{error} Run `./quoridor setup` again.")
+    with tempfile.NamedTemporaryFile(prefix="quoridor-sides-", suffix=".jpg", delete=False) as file:
+        file.write(sides.drawing())
+    guess = "" if looks else "With no sweep, this is for a gantry like the original's. "
+    message = f"{sides.describe()} {guess}{file.name} shows where hands are missed."
+    return Finding("sides", Verdict.WARN if sides.open else Verdict.OK, message)
 
 
 def check_port(wanted: str) -> Iterator[Finding]:

@@ -43,6 +43,8 @@ class SimulatedBench:
         self.gripper = Gripper(self._table)
         self._build = settings.build(wiring)
         self.machine = make_machine(settings.machine, self.gripper, self._build)
+        self.machine.set_curtain(settings.curtain)
+        self._screened_sides = settings.screened_sides
         self._rig: Any = getattr(self.machine, "rig", None)  # The original has none.
         self._link = Loopback(self.machine)
         self._camera = camera or Camera.of_table(settings)
@@ -140,6 +142,8 @@ class SimulatedBench:
                 self._stand_pawn_in_gripper()
             case Subject.PUSH_TO_FAR_END:
                 self._rig.push(-self._build.x_length_steps, self._rig.readings.y)
+            case Subject.SCREENED_SIDES:
+                return self._screened_sides or "none"
             case Subject.GO_BEYOND:
                 return "yes"
             case Subject.TRY_AGAIN | Subject.SAVE_PART | Subject.SECOND_MOTOR:

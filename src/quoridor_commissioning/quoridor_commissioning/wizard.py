@@ -13,6 +13,7 @@ from quoridor_commissioning.bench import Bench, Subject
 from quoridor_commissioning.dialogue import Dialogue, in_own_terms, say
 from quoridor_commissioning.gantry import Gantry
 from quoridor_commissioning.saved_file import SavedFile
+from quoridor_commissioning.sides import Sides
 from quoridor_commissioning.sweep import sweep
 from quoridor_commissioning.topic_camera import is_topic
 from quoridor_core import Board, Colour, Game, QuoridorError, RackSlot, parse_square, parse_wall
@@ -47,6 +48,7 @@ class Wizard:
     def __init__(self, bench: Bench, saved: SavedFile, camera: str = "", port: str = "") -> None:
         self.found: dict[str, dict[str, Any]] = {"camera": {}, "vision": {}, "driver": {}}
         self.looks: GantryLooks | None = None
+        self.watched: dict[str, float] = {}  # By side, the share of reaches seen in time.
         self.camera_topic = ""
         self.dialogue = Dialogue(bench)
         self.gantry = Gantry(bench, self.dialogue, saved.driver)
@@ -85,7 +87,8 @@ class Wizard:
         elif not all(self._step(title, step) for title, step in for_ours.items()):
             return False
         last = {"Sweep": lambda *_: self._sweep(), "Trial move": lambda *_: self._trial()}
-        return all(self._step(title, self._on_gantry(step)) for title, step in last.items())
+        passed = all(self._step(title, self._on_gantry(step)) for title, step in last.items())
+        return passed and self._step("Sides", self._sides)
 
     def _step(self, title: str, step: Callable[[], None]) -> bool:
         print(f"\n== {title} ==")
@@ -200,7 +203,8 @@ class Wizard:
         self.dialogue.instruct(
             Subject.SET_UP_PIECES,
             f"{_SET_UP} Then keep everybody away from the table: the gantry will cross the whole "
-            "board, so that the camera learns to tell it from a hand.",
+            "board, so that the camera learns to tell it from a hand. Whatever lies beside the "
+            "board now is accepted as part of the table.",
         )
         if self.gantry.status.can_jog:
             self.gantry.home()
@@ -223,6 +227,20 @@ class Wizard:
         board = replace(board, walls={_TRIAL_WALL: "red"})
         self._expect(board, f"The wall did not arrive at {_TRIAL_WALL}.")
         say(f"The camera sees the pawn on {_TRIAL_SQUARE} and a wall at {_TRIAL_WALL}.")
+
+    def _sides(self) -> None:
+        present = self._saved.driver.screened_sides or "none"
+        question = (
+            "Which sides does a panel close? Name any of robot (beyond rank 1), person, red and "
+            f"blue (by those racks), or none. [{present}]"
+        )
+        answer = self.dialogue.ask(Subject.SCREENED_SIDES, question) or present
+        driver = with_values(self._saved.driver, {"screened_sides": answer})
+        sides = Sides.in_picture(self._bench.picture(), self.looks, driver, self._vision)
+        (drawing := self._folder / "sides.jpg").write_bytes(sides.drawing())
+        say(f"{sides.describe()} {drawing} shows where hands are missed.")
+        self.watched = sides.coverage.shares()
+        self.found["driver"]["screened_sides"] = driver.screened_sides
 
     def _expect(self, wanted: Board, otherwise: str) -> Board:
         reading = read_board(self._bench.picture(), self._vision.colours, steady_light=False)

@@ -5,7 +5,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from quoridor_core.notation import Colour, Place, Square, Wall
+from quoridor_core.notation import Colour, Place, Square, Wall, parse_square
 
 TILE_MM = 24.0
 GROOVE_MM = 6.0
@@ -32,6 +32,10 @@ class Point(NamedTuple):
 
 # ArUco DICT_4X4_50 by id. They are stuck on by hand, so each may be a few millimetres off.
 MARKER_CENTRES = {0: Point(12, 277), 1: Point(252, 277), 2: Point(252, -12), 3: Point(12, -12)}
+
+# Where the gantry shows itself to the camera. All are empty in the starting position, and their
+# order wastes no travel.
+SWEEP_SQUARES = tuple(map(parse_square, "a1 d1 f1 i1 i4 f4 d4 a4 a6 d6 f6 i6 i9 f9 d9 a9".split()))  # noqa: SIM905
 
 
 def centre(place: Place) -> Point:

@@ -1,19 +1,31 @@
-"""Why the gantry may not move. The guard says it, and the driver and the referee act on it."""
+"""Why the gantry may not move. The guard and the driver say it, and nodes pass it on as a code."""
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 # usb_cam 0.8.1 stamps its frames up to a second early, and reading one takes a little more.
 VERDICT_LIFE_S = 1.5
+# From which a hand can come: beyond rank 1, beyond rank 9, and over either rack.
+SIDES = ("robot", "person", "red", "blue")
+# The share of a side's reaches that the camera must see in time, on an open day.
+WELL_WATCHED = 0.95
 
 
 class Hazard(StrEnum):
-    """Each value is the sentence with which a `reason` on workspace/clear begins."""
+    """Each name is a code, and each value the sentence with which its reason begins."""
 
+    # The guard's.
     INTRUDER = "A hand, or something else, is in the gantry's way."
+    OBJECT = "Something lies on the table that was not there when it was accepted."
+    CHANGED = "A piece was moved while the gantry was held."
+    HAND_HIDDEN = "A hand went under the gantry, and was not seen to leave."
     BLOCKED = "Something is over the table: a hand, or the gantry itself."
     UNSETTLED = "The table has not come to rest."
+    UNWATCHED = "Hands are not watched for during motion: the gantry has not been swept."
+    NOT_ACCEPTED = "No table has been accepted yet."
     NO_BOARD = "The camera does not show the board."
     DARK = "There is too little light to see a hand."
     GLARE = "Glare hides part of the table."
@@ -21,11 +33,56 @@ class Hazard(StrEnum):
     FROZEN = "The picture is frozen: the gantry moved, and the camera did not show it."
     NO_LOOKS = "The gantry's looks cannot be loaded."
     NO_FRAMES = "No frames come from the camera."
+    # The driver's.
+    NO_VERDICT = "No fresh verdict comes from the guard: check the camera and the vision node."
+    OTHER_GUARD = "The way is not clear."
+    CURTAIN = "The curtain is open, or its wire is cut."
+    NOT_SWEPT = "The guard has yet to learn what the gantry looks like."
+    UNGUARDED = "The gantry is not guarded well enough to move."
+    STOPPED = "The machine was told to stop."
+    BUTTON_STOP = "The button was pressed during motion, which stops the machine."
+    FAULT = "The machine has stopped for a fault."
+    STALLED = "The driver stood still for a while, so this order may be old. Ask again."
+
+    @property
+    def code(self) -> str:
+        return self.name.lower()
+
+    @staticmethod
+    def coded(code: str) -> Hazard | None:
+        """None for a code that is not one of ours."""
+        return Hazard.__members__.get(code.upper())
 
     @staticmethod
     def of(reason: str) -> Hazard | None:
-        """None for a sentence that is not one of ours, as another guard may give."""
+        """For a reason that came without its code. None if it is not one of our sentences."""
         return next((hazard for hazard in Hazard if reason.startswith(hazard)), None)
+
+
+@dataclass(frozen=True)
+class Objection:
+    """Why the gantry may not move."""
+
+    code: str
+    reason: str
+
+    @staticmethod
+    def of(hazard: Hazard, detail: str = "") -> Objection:
+        return Objection(hazard.code, f"{hazard} {detail}".strip())
+
+    @property
+    def hazard(self) -> Hazard | None:
+        return Hazard.coded(self.code)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The guard's, on one frame."""
+
+    objection: Objection | None = None
+    watches_motion: bool = True
+    # By side, the share of reaches that the camera would see in time. Empty while unknown.
+    watched: Mapping[str, float] = field(default_factory=dict)
 
 
 class Flaw(StrEnum):
@@ -44,14 +101,3 @@ class Flaw(StrEnum):
     BLUE_LYING = "The blue pawn is lying down or partly covered at"
     RED_BETWEEN = "The red pawn is between squares, near"
     BLUE_BETWEEN = "The blue pawn is between squares, near"
-
-
-def may_be_the_gantry(reason: str) -> bool:
-    """Whether a gantry over the board could be all that is wrong. A white one is like glare."""
-    return Hazard.of(reason) in (Hazard.BLOCKED, Hazard.GLARE, Hazard.NO_BOARD, None)
-
-
-# The `reason` of a clear verdict during motion, from a guard that cannot tell gantry from hand.
-UNWATCHED = "Hands are not watched for during motion: run `./quoridor setup` to sweep the gantry."
-# The driver's message begins so when something is in the way of a gantry that moves on.
-NO_PAUSE = "KEEP CLEAR: the gantry is moving, and will not pause."

@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 import difflib
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -22,6 +23,7 @@ class Spec:
     high: float | None
     choices: tuple[str, ...]
     live: bool
+    any_of: tuple[str, ...]
 
 
 def setting(
@@ -32,10 +34,12 @@ def setting(
     high: float | None = None,
     choices: tuple[str, ...] = (),
     live: bool = False,
+    any_of: tuple[str, ...] = (),
 ) -> T:
     """A dataclass field. The default fixes its type: bool, int, float, str, or a tuple of one of
-    them with a fixed length. A `live` setting may change while its node runs."""
-    spec = Spec(default, description, low, high, choices, live)
+    them with a fixed length. A `live` setting may change while its node runs. One with `any_of`
+    is given as a list of those words, or as text, and is kept as text with commas."""
+    spec = Spec(default, description, low, high, choices, live, any_of)
     return dataclasses.field(default=default, metadata={"spec": spec})
 
 
@@ -71,6 +75,12 @@ def _checked(name: str, spec: Spec, like: Any, value: Any) -> Any:
     def refuse(wanted: str) -> SettingError:
         return SettingError(f"Parameter {name} must be {wanted}, not {value!r}.")
 
+    if spec.any_of:
+        items = value if isinstance(value, list | tuple) else ["" if value is None else value]
+        words = set(re.findall(r"[^\s,;]+", " ".join(map(str, items)).lower()))
+        if not words <= {*spec.any_of, "none"}:
+            raise refuse(f"any of {', '.join(spec.any_of)}")
+        return ",".join(word for word in spec.any_of if word in words)
     if isinstance(like, tuple):
         if isinstance(value, str) or not hasattr(value, "__len__") or len(value) != len(like):
             raise refuse(f"a list of {len(like)} values")

@@ -1,5 +1,6 @@
 """Goals and service calls in, serial bytes out; serial bytes in, status and presses out."""
 
+import copy
 import math
 import time
 from collections.abc import Callable
@@ -9,7 +10,15 @@ from pathlib import Path
 from typing import Any
 
 from quoridor_interfaces.action import MovePiece, MovePieces
-from quoridor_interfaces.msg import ButtonPress, Clearance, GameState, MachineStatus, Placements
+from quoridor_interfaces.msg import (
+    ButtonPress,
+    Clearance,
+    GameState,
+    MachineStatus,
+    Placements,
+    Verdict,
+)
+from quoridor_interfaces.msg import Interlock as InterlockMessage
 from quoridor_interfaces.srv import Jog, MachineCommand, MoveServo, Prepare
 from rclpy.action import ActionServer, CancelResponse, GoalResponse
 from rclpy.callback_groups import ReentrantCallbackGroup
@@ -17,6 +26,7 @@ from rclpy.task import Future
 from sensor_msgs.msg import JointState
 
 from quoridor_core import NotationError
+from quoridor_core.hazards import Hazard
 from quoridor_core.user_files import default_data_dir
 from quoridor_driver.aiming.aimer import Aimer
 from quoridor_driver.calibration import Calibration
@@ -32,7 +42,7 @@ from quoridor_driver.session import Session
 from quoridor_driver.settings import DriverSettings
 from quoridor_driver.status import Code, DriverError, Request, State, Status
 from quoridor_ros import qos
-from quoridor_ros.convert import placements_from_message, stamp_to_s
+from quoridor_ros.convert import placements_from_message, stamp_to_s, verdict_from_message
 from quoridor_ros.node import Health, RobotNode
 from quoridor_ros.run import run_node
 from quoridor_ros.stalls import StallWatch
@@ -45,6 +55,7 @@ _SHUTDOWN_S = 2.0
 # Wall time, because discovering the referee takes wall time however fast ROS time runs.
 _ALONE_AFTER_S = 4.0
 _PASSING_TROUBLES = (Code.STOPPED, Code.LINK_SILENT, Code.NOT_CLEAR, Code.WAS_RESET)
+_WORTH_A_WARNING = (Hazard.UNGUARDED, Hazard.NOT_SWEPT)
 _Order = Callable[[Session], Request]
 
 
@@ -77,12 +88,15 @@ class DriverNode(RobotNode[DriverSettings]):
         self._goal_request: Request | None = None  # None until the goal has been started.
         self._told_stage = ""
         self._told_status: Status | None = None
+        self._told_interlock: InterlockMessage | None = None
 
         self._button = self.create_publisher(ButtonPress, "machine/button", qos.EVENTS)
         self._status = self.create_publisher(MachineStatus, "machine/status", qos.LATCHED_QUEUE)
+        self._why = self.create_publisher(InterlockMessage, "machine/interlock", qos.LATCHED)
         self._joints = self.create_publisher(JointState, "joint_states", qos.EVENTS)
         if interlock.guarded:
-            self.create_subscription(Clearance, "workspace/clear", self._on_verdict, qos.EVENTS)
+            self.create_subscription(Verdict, "workspace/verdict", self._on_verdict, qos.EVENTS)
+            self.create_subscription(Clearance, "workspace/clear", self._on_clearance, qos.EVENTS)
         else:
             self.create_subscription(GameState, "game/state", self._on_game_state, qos.LATCHED)
         self.create_subscription(Placements, "board/placements", self._on_placements, qos.EVENTS)
@@ -219,8 +233,13 @@ class DriverNode(RobotNode[DriverSettings]):
         return self.now_s() - stamp_to_s(message.header.stamp)
 
     def _on_verdict(self, verdict: Any) -> None:
-        self._gate.hear(verdict.clear, verdict.reason, self._age_s(verdict))
-        if self._driver.busy or self._driver.status.state is State.DISCONNECTED:
+        self._gate.hear_verdict(verdict_from_message(verdict), self._age_s(verdict))
+        self._poll()
+
+    def _on_clearance(self, clearance: Any) -> None:
+        before = self._gate.against_starting()
+        self._gate.hear(clearance.clear, clearance.reason, self._age_s(clearance))
+        if self._gate.against_starting() != before:
             self._poll()
 
     def _on_game_state(self, state: Any) -> None:
@@ -238,6 +257,7 @@ class DriverNode(RobotNode[DriverSettings]):
     def _poll(self) -> None:
         self._interlock.poll(self._referee_sees_clear())
         self._aimer.follow(self._time.now_s())
+        self._publish_interlock()
         # The status goes first, so that it is already true of whatever follows.
         if (status := self._interlock.status) != self._told_status:
             self._publish_status(status)
@@ -246,11 +266,12 @@ class DriverNode(RobotNode[DriverSettings]):
             self._goal.publish_feedback(self._feedback_type(stage=self._told_stage))
         for request in [r for r in self._waiting if r.code is not None]:
             self._waiting.pop(request).set_result(None)
-        for _ in range(self._driver.take_presses()):
+        for _ in range(self._interlock.take_presses()):
             press = ButtonPress()
             press.header.stamp = self.get_clock().now().to_msg()
             self._button.publish(press)
-        period_ns = round(1e9 * (_BUSY_TICK_S if self._driver.busy else _IDLE_TICK_S))
+        busy = self._driver.busy or self._interlock.sweeping
+        period_ns = round(1e9 * (_BUSY_TICK_S if busy else _IDLE_TICK_S))
         if self._tick.timer_period_ns != period_ns:
             self._tick.timer_period_ns = period_ns
             self._tick.reset()
@@ -258,6 +279,16 @@ class DriverNode(RobotNode[DriverSettings]):
     def _repeat_status(self) -> None:
         self._told_status = None
         self._poll()
+
+    def _publish_interlock(self) -> None:
+        interlock = self._interlock
+        message = InterlockMessage(moves_on=interlock.moves_on, sweeping=interlock.sweeping)
+        if objection := interlock.objection:
+            message.code, message.reason = objection.code, objection.reason
+        if message != self._told_interlock:
+            self._told_interlock, stamped = message, copy.deepcopy(message)
+            stamped.header.stamp = self.get_clock().now().to_msg()
+            self._why.publish(stamped)
 
     def _publish_status(self, status: Status) -> None:
         self._told_status = status
@@ -279,7 +310,7 @@ class DriverNode(RobotNode[DriverSettings]):
 
     def _diagnose(self, status: Status) -> None:
         health = Health.OK
-        if self._interlock.warning:
+        if self._interlock.moves_on:
             health = Health.ERROR
         elif status.error_code in _PASSING_TROUBLES or status.state is State.HOLDING:
             health = Health.WARN
@@ -293,6 +324,9 @@ class DriverNode(RobotNode[DriverSettings]):
         if 0 <= time.monotonic() - self._link_lost_s < _SHUTDOWN_S:
             return
         summary = status.message or f"The machine is {status.state}."
+        objection = self._interlock.objection
+        if health is Health.OK and objection and objection.hazard in _WORTH_A_WARNING:
+            health, summary = Health.WARN, objection.reason
         if health is Health.OK and self._aimer.trouble:
             health, summary = Health.WARN, self._aimer.trouble
         x_mm, y_mm = (round(drift.mm, 1) for drift in self._aimer.drifts)

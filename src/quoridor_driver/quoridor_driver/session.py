@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from enum import Enum, auto
 
+from quoridor_core.hazards import Objection
 from quoridor_driver.goal import Goal
 from quoridor_driver.settings import DriverSettings
 from quoridor_driver.status import Code, DriverError, Request, Status
@@ -44,6 +45,7 @@ class Session(ABC):
         self.settings = settings
         self.presses = 0
         self.can_hold = False  # It can pause a motion, and the settings ask for that.
+        self.has_curtain = False  # The firmware has taken the setting `curtain`, and it is on.
         self._write, self._veto = write, veto
         self._hold_wanted = False
 
@@ -60,9 +62,13 @@ class Session(ABC):
         return False
 
     @property
-    def button_stop(self) -> str | None:
-        """Which of the machine's own buttons has stopped it, as a sentence."""
+    def button_stop(self) -> Objection | None:
+        """If one of the machine's own buttons has stopped it."""
         return None
+
+    @property
+    def curtain_is_open(self) -> bool:
+        return False
 
     @property
     @abstractmethod

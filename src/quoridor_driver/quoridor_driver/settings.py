@@ -6,11 +6,13 @@ from dataclasses import dataclass, fields
 from quoridor_core import Place, RackSlot, geometry
 from quoridor_core.errors import SettingError
 from quoridor_core.geometry import BOARD_MM, Point
+from quoridor_core.hazards import SIDES
 from quoridor_core.settings import setting
 from quoridor_driver.calibration import Calibration
 
 _OUR_OWN = {"port", "protocol", "hand_guard", "data_dir", "quick_moves"}
-_OUR_OWN |= {"x_backlash_mm", "y_backlash_mm"}
+_OUR_OWN |= {"x_backlash_mm", "y_backlash_mm", "screened_sides", "open_day"}
+_OUR_OWN |= {"curtain"}  # It is sent by itself, since firmware before 0.3.0 refuses it.
 _RACK_SLACK_MM = 2.5  # A wall may be taken this far from its middle, where the axis ends.
 
 
@@ -38,6 +40,9 @@ class DriverSettings(Calibration):
         "All but off start nothing unless workspace/clear allows it.",
         choices=("auto", "pause", "warn", "off"),
     )
+    curtain: bool = setting(False, "A light curtain or lid switch is on pin 2, normally closed.")
+    screened_sides: str = setting("", "The sides that a panel closes.", any_of=SIDES)
+    open_day: bool = setting(False, "Move only if every side is screened, curtained or watched.")
     data_dir: str = setting("", "Where a stop is remembered; empty for ~/.local/share/quoridor.")
 
     servo_pins: tuple[int, int, int] = setting(

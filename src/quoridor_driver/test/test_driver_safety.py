@@ -1,15 +1,18 @@
 """The gate, the pause and the stop latch, against the simulated Arduinos, in simulated time."""
 
+import errno
+import math
 import re
 
 import pytest
 
-from quoridor_core import Square, parse_place
-from quoridor_core.hazards import UNWATCHED, Hazard
+from quoridor_core import Square, geometry, parse_place
+from quoridor_core.hazards import SIDES, Hazard, Objection, Verdict
 from quoridor_driver.framed import frames
 from quoridor_driver.goal import Goal
 from quoridor_driver.loopback import Loopback
-from quoridor_driver.safety.gate import NO_VERDICT, Gate
+from quoridor_driver.safety import latch
+from quoridor_driver.safety.gate import Gate
 from quoridor_driver.safety.interlock import Interlock
 from quoridor_driver.safety.latch import StopLatch, latch_path
 from quoridor_driver.settings import DriverSettings
@@ -21,6 +24,7 @@ from quoridor_sim.machines.rig import Contact
 from quoridor_sim.table import Table
 
 CLEAR, SILENT = "", None
+NO_VERDICT = Hazard.NO_VERDICT
 BOTH = pytest.mark.parametrize("kind", ["original", "framed"])
 AT_REST = (-30, 30)
 
@@ -29,7 +33,7 @@ def as_version_0_1_0(data):
     """On the wire, this turns our firmware into the one that had no GUARD, HOLD or RESUME."""
 
     def rewrite(frame):
-        payload = re.sub(r"GUARD|HOLD$|RESUME", "UNKNOWN", frame[1].decode())
+        payload = re.sub(r"GUARD|HOLD$|RESUME|curtain", "UNKNOWN", frame[1].decode())
         return frames.encode(re.sub(r"firmware \S+", "firmware 0.1.0", payload))[:-1]
 
     return re.sub(rb"@([^*@]*)\*[0-9A-F]{4}", rewrite, data)
@@ -42,6 +46,7 @@ class Robot(Loopback):
         self.table = Table()
         self.gripper = Gripper(self.table)
         self.hazard, self.plugged = CLEAR, True
+        self.swept, self.watched = True, dict.fromkeys(SIDES, 1.0)
         self._folder = folder
         self._settings = DriverSettings(**{"hand_guard": "auto", **settings})
         self.machine = make_machine("framed" if kind == "0.1.0" else kind, self.gripper)
@@ -53,9 +58,9 @@ class Robot(Loopback):
         super().__init__(self.machine, self._settings, step_s=0.05)
         self.stalls = StallWatch(self.clock)
         self.gate = Gate(self.clock, self.clock)
-        latch = StopLatch(latch_path(self._folder, "/"))
+        stop = StopLatch(latch_path(self._folder, "/"))
         self.interlock = Interlock(
-            self.driver, self.gate, latch, self.clock, self.stalls.order_may_be_old
+            self.driver, self.gate, stop, self.clock, self.stalls.order_may_be_old
         )
 
     def clock(self):
@@ -69,10 +74,15 @@ class Robot(Loopback):
     def pins(self):
         return self.machine.rig.readings
 
+    @property
+    def place_mm(self):
+        return self.gripper.pose.x_mm, self.gripper.pose.y_mm
+
     def see(self, hazard):
         self.hazard = hazard
         if hazard is not SILENT:
-            self.gate.hear(hazard == CLEAR, hazard, age_s=0.1)
+            objection = Objection.of(hazard) if isinstance(hazard, Hazard) else hazard or None
+            self.gate.hear_verdict(Verdict(objection, self.swept, self.watched), age_s=0.1)
 
     def poll(self):
         self.stalls.beat()
@@ -212,25 +222,24 @@ def test_order_that_cannot_get_through_in_time_is_never_written_again(make):
 
 def test_verdict_on_a_motion_that_nobody_watched_starts_nothing(make):
     robot = make("framed")
-    robot.gate.hear(True, UNWATCHED, age_s=0.1)
-    with pytest.raises(DriverError, match=Hazard.UNSETTLED):
-        robot.start()
+    robot.see(Hazard.UNWATCHED)
+    assert refusal(robot.start) == (Code.NOT_CLEAR, Hazard.UNWATCHED)
 
 
 def test_verdict_expires_by_its_stamp_and_by_silence():
     now_s = steady_s = 0.0
     gate = Gate(lambda: now_s, lambda: steady_s)
-    gate.hear(True, "", age_s=1.0)
+    gate.hear_verdict(Verdict(), age_s=1.0)
     assert gate.against_starting() is None
     now_s = 0.6
-    assert gate.against_starting() == NO_VERDICT
-    gate.hear(True, "", age_s=0.0)
+    assert gate.against_starting().hazard is NO_VERDICT
+    gate.hear_verdict(Verdict(), age_s=0.0)
     steady_s = 1.1  # Simulated time stands still.
-    assert gate.against_starting() == gate.against_going_on() == NO_VERDICT
-    gate.hear(False, Hazard.LATE, age_s=3.0)
-    assert gate.against_starting(vouched=True) == Hazard.LATE
-    gate.hear(False, Hazard.BLOCKED, age_s=3.0)
-    assert gate.against_starting(vouched=True) == NO_VERDICT
+    assert gate.against_starting().hazard is gate.against_going_on().hazard is NO_VERDICT
+    gate.hear_verdict(Verdict(Objection.of(Hazard.LATE)), age_s=3.0)
+    assert gate.against_starting().hazard is Hazard.LATE
+    gate.hear_verdict(Verdict(Objection.of(Hazard.BLOCKED)), age_s=3.0)
+    assert gate.against_starting().hazard is NO_VERDICT
 
 
 # A person's word.
@@ -275,6 +284,29 @@ def test_word_is_void_once_a_hand_has_come_during_the_boot(make):
     assert robot.stays_still() and robot.status.state is State.UNHOMED
 
 
+@pytest.mark.parametrize("objection", [Objection("lidar", Hazard.BLOCKED), Objection("", "")])
+def test_no_word_overrides_a_code_that_the_driver_does_not_know(make, objection):
+    robot = make("framed", ready=False)
+    robot.see(objection)
+    assert refusal(robot.interlock.resume)[0] is Code.NOT_CLEAR
+    assert refusal(robot.interlock.prepare, True)[0] is Code.NOT_CLEAR
+
+
+@pytest.mark.parametrize("reason", ["The lid is open.", Hazard.BLOCKED.value, ""])
+def test_another_guard_holds_the_gantry_whatever_ours_or_a_person_says(make, reason):
+    robot = make("framed")
+    request = robot.start()
+    robot.run(0.5)
+    for _ in range(5):
+        robot.gate.hear(False, reason, age_s=0.0)
+        robot.gate.hear(True, "", age_s=0.0)  # Ours, on the same topic.
+        robot.run(0.3)
+        assert robot.stays_still(0.5)
+    assert robot.interlock.objection.hazard is Hazard.OTHER_GUARD
+    assert refusal(robot.interlock.resume)[0] is Code.NOT_CLEAR
+    assert robot.wait(request).code is Code.NONE
+
+
 def test_resume_during_a_held_move_does_not_let_it_go_on(make):
     robot = make("framed")
     robot.start()
@@ -300,7 +332,7 @@ def test_move_pauses_for_longer_than_its_time_out_and_is_then_completed(make, ha
     assert robot.machine.paused and not (robot.machine.moving or robot.machine.may_hurry)
     status = robot.status
     assert (status.state, status.error_code) == (State.MOVING, Code.NOT_CLEAR)
-    assert status.message == (hazard or NO_VERDICT) and not robot.interlock.warning
+    assert status.message == (hazard or NO_VERDICT) and not robot.interlock.moves_on
     robot.see(CLEAR)
     assert robot.wait(request).code is Code.NONE
     assert robot.table.at(parse_place("e5v")) and robot.gripper.collisions == []
@@ -331,6 +363,18 @@ def test_firmware_holds_while_the_driver_is_stalled_and_the_move_is_completed(ma
     assert robot.wait(request).code is Code.NONE and robot.table.board().red == Square(4, 1)
 
 
+@pytest.mark.parametrize("hazard", [Hazard.CHANGED, Hazard.OBJECT, Hazard.HAND_HIDDEN])
+def test_move_is_given_up_when_the_table_is_no_longer_as_it_was(make, hazard):
+    robot = make("framed")
+    request = robot.start("wall", "red:0", "e5v")
+    robot.run(0.5)
+    robot.see(hazard)
+    assert robot.wait(request).code is Code.NOT_CLEAR
+    robot.see(CLEAR)
+    assert robot.stays_still() and robot.status.state is State.UNHOMED
+    assert not robot.table.board().walls
+
+
 @pytest.mark.parametrize("banner_is_lost", [False, True])
 def test_firmware_0_1_0_is_stopped_instead(make, banner_is_lost):
     robot = make("0.1.0", ready=False, protocol="framed")
@@ -357,8 +401,8 @@ def test_gantry_that_will_not_pause_gives_a_loud_warning(make, kind, hand_guard)
     robot.run(2)
     robot.see(Hazard.INTRUDER)
     robot.step()
-    assert robot.interlock.warning and "KEEP CLEAR" in robot.status.message
-    assert robot.wait(request).code is Code.NONE and not robot.interlock.warning
+    assert robot.interlock.moves_on and "KEEP CLEAR" in robot.status.message
+    assert robot.wait(request).code is Code.NONE and not robot.interlock.moves_on
 
 
 @pytest.mark.parametrize("step_s", [3600, -3600])
@@ -367,7 +411,7 @@ def test_frames_in_flight_when_the_wall_clock_steps_do_not_stop_a_move(make, ste
     request = robot.start()
     robot.run(1)
     robot.see(SILENT)
-    robot.gate.hear(step_s < 0, Hazard.LATE if step_s > 0 else "", age_s=step_s)
+    robot.gate.hear_verdict(Verdict(Objection.of(Hazard.LATE) if step_s > 0 else None), step_s)
     robot.run(0.2)
     robot.see(CLEAR)
     assert robot.wait(request).code is Code.NONE
@@ -457,6 +501,80 @@ def test_machines_own_buttons_latch_even_during_a_pause(make, button):
     assert robot.stays_still() and "button was pressed" in robot.status.message
 
 
+def tidy(robot):
+    goals = Goal.parse_all(["red:0", "red:1"], ["a2h", "c2h"])
+    return robot.interlock.start(lambda session: session.move_all(goals))
+
+
+@pytest.mark.parametrize("after_s", [0.0, 0.1, 0.2, 0.3, 0.5, 0.8])
+def test_button_in_a_pause_between_two_pieces_is_a_stop(make, after_s):
+    robot = make("framed")
+    request = tidy(robot)
+    robot.run_until(lambda: robot.table.board().walls)
+    robot.run(after_s)
+    robot.see(Hazard.INTRUDER)
+    robot.run(5)
+    robot.press()
+    robot.see(CLEAR)
+    assert robot.stays_still(10) and request.code is Code.STOPPED
+    assert robot.status.state is State.STOPPED and len(robot.table.board().walls) == 1
+
+
+@pytest.mark.parametrize("button", ["button", "stop_button"])
+def test_button_while_the_driver_is_dead_is_a_stop(make, button):
+    robot = make("framed")
+    tidy(robot)
+    robot.run(2)
+    for pressed in (True, False):
+        robot.machine.rig.set_inputs(**{button: pressed})
+        robot.machine.advance(0.2)
+    robot.restart_driver()  # That resets the Arduino.
+    robot.run(4)
+    assert refusal(robot.interlock.prepare, False)[0] is Code.STOPPED and robot.stays_still()
+
+
+@pytest.mark.parametrize("dropout_s", [0.1, 0.4, 0.9])
+def test_stop_takes_hold_as_soon_as_a_dropout_on_the_line_is_over(make, dropout_s):
+    robot = make("framed")
+    robot.start("pawn", "i9", "a1")
+    robot.run(0.3)
+    robot.on_wire = lambda data: b""
+    robot.interlock.stop()
+    robot.run(dropout_s)
+    robot.on_wire = bytes
+    robot.run(0.15)
+    assert robot.stays_still()
+
+
+def test_button_lifts_its_own_stop_but_not_at_once(make):
+    robot = make("framed")
+    robot.start()
+    robot.run(2)
+    for _ in range(10):  # In a panic.
+        robot.press()
+        robot.run(0.5)
+    assert robot.stays_still(2) and robot.status.state is State.STOPPED
+    robot.press()
+    robot.reach(State.IDLE)
+
+
+@pytest.mark.parametrize("order", [("stop",), ("stop", "button"), ("button", "stop")])
+@pytest.mark.parametrize("restart", [False, True])
+def test_button_never_lifts_the_operators_stop(make, order, restart):
+    robot = make("framed")
+    robot.start()
+    robot.run(2)
+    for act in order:
+        robot.press() if act == "button" else robot.interlock.stop()
+    robot.run(0.5)
+    if restart:
+        robot.restart_driver()
+    for _ in range(3):
+        assert robot.stays_still(5)
+        robot.press()
+    assert robot.status.state is State.STOPPED
+
+
 def test_resume_that_the_firmware_refuses_leaves_the_latch(make):
     robot = make("framed")
     robot.wait(robot.interlock.stop())
@@ -497,6 +615,119 @@ def test_stop_that_cannot_be_saved_holds_and_says_so(make, tmp_path):
     latch_path(tmp_path, "/").mkdir()
     assert robot.wait(robot.interlock.stop()).code is Code.NONE
     assert "restart would forget" in robot.status.message
+    latch_path(tmp_path, "/").rmdir()
+    robot.step()
+    assert "restart would forget" not in robot.status.message
+    robot.restart_driver()
+    assert robot.status.state is State.STOPPED
+
+
+def test_stop_outlives_a_restart_on_a_full_disk(make, monkeypatch):
+    def write_whole(path, text):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(latch, "write_whole", write_whole)
+    robot = make("framed")
+    robot.wait(robot.interlock.stop())
+    robot.restart_driver()
+    assert robot.status.state is State.STOPPED
+
+
+# The curtain, the sides and the sweep.
+
+
+def test_curtain_holds_a_move_which_goes_on_once_it_has_closed(make):
+    robot = make("framed", ready=False, curtain=True)
+    robot.machine.set_curtain(True)
+    robot.get_ready()
+    request = robot.start("wall", "red:0", "e5v")
+    robot.run_until(lambda: request.stage == "to_place")
+    robot.run(0.5)
+    robot.machine.set_curtain(False)
+    robot.run(0.1)
+    assert robot.stays_still(30) and robot.gripper.pose.held
+    assert robot.interlock.objection.hazard is Hazard.CURTAIN
+    robot.machine.set_curtain(True)
+    assert robot.wait(request).code is Code.NONE and robot.table.at(parse_place("e5v"))
+
+
+def test_nothing_starts_while_the_curtain_is_open_or_not_wired(make):
+    robot = make("framed", ready=False, curtain=True)
+    robot.reach(State.UNHOMED)
+    robot.run(1)
+    assert refusal(robot.interlock.resume) == (Code.NOT_CLEAR, Hazard.CURTAIN)
+    assert robot.stays_still()
+
+
+def test_curtain_that_the_firmware_cannot_heed_keeps_the_gantry_still(make):
+    robot = make("0.1.0", ready=False, curtain=True)
+    robot.reach(State.UNHOMED)
+    robot.run(1)
+    assert "firmware flash" in refusal(robot.interlock.resume)[1]
+
+
+@pytest.mark.parametrize(
+    ("settings", "blind_sides"),
+    [
+        ({}, "robot, red"),
+        ({"screened_sides": "robot"}, "red"),
+        ({"screened_sides": "robot,red"}, ""),
+        ({"screened_sides": "robot,red", "hand_guard": "warn"}, "person, blue"),
+        ({"curtain": True}, ""),
+    ],
+)
+def test_on_an_open_day_each_side_must_be_screened_curtained_or_watched(
+    make, settings, blind_sides
+):
+    robot = make("framed", ready=False, open_day=True, **settings)
+    robot.watched = {"robot": 0.4, "person": 0.99, "red": 0.94, "blue": 0.95}
+    robot.machine.set_curtain(True)
+    robot.run(4)
+    if blind_sides:
+        assert f"from: {blind_sides}." in refusal(robot.interlock.resume)[1]
+        assert robot.interlock.objection.hazard is Hazard.UNGUARDED and robot.stays_still()
+    else:
+        robot.get_ready()
+        assert robot.wait(robot.start()).code is Code.NONE
+
+
+def test_unswept_machine_sweeps_itself_on_a_persons_word_and_not_before(make):
+    robot = make("framed", ready=False)
+    robot.swept = False
+    robot.reach(State.UNHOMED)
+    assert Hazard.NOT_SWEPT in refusal(robot.interlock.prepare, False)[1] and robot.stays_still()
+    robot.press()
+    robot.see(Hazard.UNWATCHED if robot.interlock.sweeping else CLEAR)
+    for place_mm in map(geometry.centre, geometry.SWEEP_SQUARES):
+        robot.run_until(lambda: math.dist(robot.place_mm, place_mm) < 2)  # noqa: B023
+        assert robot.interlock.sweeping
+    robot.see(CLEAR)
+    robot.swept = True
+    robot.reach(State.IDLE)
+    assert not robot.interlock.sweeping and robot.gripper.collisions == []
+
+
+def test_button_stops_a_sweep_even_while_the_gantry_stands(make):
+    robot = make("framed", ready=False)
+    robot.swept = False
+    robot.reach(State.UNHOMED)
+    robot.interlock.resume()
+    first_mm = geometry.centre(geometry.SWEEP_SQUARES[0])
+    robot.run_until(lambda: math.dist(robot.place_mm, first_mm) < 2)
+    robot.run(1)
+    robot.press()
+    assert robot.stays_still() and robot.status.state is State.STOPPED
+
+
+def test_original_firmware_plays_without_a_sweep(make):
+    robot = make("original", ready=False)
+    robot.swept = False
+    robot.get_ready()
+    request = robot.start()
+    robot.run(1)
+    robot.see(Hazard.UNWATCHED)
+    robot.run(1)
+    assert not robot.interlock.moves_on and robot.wait(request).code is Code.NONE
 
 
 # Resets.
@@ -510,7 +741,7 @@ def test_driver_keeps_quiet_for_the_bootloader_and_names_the_reset(make, hand_af
     robot.machine.reset()
     robot.run(hand_after_s)
     robot.see(Hazard.INTRUDER)
-    robot.run(2.5)
+    robot.run(4.5)
     assert request.code is Code.WAS_RESET and "power" in request.message
     robot.reach(State.UNHOMED)
     assert robot.status.error_code is Code.WAS_RESET and "cable" not in robot.status.message

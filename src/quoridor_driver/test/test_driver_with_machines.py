@@ -264,7 +264,8 @@ def test_driver_and_firmware_agree_on_every_setting():
     source = (FIRMWARE / "quoridor_firmware/src/settings.h").read_text()
     rows = re.findall(r"X\((\w+), (-?\d+), (-?\d+), (-?\d+),", source)
     table = {name: tuple(map(int, numbers)) for name, *numbers in rows}
-    assert DriverSettings().for_firmware() == {name: row[0] for name, row in table.items()}
+    sent = DriverSettings().for_firmware() | {"curtain": DriverSettings().curtain}
+    assert sent == {name: row[0] for name, row in table.items()}
     for name, spec in specs(DriverSettings).items():
         if name in table and spec.low is not None:
             assert (spec.low, spec.high) == table[name][1:], name

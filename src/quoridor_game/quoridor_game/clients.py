@@ -10,14 +10,14 @@ from collections.abc import Callable
 from typing import Any
 
 from quoridor_interfaces.action import MovePiece, MovePieces, PlanMove
-from quoridor_interfaces.srv import MachineCommand, Prepare
+from quoridor_interfaces.srv import Prepare
 from rclpy.action import ActionClient
 from rclpy.node import Node
 from rclpy.task import Future
 
 from quoridor_core import Square
 from quoridor_game import messages
-from quoridor_game.commands import Carry, Home, Plan, Tidy
+from quoridor_game.commands import Carry, Plan, Tidy
 from quoridor_game.events import CarryEnded, Event, Planned
 from quoridor_game.referee.gantry import LOST_REQUEST_S
 from quoridor_ros.convert import stamp_from_s
@@ -33,7 +33,6 @@ class Clients:
         self._solver = ActionClient(node, PlanMove, "plan_move")
         self._driver = ActionClient(node, MovePiece, "move_piece")
         self._tidier = ActionClient(node, MovePieces, "move_pieces")
-        self._resume = node.create_client(MachineCommand, "machine/home")
         self._prepare = node.create_client(Prepare, "machine/prepare")
         self._homing: Future | None = None
         self._unsent_plan: Plan | None = None
@@ -90,17 +89,13 @@ class Clients:
         answer = self._send(client, goal, messages.carry_ended, busy)
         answer.add_done_callback(lambda done: self._cancel_if_late(done.result(), sent_s))
 
-    def home(self, home: Home, decided_s: float) -> None:
+    def home(self, decided_s: float) -> None:
         if self._homing:
             self._prepare.remove_pending_request(self._homing)  # A dead driver never answers.
-        request = Prepare.Request(vouched=home.vouched)
+        request = Prepare.Request()
         request.header.stamp = stamp_from_s(decided_s)
         self._homing = self._prepare.call_async(request)
         self._homing.add_done_callback(self._log_refusal)
-
-    def resume(self) -> None:
-        if self._resume.service_is_ready():
-            self._resume.call_async(MachineCommand.Request()).add_done_callback(self._log_refusal)
 
     def destroy(self) -> None:
         self._solver.destroy()

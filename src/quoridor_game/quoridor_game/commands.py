@@ -55,13 +55,8 @@ class Tidy:
 
 
 @dataclass(frozen=True)
-class Resume:
-    """A person has pressed the button to lift a stop."""
-
-
-@dataclass(frozen=True)
 class Home:
-    vouched: bool = False  # A person has just said that only the gantry is in view.
+    """Ask the driver to home. It lifts no stop."""
 
 
 @dataclass(frozen=True)
@@ -77,5 +72,5 @@ class Reply:
         return written(self.sentences)
 
 
-Order = Carry | Tidy | Resume | Home  # To the machine.
+Order = Carry | Tidy | Home  # To the machine.
 Command = Note | Save | Discard | Plan | Order | Reply

@@ -6,7 +6,6 @@ from quoridor_interfaces.msg import GameEvent
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile
 
-from quoridor_core.hazards import Hazard
 from quoridor_game import events
 from quoridor_game.referee.sight import looks_the_same
 from quoridor_ros.convert import stamp_from_s
@@ -40,7 +39,13 @@ class EventLog:
         if (frame := self._frame) and self._frame_untold_s is not None:
             board = frame.board.to_json()
             used = events.FrameUsed(
-                frame.stamp_s, frame.status, frame.still, board, frame.clear, frame.reason
+                frame.stamp_s,
+                frame.status,
+                frame.still,
+                board,
+                frame.clear,
+                frame.reason,
+                frame.code,
             )
             self._publish(used, self._frame_untold_s)
         self._frame_untold_s = None
@@ -54,4 +59,4 @@ class EventLog:
 
 
 def _alike(a: events.Observed, b: events.Observed) -> bool:
-    return looks_the_same(a, b) and (a.clear, Hazard.of(a.reason)) == (b.clear, Hazard.of(b.reason))
+    return looks_the_same(a, b) and (a.clear, a.code) == (b.clear, b.code)

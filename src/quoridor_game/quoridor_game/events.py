@@ -9,6 +9,7 @@ from enum import StrEnum
 from typing import Any
 
 from quoridor_core import Board, QuoridorError
+from quoridor_core.hazards import Hazard
 from quoridor_game.journal import entries
 
 FORMAT = 1
@@ -84,6 +85,7 @@ class Observed:
     doubts: tuple[str, ...] = ()
     clear: bool | None = None  # The guard's verdict on it; None where there is no guard.
     reason: str = ""
+    code: str = ""  # Of that reason.
 
 
 @dataclass(frozen=True)
@@ -96,6 +98,7 @@ class FrameUsed:
     board: dict[str, Any]
     clear: bool | None = None
     reason: str = ""
+    code: str = ""
 
 
 @dataclass(frozen=True)
@@ -111,8 +114,9 @@ class MachineReported:
     message: str = ""
     by_accident: bool = False  # It stopped for a lost link or a reset, not a person or a switch.
     not_clear: bool = False  # In motion: it has paused for the guard, or warns that it cannot.
-    faulty: bool = False  # It stopped for a switch, or another fault of its own.
     can_tidy: bool = False
+    why: str = ""  # The driver's code for why the gantry may not move.
+    moves_on: bool = False  # It does all the same, as it cannot pause.
 
 
 @dataclass(frozen=True)
@@ -194,12 +198,21 @@ def encode(event: Event) -> tuple[str, str]:
     return _NAMES[type(event)], json.dumps(vars(event), default=entries.to_json)
 
 
+def _with_a_code(reason: str) -> dict[str, Any]:
+    """Earlier releases recorded only the sentence, and called unwatched motion clear."""
+    return (
+        {"clear": False, "code": (Hazard.of(reason) or Hazard.OTHER_GUARD).code} if reason else {}
+    )
+
+
 def decode(format_version: int, kind: str, data: str) -> Event:
     if format_version != FORMAT:
         raise QuoridorError(f"Game events of format {format_version} need a later release.")
     try:
         event_type, values = _KINDS[kind], json.loads(data)
         values |= {name: read(values[name]) for name, read in _READERS.items() if name in values}
+        if event_type is FrameUsed and "code" not in values:
+            values |= _with_a_code(values.get("reason", ""))
         return event_type(
             **{f.name: values[f.name] for f in fields(event_type) if f.name in values}
         )

@@ -5,20 +5,21 @@ from __future__ import annotations
 from typing import Any
 
 from quoridor_interfaces.action import MovePiece
-from quoridor_interfaces.msg import GameState, MachineStatus
+from quoridor_interfaces.msg import GameState, Interlock, MachineStatus
 
+from quoridor_core.hazards import Hazard, Objection
 from quoridor_game.events import CarryEnded, Machine, MachineReported, Observed, Seen
-from quoridor_game.pairing import Verdict
+from quoridor_game.pairing import StampedVerdict
 from quoridor_game.referee.view import View
 from quoridor_game.wording.sentence import written
-from quoridor_ros.convert import board_from_message, board_to_message, stamp_to_s
+from quoridor_ros.convert import (
+    board_from_message,
+    board_to_message,
+    stamp_to_s,
+    verdict_from_message,
+)
 
 _ACCIDENTS = (MovePiece.Result.LINK_SILENT, MovePiece.Result.WAS_RESET)
-_FAULTS = (
-    MovePiece.Result.HOMING_FAILED,
-    MovePiece.Result.SWITCH_STUCK,
-    MovePiece.Result.SWITCH_HIT,
-)
 _CALLED_OFF = (
     MovePiece.Result.STOPPED,
     MovePiece.Result.CANCELLED,
@@ -38,8 +39,15 @@ def observed(message: Any) -> Observed:
     )
 
 
-def verdict(message: Any) -> Verdict:
-    return Verdict(stamp_to_s(message.header.stamp), bool(message.clear), message.reason)
+def verdict(message: Any) -> StampedVerdict:
+    """From workspace/verdict."""
+    return StampedVerdict(stamp_to_s(message.header.stamp), verdict_from_message(message).objection)
+
+
+def clearance(message: Any) -> StampedVerdict:
+    """From workspace/clear."""
+    objection = Objection(Hazard.OTHER_GUARD.code, message.reason or Hazard.OTHER_GUARD.value)
+    return StampedVerdict(stamp_to_s(message.header.stamp), None if message.clear else objection)
 
 
 def carry_ended(result: Any) -> CarryEnded:
@@ -48,7 +56,10 @@ def carry_ended(result: Any) -> CarryEnded:
     return CarryEnded(result.message if result.error_code else "", result.error_code in _CALLED_OFF)
 
 
-def machine_reported(status: MachineStatus, can_tidy: bool = False) -> MachineReported:
+def machine_reported(
+    status: MachineStatus, interlock: Interlock | None = None, can_tidy: bool = False
+) -> MachineReported:
+    """A driver of the user's own may publish no `interlock`."""
     by_accident = status.error_code in _ACCIDENTS
     not_clear = status.error_code == MovePiece.Result.NOT_CLEAR
     return MachineReported(
@@ -58,8 +69,9 @@ def machine_reported(status: MachineStatus, can_tidy: bool = False) -> MachineRe
         status.message,
         by_accident,
         not_clear,
-        faulty=status.error_code in _FAULTS,
         can_tidy=can_tidy and status.can_jog,
+        why=interlock.code if interlock else "",
+        moves_on=bool(interlock and interlock.moves_on),
     )
 
 

@@ -5,29 +5,27 @@ from __future__ import annotations
 from collections import deque
 from dataclasses import dataclass, replace
 
-from quoridor_core.hazards import VERDICT_LIFE_S
+from quoridor_core.hazards import VERDICT_LIFE_S, Hazard, Objection
 from quoridor_game.events import Observed
 
-NO_VERDICT = "The guard gives no verdict on workspace/clear."
 # The two topics are never further out of step than the referee's queues are deep.
 QUEUE_DEPTH = 5
 
 
 @dataclass(frozen=True)
-class Verdict:
+class StampedVerdict:
     stamp_s: float
-    clear: bool
-    reason: str
+    objection: Objection | None
 
 
 class Pairing:
     """Both methods return the frames that are now complete, in order."""
 
     def __init__(self) -> None:
-        self._verdicts: deque[Verdict] = deque(maxlen=2 * QUEUE_DEPTH)
+        self._verdicts: deque[StampedVerdict] = deque(maxlen=2 * QUEUE_DEPTH)
         self._frames: deque[Observed] = deque()
 
-    def add_verdict(self, verdict: Verdict) -> list[Observed]:
+    def add_verdict(self, verdict: StampedVerdict) -> list[Observed]:
         self._verdicts.append(verdict)
         return self._complete()
 
@@ -45,11 +43,13 @@ class Pairing:
             verdict = self._verdict_on(self._frames[0])
             if verdict is None and len(self._frames) <= QUEUE_DEPTH:
                 break
-            clear, reason = (verdict.clear, verdict.reason) if verdict else (False, NO_VERDICT)
-            complete.append(replace(self._frames.popleft(), clear=clear, reason=reason))
+            frame = replace(self._frames.popleft(), clear=True)
+            if objection := verdict.objection if verdict else Objection.of(Hazard.NO_VERDICT):
+                frame = replace(frame, clear=False, reason=objection.reason, code=objection.code)
+            complete.append(frame)
         return complete
 
-    def _verdict_on(self, frame: Observed) -> Verdict | None:
+    def _verdict_on(self, frame: Observed) -> StampedVerdict | None:
         """Its own, or the next if that was lost. An earlier one may not have seen a hand yet."""
         since = (v for v in self._verdicts if 0 <= v.stamp_s - frame.stamp_s <= VERDICT_LIFE_S)
         return min(since, key=lambda verdict: verdict.stamp_s, default=None)

@@ -12,7 +12,9 @@ from quoridor_interfaces.msg import (
     ButtonPress,
     Clearance,
     GameState,
+    Interlock,
     MachineStatus,
+    Verdict,
 )
 from rclpy.parameter import Parameter
 from std_msgs.msg import String
@@ -25,7 +27,7 @@ from quoridor_game import commands, events, markers, messages
 from quoridor_game.clients import Clients
 from quoridor_game.event_log import EventLog
 from quoridor_game.journal.storage import Storage
-from quoridor_game.pairing import QUEUE_DEPTH, Pairing
+from quoridor_game.pairing import QUEUE_DEPTH, Pairing, StampedVerdict
 from quoridor_game.referee import Referee
 from quoridor_game.referee.view import View
 from quoridor_game.services import Services
@@ -66,14 +68,20 @@ class RefereeNode(RobotNode[RefereeSettings]):
         self._markers: list[Marker] | None = None
         self._machine = events.MachineReported()
         self._machine_heard_s = 0.0
+        self._last_status: MachineStatus | None = None
+        self._interlock: Interlock | None = None
         self._gripper: geometry.Point | None = None
         self._state_out = self.create_publisher(GameState, "game/state", qos.LATCHED)
         self._markers_out = self.create_publisher(MarkerArray, "game/markers", qos.LATCHED)
         self._say_out = self.create_publisher(String, "game/say", qos.EVENTS)
         self._player_out = self.create_publisher(String, "game/player", qos.LATCHED)
         self._verdicts = self.create_subscription(
-            Clearance, "workspace/clear", self._judged, QUEUE_DEPTH
+            Verdict, "workspace/verdict", self._on_verdict, QUEUE_DEPTH
         )
+        self._clearances = self.create_subscription(
+            Clearance, "workspace/clear", self._on_clearance, QUEUE_DEPTH
+        )
+        self.create_subscription(Interlock, "machine/interlock", self._on_interlock, qos.LATCHED)
         self.create_subscription(BoardObservation, "board/observation", self._observed, QUEUE_DEPTH)
         self.create_subscription(ButtonPress, "machine/button", self._pressed, qos.EVENTS)
         self.create_subscription(MachineStatus, "machine/status", self._status, qos.LATCHED_QUEUE)
@@ -100,13 +108,22 @@ class RefereeNode(RobotNode[RefereeSettings]):
         except NotationError as error:
             self.get_logger().error(f"Bad observation: {error}", throttle_duration_sec=5.0)
             return
-        for frame in self._pairing.add_frame(event, self._verdicts.get_publisher_count() > 0):
+        has_guard = any(s.get_publisher_count() for s in (self._verdicts, self._clearances))
+        for frame in self._pairing.add_frame(event, has_guard):
             self._handle(frame)
 
-    def _judged(self, message: Clearance) -> None:
-        if message.reason == Hazard.NO_FRAMES:
+    def _on_verdict(self, message: Verdict) -> None:
+        if message.code == Hazard.NO_FRAMES.code:
             self._handle(events.CameraSilent())
-        for frame in self._pairing.add_verdict(messages.verdict(message)):
+        self._pair(messages.verdict(message))
+
+    def _on_clearance(self, message: Clearance) -> None:
+        """Beside our guard, another is for the driver to weigh."""
+        if not self._verdicts.get_publisher_count():
+            self._pair(messages.clearance(message))
+
+    def _pair(self, verdict: StampedVerdict) -> None:
+        for frame in self._pairing.add_verdict(verdict):
             self._handle(frame)
 
     def _requested(self, request: events.Requested) -> commands.Reply | None:
@@ -125,9 +142,18 @@ class RefereeNode(RobotNode[RefereeSettings]):
         self._gripper = gripper
         # After a restart the topic can be found before the action, and a goal would be lost.
         if status.state != MachineStatus.IDLE or self._calls.driver_found:
-            self._take_machine(messages.machine_reported(status, self._calls.can_tidy))
+            self._last_status = status
+            self._take_status(status)
         if moved and self._markers_out.get_subscription_count():
             self._publish_markers()
+
+    def _on_interlock(self, interlock: Interlock) -> None:
+        self._interlock = interlock
+        if self._last_status and self._machine.state is not events.Machine.ABSENT:
+            self._take_status(self._last_status)
+
+    def _take_status(self, status: MachineStatus) -> None:
+        self._take_machine(messages.machine_reported(status, self._interlock, self._calls.can_tidy))
 
     def _take_machine(self, report: events.MachineReported) -> None:
         if report != self._machine:
@@ -183,10 +209,8 @@ class RefereeNode(RobotNode[RefereeSettings]):
             self._calls.carry(command)
         elif isinstance(command, commands.Tidy):
             self._calls.tidy(command)
-        elif isinstance(command, commands.Resume):
-            self._calls.resume()
         else:
-            self._calls.home(command, now_s)
+            self._calls.home(now_s)
         return True
 
     def _show(self, view: View) -> None:
@@ -219,7 +243,7 @@ class RefereeNode(RobotNode[RefereeSettings]):
             self.report(Health.ERROR, self._storage_problem, **values)
         elif view.prompt.needs is Needs.SEE_TO_MACHINE:
             self.report(Health.WARN, f"Waiting for the machine. {instruction}", **values)
-        elif view.prompt.needs is Needs.CLEAR_VIEW:
+        elif view.prompt.needs in (Needs.CLEAR_VIEW, Needs.ACCEPT_TABLE):
             self.report(Health.WARN, f"Waiting for a clear view. {instruction}", **values)
         elif view.phase is Phase.WAITING and view.prompt.needs is Needs.FIX_BOARD and by_gantry:
             self.report(Health.WARN, f"Waiting for help with my move. {instruction}", **values)

@@ -32,7 +32,9 @@ class Bench:
         armed = armed if self.original else state == "idle"
         return self.give(events.MachineReported(state, self.original, armed, **more))
 
-    def look(self, for_s=0.1, status="ok", still=True, **more):
+    def look(self, for_s=0.1, status="ok", still=True, hazard=None, **more):
+        if hazard:
+            more |= {"clear": False, "reason": hazard.value, "code": hazard.code}
         for _ in range(round(for_s / 0.1)):
             self.now_s += 0.1
             self.give(events.Observed(self.now_s, status, still, self.board, **more))

@@ -1,9 +1,11 @@
+import json
+
 import pytest
 from referee_bench import START, Bench
 
-from quoridor_core.hazards import UNWATCHED, Hazard
+from quoridor_core.hazards import Hazard, Objection
 from quoridor_game import commands, events
-from quoridor_game.pairing import NO_VERDICT, QUEUE_DEPTH, Pairing, Verdict
+from quoridor_game.pairing import QUEUE_DEPTH, Pairing, StampedVerdict
 
 
 def about_to_play(move="e2"):
@@ -31,14 +33,14 @@ def look_late(bench, late_s, for_s):
         (Hazard.LATE, "frames are late"),
         (Hazard.FROZEN, "Wave a hand over the board"),
         (Hazard.NO_LOOKS, "looks cannot be loaded"),
-        ("Somebody else's guard objects.", "else's guard"),
+        (Hazard.OTHER_GUARD, "way is not clear"),
     ],
 )
 def test_a_readable_board_that_is_not_clear_starts_nothing_and_its_cause_is_named(hazard, words):
     bench = about_to_play()
     for state in ("idle", "unhomed"):
         bench.machine(state)
-        bench.look(3.0, clear=False, reason=hazard)
+        bench.look(3.0, hazard=hazard)
         assert words in bench.tells_the_operator
         assert (bench.view.prompt.needs, bench.view.view_clear) == ("clear_view", False)
     assert (bench.carries, bench.take(commands.Home)) == ([], [])
@@ -49,21 +51,48 @@ def test_a_readable_board_that_is_not_clear_starts_nothing_and_its_cause_is_name
 
 def test_a_verdict_that_watched_for_nothing_starts_nothing():
     bench = about_to_play()
-    bench.look(clear=True, reason=UNWATCHED)
+    bench.look(hazard=Hazard.UNWATCHED)
     assert bench.carries == []
 
 
-def test_a_gantry_that_the_guard_knows_is_homed_without_a_press_and_a_hand_is_not_vouched_for():
+def test_a_table_that_was_never_accepted_is_asked_about():
+    bench = about_to_play()
+    bench.look(3.0, hazard=Hazard.NOT_ACCEPTED)
+    assert (bench.view.prompt.needs, bench.carries) == ("accept_table", [])
+
+
+def test_a_new_thing_on_the_table_is_put_to_the_button():
+    bench = about_to_play()
+    bench.look(3.0, "obstructed", hazard=Hazard.OBJECT)
+    assert (bench.view.prompt.needs, bench.carries) == ("press", [])
+
+
+def test_an_unswept_machine_asks_for_a_press_and_is_not_homed():
+    bench = Bench()
+    bench.machine("unhomed", why=Hazard.NOT_SWEPT.code)
+    bench.look(5.0, clear=True)
+    assert (bench.view.prompt.needs, bench.take(commands.Home)) == ("press", [])
+    assert "cross the whole board" in bench.says
+
+
+def test_a_recorded_reason_of_an_earlier_release_gets_its_code():
+    data = {"stamp_s": 1.0, "status": "ok", "still": True, "board": START.to_json(), "clear": False}
+    for reason, code in ((Hazard.DARK.value, "dark"), ("The lid is open.", "other_guard")):
+        text = json.dumps(data | {"reason": reason})
+        assert events.decode(1, "frame", text).code == code
+
+
+def test_a_gantry_that_the_guard_knows_is_homed_without_a_press_and_not_under_a_hand():
     bench = Bench()
     bench.machine("unhomed")
-    bench.look(9.0, "obstructed", clear=False, reason=Hazard.INTRUDER)
+    bench.look(9.0, "obstructed", hazard=Hazard.INTRUDER)
     bench.give(events.Pressed(bench.now_s))
     assert bench.take(commands.Home) == []
     bench.look(0.1, "obstructed", clear=True)
-    assert bench.take(commands.Home) == [commands.Home(vouched=False)]
+    assert bench.take(commands.Home) == [commands.Home()]
 
 
-def test_an_old_press_neither_vouches_nor_ends_a_turn():
+def test_an_old_press_neither_homes_nor_ends_a_turn():
     bench = Bench()
     bench.put(blue="e8")
     for state, status in (("unhomed", "obstructed"), ("idle", "ok")):
@@ -99,7 +128,7 @@ def test_a_move_that_the_picture_never_showed_is_not_repeated(reported):
     bench = about_to_play("d4h")
     bench.look()
     bench.machine(reported)
-    bench.look(8.0, clear=True, reason=UNWATCHED)
+    bench.look(8.0, hazard=Hazard.UNWATCHED)
     if reported == "stopped":  # The original firmware finishes its move all the same.
         bench.give(events.CarryEnded())
     bench.machine("idle")
@@ -121,7 +150,7 @@ def test_a_restart_of_vision_does_not_thaw_a_frozen_picture_and_a_wave_does(whil
     bench = about_to_play("d4h")
     bench.look()
     bench.machine("moving")
-    bench.look(4.0, clear=True, reason=UNWATCHED)
+    bench.look(4.0, hazard=Hazard.UNWATCHED)
     if while_moving:
         vision_restarts(bench)
     bench.machine("idle")
@@ -183,14 +212,15 @@ def frame(stamp_s):
 
 def test_a_frame_gets_its_own_verdict_whichever_comes_first():
     pairing = Pairing()
-    assert pairing.add_verdict(Verdict(1.0, True, "")) == []
+    assert pairing.add_verdict(StampedVerdict(1.0, None)) == []
     assert pairing.add_frame(frame(1.0), has_guard=True)[0].clear is True
     assert pairing.add_frame(frame(1.1), has_guard=True) == []
-    assert pairing.add_verdict(Verdict(1.1, False, "A hand."))[0].reason == "A hand."
+    (judged,) = pairing.add_verdict(StampedVerdict(1.1, Objection("lidar", "A hand.")))
+    assert (judged.clear, judged.code, judged.reason) == (False, "lidar", "A hand.")
 
 
 def test_only_a_graph_without_a_guard_plays_without_verdicts():
     pairing = Pairing()
     frames = [f for s in range(QUEUE_DEPTH + 1) for f in pairing.add_frame(frame(s), True)]
-    assert [(f.clear, f.reason) for f in frames] == [(False, NO_VERDICT)]
+    assert [(f.clear, f.reason) for f in frames] == [(False, Hazard.NO_VERDICT)]
     assert pairing.add_frame(frame(9.0), has_guard=False) == [frame(9.0)]

@@ -81,19 +81,19 @@ def test_the_person_is_told_to_keep_clear_whatever_else_is_going_on(state, servi
     bench.wait(9.0)
     assert (bench.view.prompt.needs, "Put" in bench.says) == ("nothing", False)
     assert bench.says.endswith("Keep your hands clear.")
-    bench.machine(state, message=Hazard.INTRUDER, not_clear=True)
+    bench.machine(state, why=Hazard.INTRUDER.code, not_clear=True)
     assert "Take your hand away!" in bench.says
-    bench.machine(state, message=Hazard.DARK, not_clear=True)
+    bench.machine(state, why=Hazard.DARK.code, not_clear=True)
     assert (Hazard.DARK in bench.says, "hand away" in bench.says) == (True, False)
 
 
 def test_a_gantry_that_is_held_for_long_offers_a_way_out():
     bench = Bench()
     bench.play("e8", "e2")
-    bench.machine("moving", message=Hazard.INTRUDER, not_clear=True)
+    bench.machine("moving", why=Hazard.INTRUDER.code, not_clear=True)
     for for_s, offered in ((8.0, False), (3.0, True)):
-        bench.look(for_s, "obstructed", clear=False, reason=Hazard.INTRUDER)
-        assert ("press Stop" in bench.says) == offered
+        bench.look(for_s, "obstructed", hazard=Hazard.INTRUDER)
+        assert ("accept the table" in bench.says) == offered
 
 
 def test_a_carry_that_never_began_is_not_sent_again_after_an_undo():

@@ -6,7 +6,7 @@ from unittest.mock import Mock
 
 import pytest
 import rclpy
-from quoridor_interfaces.msg import BoardObservation, Clearance, MachineStatus
+from quoridor_interfaces.msg import BoardObservation, MachineStatus, Verdict
 from rclpy.parameter import Parameter
 from referee_bench import START
 from std_msgs.msg import Header
@@ -41,12 +41,13 @@ class Rig:
     def flush(self):
         self.now_s += self.write_s
 
-    def run(self, for_s, reason="", state="idle"):
+    def run(self, for_s, hazard=None, state="idle"):
         for _ in range(round(for_s / 0.1)):
             self.now_s += 0.1
             header, board = Header(stamp=stamp_from_s(self.now_s)), board_to_message(START)
             self.node._status(MachineStatus(state=state))
-            self.node._judged(Clearance(header=header, clear=not reason, reason=reason))
+            code, reason = (hazard.code, hazard) if hazard else ("", "")
+            self.node._on_verdict(Verdict(header=header, code=code, reason=reason))
             self.node._observed(
                 BoardObservation(header=header, status="ok", still=True, board=board)
             )
@@ -123,7 +124,7 @@ def test_the_diagnostics_tell_a_dead_vision_node_from_a_silent_camera(rig):
             rig.now_s += 0.3
             rig.node._status(MachineStatus(state="idle"))
             if camera_is_silent:
-                rig.node._judged(Clearance(reason=Hazard.NO_FRAMES))
+                rig.node._on_verdict(Verdict(code=Hazard.NO_FRAMES.code))
             rig.node._tick()
         health, message = rig.health.call_args.args
         assert health is Health.WARN

@@ -149,21 +149,27 @@ def test_the_original_firmware_asks_the_person_for_all_of_it():
     assert (trips(bench), bench.says) == ([], "New game. Put the red pawn on e1.")
 
 
-def test_the_button_lifts_a_stop_but_not_in_the_hurry_of_making_it():
+@pytest.mark.parametrize(
+    ("why", "offers_the_button"), [(Hazard.BUTTON_STOP, True), (Hazard.STOPPED, False)]
+)
+def test_the_button_is_offered_only_for_a_stop_that_it_made(why, offers_the_button):
     bench = Bench()
-    bench.machine("stopped")
-    for _ in range(6):
-        bench.look(0.8)
-        bench.give(events.Pressed(bench.now_s))
+    bench.machine("stopped", why=why.code)
     bench.look(3.0)
-    assert bench.take(commands.Resume) == []
-    bench.look(clear=False, reason=Hazard.INTRUDER)
-    bench.give(events.Pressed(bench.now_s))
-    bench.look(3.0, clear=False, reason=Hazard.INTRUDER)
-    bench.look(1.0)
-    assert bench.take(commands.Resume) == [], "a press under a hand is not kept for later"
-    bench.give(events.Pressed(bench.now_s))
-    assert len(bench.take(commands.Resume)) == 1
+    assert ("press the button" in bench.says, "Resume" in bench.says) == (offers_the_button, True)
+
+
+def test_a_gantry_that_is_not_guarded_has_the_person_move_its_pieces():
+    bench = Bench(open_day=True)
+    bench.machine("disconnected", why=Hazard.UNGUARDED.code)
+    bench.put(blue="e8")
+    bench.look(3.0)
+    bench.solver_says("e2")
+    bench.look()
+    assert "not guarded on every side" in bench.says and "e2" in bench.says
+    bench.put(red="e2")
+    bench.look(3.0)
+    assert (bench.moves, bench.carries, bench.take(commands.Home)) == (["e8", "e2"], [], [])
 
 
 def test_a_game_that_is_left_alone_is_warned_of_and_saved_and_the_next_visitor_greeted():

@@ -1,6 +1,7 @@
 import pytest
 from referee_bench import FULL, Bench
 
+from quoridor_core.hazards import Hazard
 from quoridor_game import commands, events
 
 
@@ -132,12 +133,11 @@ def test_a_crash_mid_motion_neither_repeats_nor_skips_the_move(arrived, carries,
     assert len(bench.take(commands.Plan)) == 1
 
 
-def test_a_stop_waits_for_a_person_even_across_a_reset():
+def test_a_stop_waits_for_a_person():
     bench = Bench()
-    for state in ("stopped", "disconnected", "connecting", "unhomed"):
-        bench.machine(state)
-        bench.look(9.0)
-        bench.give(events.Pressed(bench.now_s))
+    bench.machine("stopped", why=Hazard.STOPPED.code)
+    bench.look(9.0)
+    bench.give(events.Pressed(bench.now_s))
     assert (bench.take(commands.Home), "Resume" in bench.says) == ([], True)
 
 
@@ -152,13 +152,12 @@ def test_homing_waits_for_a_clear_view():
     assert len(bench.take(commands.Home)) == 1
 
 
-def test_a_gantry_parked_over_the_board_is_homed_on_a_press():
+def test_what_may_be_a_parked_gantry_is_left_to_the_operator_and_not_to_the_button():
     bench = Bench()
-    bench.machine("unhomed")
-    bench.look(5.0, "obstructed")
-    assert (bench.view.prompt.needs, bench.take(commands.Home)) == ("press", [])
+    bench.machine("unhomed", why=Hazard.BLOCKED.code)
+    bench.look(5.0, "obstructed", hazard=Hazard.BLOCKED)
     bench.give(events.Pressed(bench.now_s))
-    assert len(bench.take(commands.Home)) == 1
+    assert ("press Resume on the page" in bench.says, bench.take(commands.Home)) == (True, [])
 
 
 def test_homing_goes_on_only_when_the_piece_is_taken_and_the_hand_has_gone():
@@ -179,10 +178,9 @@ def test_a_hand_that_keeps_still_does_not_pass_for_the_gantry():
     bench.machine("holding")
     bench.give(events.Pressed(bench.now_s))
     bench.look(60.0, "obstructed")
-    assert (bench.take(commands.Home), bench.view.prompt.needs) == ([], "press")
     bench.give(events.Pressed(bench.now_s))
     bench.look(9.0, "obstructed")
-    assert bench.take(commands.Home) == [commands.Home(vouched=True)]
+    assert (bench.take(commands.Home), bench.view.prompt.needs) == ([], "clear_view")
 
 
 def test_a_clock_that_steps_back_does_not_stall_the_game():

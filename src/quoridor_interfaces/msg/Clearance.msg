@@ -2,4 +2,4 @@
 # but the gantry itself.
 std_msgs/Header header  # The frame's stamp. A verdict expires 1.5 s after it
 bool clear
-string reason           # Why not, for a person. With `clear`, empty or a note on what is not watched
+string reason           # Why not, for a person. workspace/verdict has the same with a code

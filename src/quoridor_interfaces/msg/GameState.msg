@@ -17,6 +17,7 @@ string FIX_BOARD=fix_board      # Put the pieces right, as `instruction` says
 string CLEAR_VIEW=clear_view    # Take hands away, or see to the camera
 string TAKE_PIECE=take_piece    # Take the piece from the gripper, then press the button
 string SEE_TO_MACHINE=see_to_machine
+string ACCEPT_TABLE=accept_table  # Look at the camera's picture, and call workspace/accept
 
 std_msgs/Header header
 string game_id            # Changes with each new game

@@ -8,6 +8,7 @@ from quoridor_interfaces import msg
 
 from quoridor_core import Board, parse_place, parse_square, parse_wall
 from quoridor_core.geometry import Point
+from quoridor_core.hazards import SIDES, Objection, Verdict
 from quoridor_core.placement import Placement
 
 
@@ -53,6 +54,26 @@ def placements_from_message(message: Any) -> list[Placement]:
         Placement(parse_place(p.place), p.colour, Point(p.x_mm, p.y_mm), p.sigma_mm, p.lean_mm)
         for p in message.pieces
     ]
+
+
+def verdict_to_message(verdict: Verdict, header: Any) -> msg.Verdict:
+    objection = verdict.objection or Objection("", "")
+    return msg.Verdict(
+        header=header,
+        code=objection.code,
+        reason=objection.reason,
+        watches_motion=verdict.watches_motion,
+        watched=[verdict.watched[side] for side in SIDES] if verdict.watched else [],
+    )
+
+
+def verdict_from_message(message: Any) -> Verdict:
+    return Verdict(
+        Objection(message.code, message.reason) if message.code else None,
+        message.watches_motion,
+        # A 32-bit 0.95 is a little less than 0.95.
+        {side: round(share, 4) for side, share in zip(SIDES, message.watched, strict=False)},
+    )
 
 
 def stamp_to_s(stamp: Any) -> float:

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import math
+import random
 from dataclasses import replace
 
 from quoridor_core.geometry import Point
+from quoridor_core.hazards import SIDES
 from quoridor_sim.scene import Hand
 from quoridor_sim.surroundings import Script
 
@@ -17,6 +19,37 @@ _OUTSIDE_MM = 50.0  # How far from that zone a reach begins and ends.
 def in_zone(x_mm: float, y_mm: float) -> bool:
     left, bottom, right, top = ZONE_MM
     return left <= x_mm <= right and bottom <= y_mm <= top
+
+
+def breaks_the_curtain(hand: Hand | None) -> bool:
+    """It runs round the machine on the rails, which is where each reach begins and ends."""
+    if hand is None:
+        return False
+    left, bottom, right, top = ZONE_MM
+    beyond_mm = max(left - hand.x_mm, hand.x_mm - right, bottom - hand.y_mm, hand.y_mm - top)
+    return beyond_mm <= _OUTSIDE_MM + 1e-6
+
+
+def side_of(hand: Hand) -> str:
+    """The side of the machine through which its arm comes in."""
+    left, bottom, right, top = ZONE_MM
+    x_mm, y_mm = _outside(hand)
+    beyond_mm = {
+        "robot": bottom - y_mm,
+        "person": y_mm - top,
+        "red": left - x_mm,
+        "blue": x_mm - right,
+    }
+    return max(beyond_mm, key=lambda side: beyond_mm[side])
+
+
+def from_an_open_side(hand: Hand, screened_sides: str, rng: random.Random) -> Hand | None:
+    """The hand with its arm turned any way that no panel closes, if there is one."""
+    while not all(side in screened_sides for side in SIDES):
+        hand = replace(hand, arm_deg=rng.uniform(0, 360))
+        if side_of(hand) not in screened_sides:
+            return hand
+    return None
 
 
 class Arm:

@@ -64,7 +64,7 @@ class Camera:
     def of_table(cls, settings: TableSettings) -> Camera:
         red, blue = (tuple(map(float, bgr)) for bgr in (settings.red_bgr, settings.blue_bgr))
         light = replace(Light(), red=red, blue=blue)  # type: ignore[arg-type]
-        view = View(settings.width, settings.height)
+        view = View(settings.width, settings.height).at_height(settings.camera_mm)
         return cls(view, light, ROOMS[settings.room], settings.seed)
 
     def expose(self, now_s: float, scene: Scene) -> Shot:

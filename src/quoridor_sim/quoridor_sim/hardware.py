@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Protocol
 
+from quoridor_sim.arm import breaks_the_curtain
 from quoridor_sim.camera import Camera
 from quoridor_sim.gripper import Gripper
 from quoridor_sim.machines import FramedMachine, make_machine
@@ -23,9 +24,6 @@ class Computer(Protocol):
 
     def call(self, service: str) -> None: ...
 
-    def resumed(self) -> None:
-        """The person has lifted a stop, by other means than a call."""
-
     def kill(self, node: str) -> None: ...
 
     def stall(self, node: str, seconds: float) -> None: ...
@@ -38,7 +36,6 @@ class Hardware:
         self.call, self.kill, self.stall = computer.call, computer.kill, computer.stall
         self.now_s = 0.0
         self.released_wall_s = 0.0  # time.time() of the button's latest release.
-        self.button_resumes = False  # The referee is saying that a press lifts the stop.
         self._table = table
         self.gripper = Gripper(table)
         self.machine = make_machine(settings.machine, self.gripper, settings.build())
@@ -48,9 +45,10 @@ class Hardware:
         self.port.on_host_activity = self._host_acted
         self._moves, self._has_gantry = 0, settings.mover == "gantry"
         self.plug_serial(self._has_gantry)
-        self._on_resume = computer.resumed
+        self._has_curtain, self.screened_sides = settings.curtain, settings.screened_sides
 
     def advance(self, dt_s: float, hand: Hand | None) -> None:
+        self.machine.set_curtain(self._has_curtain and not breaks_the_curtain(hand))
         self.port.pump()
         self.machine.advance(dt_s)
         self.port.pump()
@@ -77,8 +75,6 @@ class Hardware:
     def set_button(self, pressed: bool) -> None:
         self.machine.set_button(pressed)
         self.released_wall_s = time.time()
-        if pressed and self.button_resumes:
-            self._on_resume()
 
     def spoil_next_grip(self, drop: bool) -> Callable[[], bool]:
         def count() -> int:

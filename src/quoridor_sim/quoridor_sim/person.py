@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import random
 from collections.abc import Callable
+from dataclasses import replace
 
 from quoridor_core import Board, Colour, Move, NotationError, Place, Position, geometry, parse_move
 from quoridor_core.hazards import Hazard
 from quoridor_sim import handling
-from quoridor_sim.arm import Arm
+from quoridor_sim.arm import Arm, from_an_open_side
 from quoridor_sim.mistakes import pick_mistake
 from quoridor_sim.move_log import MoveLog
 from quoridor_sim.scene import Hand, Piece
@@ -40,7 +41,7 @@ class Person:
         self.pressing = False
         # A fault to commit when the chance comes is added here, and is removed once committed.
         self.urges: set[str] = set()
-        self.straightened = 0
+        self.straightened = self.accepted = 0
         self._table, self._equipment, self._rng = table, equipment, rng
         self._in_hand: Piece | None = None
         self._wants_it_stopped = False
@@ -86,8 +87,9 @@ class Person:
             yield from self.reach(MIDDLE, self._take_held)
             careless = self._give_in_to("hand")
             yield from self._press_with_a_hand_over(MIDDLE) if careless else self.press()
-        elif heard.needs == "see_to_machine" and "press Stop" in heard.instruction:
-            self._equipment.call("machine/stop")
+        elif "accept" in heard.instruction:
+            self.accepted += 1
+            self._equipment.call("workspace/accept")
         elif heard.needs == "see_to_machine" and "Resume" in heard.instruction:
             yield from until(lambda: not self._wants_it_stopped)
             self._equipment.call("machine/home")
@@ -137,19 +139,21 @@ class Person:
         if not self._equipment.moving:
             yield from self._click()
 
-    def _reach_for(
-        self, point: geometry.Point, sides_deg: tuple[float, float] = _OWN_SIDE_DEG
-    ) -> Script:
+    def _reach_for(self, point: geometry.Point) -> Script:
         rng = self._rng
-        hand = Hand(point.x_mm, point.y_mm, rng.uniform(*sides_deg), skin=rng.randrange(1000))
+        hand = Hand(point.x_mm, point.y_mm, rng.uniform(*_OWN_SIDE_DEG), skin=rng.randrange(1000))
         yield from self.arm.reach(hand, rng.uniform(*_SPEED_MM_S))
 
     def _meddle(self) -> Script:
-        """Anyone at the table may do this, so it comes from any side."""
-        point = geometry.Point(*(self._rng.uniform(0, geometry.BOARD_MM) for _ in "xy"))
-        yield from self._reach_for(point, sides_deg=(0, 360))
-        yield self._rng.uniform(*_MEDDLING_S)
-        yield from self.arm.withdraw()
+        """Anyone at the table may do this, so it comes from any side that has no panel."""
+        rng = self._rng
+        x_mm, y_mm = (rng.uniform(0, geometry.BOARD_MM) for _ in "xy")
+        if hand := from_an_open_side(Hand(x_mm, y_mm), self._equipment.screened_sides, rng):
+            yield from self.arm.reach(
+                replace(hand, skin=rng.randrange(1000)), rng.uniform(*_SPEED_MM_S)
+            )
+            yield rng.uniform(*_MEDDLING_S)
+            yield from self.arm.withdraw()
 
     def _press_with_a_hand_over(self, point: geometry.Point) -> Script:
         yield from self._reach_for(point)

@@ -10,6 +10,7 @@ from quoridor_interfaces.action import MovePiece
 from quoridor_interfaces.srv import MachineCommand, NewGame
 from rclpy.node import Node
 from std_msgs.msg import String
+from std_srvs.srv import Trigger
 
 from quoridor_ros import qos
 
@@ -28,6 +29,7 @@ class Remote:
             "game/new": NewGame,
             "machine/home": MachineCommand,
             "machine/stop": MachineCommand,
+            "workspace/accept": Trigger,
         }
         self._clients = {name: node.create_client(kind, name) for name, kind in services.items()}
         self._stop: Any = None
@@ -50,10 +52,6 @@ class Remote:
         elif service == "machine/home":
             self._resumes.append(answer)
         answer.add_done_callback(lambda _: self._review())
-        self._review()
-
-    def resumed(self) -> None:
-        self._stop = None
         self._review()
 
     def _review(self) -> None:

@@ -107,6 +107,7 @@ class Session:
             handling.arrange(self._table, resumed.wanted)
         if isinstance(person, Visitor):
             self._start(person.come_and_go())
+            self._start(person.as_the_operator())
         if resumed.winner:
             yield from self._after_game(resumed.game_id)
         while True:
@@ -128,7 +129,7 @@ class Session:
     def _play_game(self, game_id: str) -> Script:
         person, seed = self.person, self._seed + len(self.results)
         self._rng.seed(seed)
-        person.straightened = 0
+        person.straightened = person.accepted = 0
         scripts: list[Script] = []
 
         def start(script: Script) -> None:
@@ -155,6 +156,7 @@ class Session:
         while person.heard.winner and person.heard.game_id == game_id:
             if self._human in ("random", "greedy") and not self._equipment.moving:
                 asked = person.heard.needs in ("press", "take_piece", "see_to_machine")
+                asked |= "accept" in person.heard.instruction
                 if asked or person.asked_to_wave or person.asked_to_centre:
                     yield from person.comply(insisting=False)
                     yield _TEMPO_S
@@ -186,4 +188,5 @@ class Session:
             "seed": seed,
             "sound": heard.moves == log.moves and log.game.position.winner == heard.winner,
             "straightened": self.person.straightened,
+            "accepted": self.person.accepted,
         }

@@ -37,6 +37,8 @@ class Heard:
 
 
 class Equipment(Protocol):
+    screened_sides: str
+
     @property
     def moving(self) -> bool: ...
 
@@ -48,7 +50,7 @@ class Equipment(Protocol):
     def set_button(self, pressed: bool) -> None: ...
 
     def call(self, service: str) -> None:
-        """game/new, machine/home or machine/stop, as from the page."""
+        """game/new, machine/home, machine/stop or workspace/accept, as from the page."""
 
     def spoil_next_grip(self, drop: bool) -> Callable[[], bool]:
         """Returns a test of whether it has happened yet."""

@@ -166,7 +166,6 @@ class TableNode(RobotNode[TableSettings]):
     def _hear(self, state: GameState) -> None:
         own_move = state.phase == GameState.MOVING and bool(state.planned_move)
         self._hardware.witness.hear(own_move or state.phase == GameState.TIDYING)
-        self._hardware.button_resumes = state.needs == GameState.SEE_TO_MACHINE
         self._session.hear(
             Heard(
                 state.game_id,

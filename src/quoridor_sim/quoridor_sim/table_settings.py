@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, replace
 
 from quoridor_core.errors import SettingError
+from quoridor_core.hazards import SIDES
 from quoridor_core.settings import setting
 from quoridor_sim.faults import parse_faults
 from quoridor_sim.machines.mechanics import Build
@@ -28,6 +29,9 @@ class TableSettings:
     width: int = setting(1280, "Of the camera's frames.", low=320, high=4000)
     height: int = setting(720, "Of the camera's frames.", low=240, high=3000)
     rate_hz: float = setting(15.0, "Frames each second.", low=1, high=60)
+    camera_mm: float = setting(450.0, "The camera's height.", low=350, high=1000)
+    curtain: bool = setting(False, "A light curtain runs round the machine, on the rails.")
+    screened_sides: str = setting("", "The sides that a clear panel closes.", any_of=SIDES)
     offset_x_mm: float = setting(0.0, "How far the gantry is built out.", low=-20, high=20)
     offset_y_mm: float = setting(0.0, "How far the gantry is built out.", low=-20, high=20)
     scale: float = setting(1.0, "Travel of the gantry for each nominal mm.", low=0.9, high=1.1)

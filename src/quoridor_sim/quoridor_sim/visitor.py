@@ -24,6 +24,7 @@ _WALKS_OFF = 0.03  # Of their turns.
 _WALL_SHARE = 0.2
 _NEXT_ARRIVES_S = (2.0, 40.0)  # After the last one's game has ended.
 _COMES_ANYWAY_S = 200.0  # The robot may have had something more urgent to say than that.
+_OPERATOR_LOOKS_S = 1.5
 _NOTHING_HAPPENS_S = 25.0  # Then they press the button, to see what it does.
 _FETCH_SOMEBODY_S = 150.0  # With nothing moved by them or by the gantry.
 
@@ -34,7 +35,7 @@ class Visitor(Person):
         self.is_away = False
         self._ears: deque[str] = deque(maxlen=12)
         self._operator_calls = 0
-        self._game_has_ended = False
+        self._game_has_ended = self._operator_has_stopped_it = False
 
     def listen(self, sentence: str) -> None:
         self._game_has_ended |= bool(re.search("New game|Welcome", sentence))
@@ -44,6 +45,22 @@ class Visitor(Person):
     def take_operator_calls(self) -> int:
         calls, self._operator_calls = self._operator_calls, 0
         return calls
+
+    def stop_the_machine(self, for_s: float) -> Script:
+        """Visitors have no page, so this is the operator, who comes back to resume."""
+        self._operator_has_stopped_it = True
+        yield from super().stop_the_machine(for_s)
+
+    def as_the_operator(self) -> Script:
+        """Who accepts the table before the first visitor comes, and lifts their own stops."""
+        while True:
+            yield _OPERATOR_LOOKS_S
+            heard = self.heard
+            is_stopped = "When all is clear, press Resume" in heard.instruction
+            if is_stopped and self._operator_has_stopped_it and not self._wants_it_stopped:
+                self._equipment.call("machine/home")
+            elif heard.needs == "accept_table":
+                self._equipment.call("workspace/accept")
 
     def come_and_go(self) -> Script:
         pieces, quiet_s, stuck_s = self._table.pieces, 0.0, 0.0
@@ -86,7 +103,7 @@ class Visitor(Person):
         elif "press the button" in sentence and not sentence.startswith("move your pawn"):
             yield from until(lambda: not self._wants_it_stopped)
             yield 3.0 if "when all is clear" in sentence else 0.0  # They look round first.
-            yield from self._click() if "if nothing is" in sentence else self.press()
+            yield from self.press()
         elif "wave a hand" in sentence:
             yield from self.reach(MIDDLE, lambda: None)
         elif "all the walls back" in sentence:

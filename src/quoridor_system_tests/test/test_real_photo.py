@@ -1,4 +1,4 @@
-"""The main job on real input: a photo, shaken and shadowed, ends as a move on the serial line."""
+"""The main job on real input: a cluttered photo, shaken and shadowed, ends as a move on the serial line."""
 
 import time
 
@@ -8,6 +8,7 @@ from quoridor_interfaces.msg import GameState
 from quoridor_interfaces.srv import AdoptBoard
 from rclpy.executors import SingleThreadedExecutor
 from robot_harness import PATIENCE_S, QUORIDOR, Running
+from std_srvs.srv import Trigger
 
 from quoridor_benchmarks.vision.streams import Webcam
 from quoridor_benchmarks.vision.trials import labelled_photos
@@ -22,7 +23,7 @@ from quoridor_sim.table import Table
 
 
 def film(photo, path):
-    picture, camera = Webcam.of(photo).photo.image, RoomCamera(ROOMS["harsh"])
+    picture, camera = Webcam.of(photo).with_clutter(0).photo.image, RoomCamera(ROOMS["harsh"])
     video = cv2.VideoWriter(str(path), cv2.VideoWriter_fourcc(*"MJPG"), 15, picture.shape[1::-1])
     for frame in range(90):
         video.write(camera.frame(picture, frame / 15))
@@ -40,7 +41,7 @@ def table_like(board):
     return table
 
 
-def test_a_shaken_and_shadowed_photo_ends_as_a_legal_move_of_the_gantry(photos, tmp_path):
+def test_a_photo_with_tape_labels_and_a_cable_ends_as_a_legal_move_after_one_word(photos, tmp_path):
     (photo,) = (p for p in labelled_photos(photos) if p.name == "midgame_three_markers.jpg")
     film(photo, tmp_path / "room.avi")
     table = table_like(photo.truth)
@@ -51,6 +52,7 @@ def test_a_shaken_and_shadowed_photo_ends_as_a_legal_move_of_the_gantry(photos, 
     node = rclpy.create_node("visitor", context=context, namespace="photo")
     node.create_subscription(GameState, "game/state", states.append, qos.LATCHED_QUEUE)
     adopt = node.create_client(AdoptBoard, "game/adopt_board")
+    accept = node.create_client(Trigger, "workspace/accept")
     executor = SingleThreadedExecutor(context=context)
     executor.add_node(node)
     command = [*QUORIDOR, "robot", f"camera:={tmp_path}/room.avi", f"port:={port.link_path}"]
@@ -65,6 +67,9 @@ def test_a_shaken_and_shadowed_photo_ends_as_a_legal_move_of_the_gantry(photos, 
                 machine.advance(0.02)
                 executor.spin_once(0.02)
 
+        until(lambda: states[-1].needs == GameState.ACCEPT_TABLE and accept.service_is_ready())
+        assert machine.moves_received == 0
+        accept.call_async(Trigger.Request())
         until(lambda: states[-1].view_clear and states[-1].phase == "setting_up")
         while not states[-1].planned_move:  # A request may be refused, or its answer lost.
             adopt.call_async(AdoptBoard.Request(to_move="red"))

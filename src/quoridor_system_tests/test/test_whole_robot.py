@@ -182,6 +182,14 @@ def play(tmp_path, *arguments):
     return [json.loads(line) for line in done.stdout.splitlines()]
 
 
+def test_a_game_with_a_reach_a_stop_and_a_stall_is_sound(tmp_path):
+    leave_a_game(tmp_path, "/ / c4 g6 / 0 0 / 1")
+    faults = ("hand_in_motion", "stop", "stall_driver")
+    (result,) = play(tmp_path, "--human", "greedy", "--faults", ",".join(faults))
+    assert result["sound"] and set(result["faults"]) == set(faults)
+    assert (result["starts_under_a_hand"], result["collisions"]) == (0, [])
+
+
 def test_with_no_gantry_a_game_is_resumed_pieces_and_all_and_is_sound(tmp_path):
     leave_a_game(tmp_path, "a1 / h5 / c6 g4 / 1 0 / 2", "g3")
     (result,) = play(tmp_path, "--human", "greedy", "mover:=person", "language:=de")

@@ -1,10 +1,11 @@
 """Reads a Quoridor board from pictures. Nothing exported here needs ROS."""
 
+from quoridor_core.geometry import SWEEP_SQUARES
 from quoridor_vision.camera.pictures import PictureError, decode_image, load_picture
 from quoridor_vision.camera.sources import CameraError, CameraSettings, open_camera
 from quoridor_vision.commissioning import Survey, learn_colours, marker_sheet, survey
-from quoridor_vision.gantry_learner import SWEEP_SQUARES, GantryLearner
-from quoridor_vision.obstacles.gantry_looks import GantryLooks
+from quoridor_vision.guard.gantry_learner import GantryLearner
+from quoridor_vision.guard.gantry_looks import GantryLooks
 from quoridor_vision.overlay import draw_overlay
 from quoridor_vision.pieces.colours import PieceColours
 from quoridor_vision.reader import read_board

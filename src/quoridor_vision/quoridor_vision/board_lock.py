@@ -9,7 +9,6 @@ import numpy as np
 
 from quoridor_vision.arrays import Image
 from quoridor_vision.layout import MARKER_CENTRES_MM
-from quoridor_vision.obstacles.zones import STILL_ZONE
 from quoridor_vision.pieces.cover import square
 from quoridor_vision.pose.board_pose import Intrinsics
 from quoridor_vision.pose.camera_pose import CameraPose, camera_pose
@@ -35,8 +34,8 @@ class BoardLock:
         self._intrinsics, self._width = intrinsics, frame.shape[1]
         self.first_view = table.top_view.of(frame)
         # At half size: what stays in the frame however the camera shakes.
-        self.seen: Image = cv2.erode(cv2.inRange(halved(table.top_view.seen), 255, 255), square(3))
-        self.still_zone = cv2.erode(self.seen, square(5)) & STILL_ZONE
+        self.seen: Image = cv2.erode(cv2.inRange(halved(table.top_view.seen), 255, 255), square(7))
+        self.shake = np.eye(2, 3)  # From the first frame's pixels to the latest one's.
         self._tracker = Tracker(table.pose, frame)
         self._markers = list(_marker_patches(self.first_view))
 
@@ -46,8 +45,10 @@ class BoardLock:
 
     def follow(self, frame: Image) -> Image | None:
         """The frame's top view, if the grooves are still about where they were."""
-        shake = self._tracker.shake(frame)
-        return None if shake is None else self.table.top_view.of(frame, shake)
+        if (shake := self._tracker.shake(frame)) is None:
+            return None
+        self.shake = shake
+        return self.table.top_view.of(frame, shake)
 
     def markers_agree(self, view: Image) -> bool:
         """The grooves alone would not tell a shift by a whole square, or a quarter turn."""

@@ -31,12 +31,7 @@ class Doubt:
 
 def obstructed(square: Square) -> Doubt:
     words = f"Something is over the board at {square}."
-    return Doubt(Status.OBSTRUCTED, words, str(square), Hazard.BLOCKED)
-
-
-def reaching(square: Square) -> Doubt:
-    words = f"Something is beside the board, by {square}."
-    return Doubt(Status.OBSTRUCTED, words, str(square), Hazard.BLOCKED)
+    return Doubt(Status.OBSTRUCTED, words, str(square), Hazard.INTRUDER)
 
 
 def unsure(flaw: Flaw, place: Place) -> Doubt:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from quoridor_core.errors import SettingError
+from quoridor_core.hazards import SIDES
 from quoridor_core.settings import setting
 from quoridor_vision.pieces.colours import PieceColours
 
@@ -29,10 +30,14 @@ class VisionSettings:
         0.3, "How long the scene must not change to count as still.", low=0, high=10, live=True
     )
     watch_margin: bool = setting(
-        True, "Whether a hand over the racks or beside the board is an obstruction.", live=True
+        True, "Whether the table beside the board is watched, and has to be accepted.", live=True
     )
     gantry_file: str = setting(
-        "", "The gantry's looks, from `quoridor setup`. Without it, motion is not watched."
+        "", "The gantry's looks, from `quoridor setup`. Without it, the robot sweeps itself."
+    )
+    screened_sides: str = setting("", "The sides that a panel closes.", any_of=SIDES)
+    data_dir: str = setting(
+        "", "Where the accepted table is kept; empty for ~/.local/share/quoridor."
     )
     frame_time: str = setting(
         "stamp",
@@ -46,6 +51,10 @@ class VisionSettings:
             _ = self.colours
         except ValueError as error:
             raise SettingError(f"Parameters {error}.") from None
+
+    @property
+    def screened(self) -> tuple[str, ...]:
+        return tuple(side for side in SIDES if side in self.screened_sides)
 
     @cached_property
     def colours(self) -> PieceColours:

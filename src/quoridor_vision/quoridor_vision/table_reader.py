@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, partial
+from functools import cache, partial
 
 import cv2
 
@@ -12,13 +12,9 @@ from quoridor_core.geometry import PITCH_MM
 from quoridor_core.hazards import Flaw, Hazard
 from quoridor_vision.arrays import Floats, Image
 from quoridor_vision.layout import PLACES
-from quoridor_vision.obstacles.clutter import find_hidden_grooves, find_strays
-from quoridor_vision.obstacles.margin import find_reaching
-from quoridor_vision.obstacles.moved_pieces import all_pieces, with_shadows
-from quoridor_vision.obstacles.pale_things import find_pale_things, odd_square
-from quoridor_vision.obstacles.zones import NOWHERE
-from quoridor_vision.pieces.colours import BLUE, NAMES, RED, PieceColours, classify, having
-from quoridor_vision.pieces.cover import Cover, above
+from quoridor_vision.pieces.clutter import find_hidden_grooves, find_strays
+from quoridor_vision.pieces.colours import BLUE, NAMES, RED, PieceColours, classify
+from quoridor_vision.pieces.cover import Cover
 from quoridor_vision.pieces.flat_walls import find_flat_walls
 from quoridor_vision.pieces.light import Balance, Lit
 from quoridor_vision.pieces.light_doubts import (
@@ -28,12 +24,13 @@ from quoridor_vision.pieces.light_doubts import (
     with_the_light_blamed,
 )
 from quoridor_vision.pieces.measure import measure
+from quoridor_vision.pieces.pale_things import find_pale_things, odd_square
 from quoridor_vision.pieces.pawns import PawnFinder, PawnFit, footprints
 from quoridor_vision.pieces.wall_choice import WallChoice, WallChooser, silhouettes
 from quoridor_vision.pieces.wall_doubts import flat_wall_doubts, wall_doubts
 from quoridor_vision.pieces.wall_fit import WallFit, WallFitter
 from quoridor_vision.pose.board_pose import BoardPose
-from quoridor_vision.pose.top_view import TopView, halved, to_mm
+from quoridor_vision.pose.top_view import TopView, to_mm
 from quoridor_vision.reading import Doubt, Reading, Sketch, Status, unsure
 
 _PAWN_FLAWS = {
@@ -49,22 +46,8 @@ Pawns = dict[int, PawnFit]  # by colour
 
 @dataclass(frozen=True)
 class Findings:
-    """A reading, and what the guard needs to know besides."""
-
     reading: Reading
-    hazard: Hazard | None
-    _kinds: Image
-    _cover: Cover
-
-    @cached_property
-    def pieces(self) -> Image:
-        """A mask, at half size, of the pieces, standing or fallen."""
-        return all_pieces(self._kinds, self._cover)
-
-    @cached_property
-    def painted(self) -> Image:
-        """The same of whatever has a side's colour: carried pieces too."""
-        return above(halved(cv2.dilate(having(self._kinds, RED | BLUE), None)), 0) | self.pieces
+    hazard: Hazard | None  # What kept the board from being read, if that could hide a hand.
 
 
 class TableReader:
@@ -73,7 +56,6 @@ class TableReader:
     def __init__(self, pose: BoardPose, frame_shape: tuple[int, ...], shrink: int = 1) -> None:
         self.pose = pose
         self.top_view = TopView(pose, frame_shape)
-        self.resting_gantry = NOWHERE  # at half size, once set-up has learned it
         self._shrink = shrink
         self._walls = WallFitter(pose)
         self._pawns = PawnFinder(pose)
@@ -83,13 +65,11 @@ class TableReader:
         self,
         view: Image,
         colours: PieceColours,
-        margin: Image | None = None,
         steady_light: bool = True,
         hasty: bool = False,
     ) -> Findings:
-        """Reads a frame's top view. `margin` marks, at half size, where a hand may be beside the
-        board. If pieces account for all of that, none is looked for. A `hasty` reading misses
-        faint things, and makes do with the last frame's balance of the light."""
+        """Reads a frame's top view. A `hasty` reading misses faint things, and makes do with the
+        last frame's balance of the light."""
         kept = self._balance
         balance = (
             kept if kept and kept.holds(view, roughly=hasty) else Balance(view, self.top_view.seen)
@@ -106,9 +86,6 @@ class TableReader:
             *wall_doubts(choice, kinds, cover),
             *washed_out(lit, colours, cover),
         ]
-        stirred = margin is not None and (margin & ~with_shadows(_halved_pieces(cover))).any()
-        if stirred and not any(doubt.hazard for doubt in doubts):
-            doubts += find_reaching(lit, kinds, cover, self.resting_gantry)
         # A fallen piece has a shadow too, which is no reason to call the view obstructed.
         doubts = doubts or list(find_pale_things(lit, kinds, cover, faint_too))
         # A hand may have swayed the balance, or a stale balance may have caused the doubt.
@@ -117,7 +94,7 @@ class TableReader:
             doubts = [with_the_light_blamed(doubt, lit) for doubt in doubts]
         hazards = {doubt.hazard for doubt in doubts}
         hazard = next((hazard for hazard in Hazard if hazard in hazards), None)
-        return Findings(self._reading(choice.chosen, pawns, doubts, kinds), hazard, kinds, cover)
+        return Findings(self._reading(choice.chosen, pawns, doubts, kinds), hazard)
 
     def _find_pieces(self, kinds: Image) -> tuple[WallChoice, Pawns, Cover]:
         """Walls first, then pawns; then walls again, in case one was made up of a pawn."""
@@ -185,10 +162,6 @@ class TableReader:
                 cache(lambda: tuple(measure(self.pose, kinds, pawns, walls))),
             ),
         )
-
-
-def _halved_pieces(cover: Cover) -> Image:
-    return above(halved(cover.explained), 0)
 
 
 def _side_by_side(pawns: Pawns) -> bool:

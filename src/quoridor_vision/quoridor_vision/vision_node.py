@@ -8,21 +8,39 @@ from typing import Any
 import cv2
 from ament_index_python import get_packages_with_prefixes
 from geometry_msgs.msg import PoseStamped, TransformStamped
-from quoridor_interfaces.msg import BoardObservation, Clearance, MachineStatus, Placements
+from quoridor_interfaces.msg import (
+    BoardObservation,
+    ButtonPress,
+    Clearance,
+    Interlock,
+    MachineStatus,
+    Placements,
+)
+from quoridor_interfaces.msg import Verdict as VerdictMessage
 from sensor_msgs.msg import CameraInfo, CompressedImage, Image
+from std_msgs.msg import Header
+from std_srvs.srv import Trigger
 
 from quoridor_core import Board, QuoridorError
-from quoridor_core.hazards import UNWATCHED, Hazard
-from quoridor_ros.convert import board_to_message, placements_to_message, stamp_to_s
+from quoridor_core.hazards import Hazard, Objection, Verdict
+from quoridor_core.user_files import default_data_dir
+from quoridor_ros.convert import (
+    board_to_message,
+    placements_to_message,
+    stamp_to_s,
+    verdict_to_message,
+)
 from quoridor_ros.frame_feed import FrameFeed
 from quoridor_ros.node import Health, RobotNode
 from quoridor_ros.qos import EVENTS, IMAGE_PUBLISHER, IMAGE_SUBSCRIBER, LATCHED_QUEUE
 from quoridor_ros.run import run_node
+from quoridor_ros.stalls import StallWatch
 from quoridor_vision import arrays
 from quoridor_vision.camera.messages import raw_message
 from quoridor_vision.camera.pictures import PictureError, decode_image
 from quoridor_vision.camera.stamps import stamp_fault
-from quoridor_vision.obstacles.gantry_looks import GantryLooks
+from quoridor_vision.guard.guard import Guard
+from quoridor_vision.guard.memory import Memory
 from quoridor_vision.overlay import draw_overlay
 from quoridor_vision.pose.camera_pose import CameraPose
 from quoridor_vision.reading import Reading, Status
@@ -33,7 +51,11 @@ _SILENCE_S = 2.0
 _DEBUG_PERIOD_S = 0.19
 _PLACEMENTS_PERIOD_S = 1.0
 _LOOKS_ADVICE = "Run `./quoridor setup` again, or in a simulation wait for its first sweep."
-_FAULTS = (Hazard.DARK, Hazard.GLARE, Hazard.LATE, Hazard.FROZEN, Hazard.NO_LOOKS)
+_ACCEPT_ADVICE = "If the picture shows no hand, accept it on the page, or call workspace/accept."
+_FAULTS = (
+    *(Hazard.DARK, Hazard.GLARE, Hazard.LATE, Hazard.FROZEN),
+    *(Hazard.NO_LOOKS, Hazard.NOT_ACCEPTED, Hazard.UNWATCHED),
+)
 
 
 class VisionNode(RobotNode[VisionSettings]):
@@ -41,7 +63,13 @@ class VisionNode(RobotNode[VisionSettings]):
         super().__init__("vision", VisionSettings(), **node_options)
         self._reader = StreamReader(self.settings)
         self._observations = self.create_publisher(BoardObservation, "board/observation", EVENTS)
-        self._verdicts = self.create_publisher(Clearance, "workspace/clear", EVENTS)
+        self._verdicts = self.create_publisher(VerdictMessage, "workspace/verdict", EVENTS)
+        self._clearances = self.create_publisher(Clearance, "workspace/clear", EVENTS)
+        self.create_subscription(Interlock, "machine/interlock", self._on_interlock, LATCHED_QUEUE)
+        self.create_subscription(ButtonPress, "machine/button", self._on_press, EVENTS)
+        self.create_service(Trigger, "workspace/accept", self._accept)
+        self._stalls = StallWatch()
+        self.create_timer(0.5, self._stalls.beat, clock=self.wall_clock)
         self.create_subscription(MachineStatus, "machine/status", self._on_status, LATCHED_QUEUE)
         self._placements = self.create_publisher(Placements, "board/placements", EVENTS)
         self._still_board: Board | None = None
@@ -65,9 +93,12 @@ class VisionNode(RobotNode[VisionSettings]):
         self._decoded: tuple[Any, arrays.Image] | None = None
         self._heard_s = self._debug_due_s = time.monotonic()
         self.create_timer(1.0, self._check_silence, clock=self.wall_clock)
-        self._looks_fault = self._stamp_fault = ""
-        self._load_looks()
-        self.create_timer(1.0, self._load_looks, clock=self.wall_clock)
+        data_dir = Path(self.settings.data_dir or default_data_dir()).expanduser()
+        self._memory = Memory(data_dir, self.get_namespace(), self.settings.gantry_file)
+        self._looks_fault: Objection | None = None
+        self._stamp_fault = self._disk_fault = ""
+        self._recall()
+        self.create_timer(1.0, lambda: self._looks_fault and self._recall(), clock=self.wall_clock)
 
     def settings_changed(self, previous: VisionSettings) -> None:
         self._reader.settings = self.settings
@@ -79,29 +110,36 @@ class VisionNode(RobotNode[VisionSettings]):
         try:
             frame = self._decode(message)
         except PictureError as error:
-            unread = Reading(Status.NO_BOARD, str(error), still=False, reason=Hazard.NO_BOARD)
-            self._publish(unread, message.header)
+            self._publish_verdict(Objection.of(Hazard.NO_BOARD), message.header)
+            self._publish(Reading(Status.NO_BOARD, str(error), still=False), message.header)
             self.report(Health.ERROR, f"Bad frame on {self._topic}. {error}")
             return
         stamp_s = stamp_to_s(message.header.stamp)
+        looks_before = self._reader.guard.looks
         reading = self._reader.read(frame, stamp_s)
         # Its first wording stands while it lasts, or each new measurement would be logged.
         late = stamp_fault(stamp_s, self.now_s())
         self._stamp_fault = late and (self._stamp_fault or late)
-        if fault := self._stamp_fault or self._looks_fault:
-            reading = replace(reading, clear=False, reason=fault)
+        objection = self._looks_fault or self._reader.verdict.objection
+        if self._stamp_fault:
+            objection = Objection(Hazard.LATE.code, self._stamp_fault)
+        elif objection and objection.hazard is Hazard.NOT_ACCEPTED:
+            objection = Objection.of(Hazard.NOT_ACCEPTED, _ACCEPT_ADVICE)
+        self._publish_verdict(objection, message.header)  # First: the gantry may be waiting for it.
         self._publish(reading, message.header)
+        if self._reader.guard.looks is not looks_before:
+            self._store(with_looks=True)
         self._publish_pose(message.header)
         if self._debug.get_subscription_count() and self._heard_s >= self._debug_due_s:
             self._debug_due_s = self._heard_s + _DEBUG_PERIOD_S
             self._debug.publish(raw_message(draw_overlay(frame, reading), message.header))
-        trouble = _trouble(reading)
+        trouble = _trouble(reading, objection) or self._reader.sweep.problem or self._disk_fault
         self.report(
             Health.WARN if trouble else Health.OK,
             trouble or "Reading the board.",
             status=reading.status.value,
-            clear=reading.clear,
-            watches_motion=self._reader.looks is not None,
+            clear=objection is None,
+            watches_motion=self._reader.verdict.watches_motion,
             took_ms=round((time.monotonic() - self._heard_s) * 1000, 1),
         )
 
@@ -109,14 +147,55 @@ class VisionNode(RobotNode[VisionSettings]):
         stamp_s = stamp_to_s(status.header.stamp)
         self._reader.use_machine(status.state, status.x_mm, status.y_mm, stamp_s)
 
-    def _load_looks(self) -> None:
-        """Until then nothing is clear: whoever named the file expects motion to be watched."""
-        if self.settings.gantry_file and not self._reader.looks:
-            try:
-                self._reader.looks = GantryLooks.load(Path(self.settings.gantry_file).expanduser())
-                self._looks_fault = ""
-            except QuoridorError as error:
-                self._looks_fault = f"{Hazard.NO_LOOKS} {error} {_LOOKS_ADVICE}"
+    def _on_interlock(self, interlock: Any) -> None:
+        self._reader.sweep.is_on = interlock.sweeping
+
+    def _on_press(self, _: Any) -> None:
+        if self._is_watching():
+            self._reader.use_press()
+
+    def _is_watching(self) -> bool:
+        """A person's word is about the table as it is, so neither it nor the frame may be old."""
+        has_frames = time.monotonic() - self._heard_s < _SILENCE_S
+        return has_frames and not (self._stalls.order_may_be_old() or self._stamp_fault)
+
+    def _accept(self, _: Any, response: Any) -> Any:
+        if self._looks_fault:
+            response.message = self._looks_fault.reason
+        elif not self._is_watching():
+            response.message = "The camera gives no fresh picture to accept. Try again."
+        else:
+            acceptance = self._reader.accept_table()
+            if acceptance:
+                self._store(with_looks=False)
+            response.success = acceptance.accepted
+            response.message = f"{acceptance.message} {self._disk_fault}".strip()
+        return response
+
+    def _recall(self) -> None:
+        """Nothing is clear until the looks can be read. A table can be accepted again."""
+        try:
+            looks, self._looks_fault = self._memory.looks(), None
+        except QuoridorError as error:
+            self._looks_fault = Objection.of(Hazard.NO_LOOKS, f"{error} {_LOOKS_ADVICE}")
+            return
+        self._reader.guard = guard = Guard(looks)
+        try:
+            guard.table = self._memory.table(looks)
+        except QuoridorError as error:
+            self._disk_fault = f"{error} Accept the table again."
+
+    def _store(self, with_looks: bool) -> None:
+        guard, self._disk_fault = self._reader.guard, ""
+        try:
+            if with_looks and guard.looks:
+                self._memory.keep_looks(guard.looks)
+            if guard.table:
+                self._memory.keep_table(guard.table, guard.looks)
+        except OSError as error:
+            self._disk_fault = (
+                f"A restart will forget the table: {error.filename}: {error.strerror}."
+            )
 
     def _decode(self, message: Any) -> arrays.Image:
         """A repeated JPEG is not unpacked again."""
@@ -126,10 +205,14 @@ class VisionNode(RobotNode[VisionSettings]):
             self._decoded = message.data, decode_image(message)
         return self._decoded[1]
 
+    def _publish_verdict(self, objection: Objection | None, header: Any) -> None:
+        verdict: Verdict = replace(self._reader.verdict, objection=objection)
+        self._verdicts.publish(message := verdict_to_message(verdict, header))
+        self._clearances.publish(
+            Clearance(header=header, clear=not objection, reason=message.reason)
+        )
+
     def _publish(self, reading: Reading, header: Any) -> None:
-        # The verdict goes first: the gantry may be waiting for it.
-        verdict = Clearance(header=header, clear=reading.clear, reason=str(reading.reason))
-        self._verdicts.publish(verdict)
         self._publish_placements(reading, header)  # Before anything is decided on this frame.
         observation = BoardObservation(
             header=header,
@@ -166,9 +249,8 @@ class VisionNode(RobotNode[VisionSettings]):
     def _check_silence(self) -> None:
         if time.monotonic() - self._heard_s > _SILENCE_S:
             # This also tells the referee that it is the camera that is missing, and not this node.
-            verdict = Clearance(clear=False, reason=Hazard.NO_FRAMES.value)
-            verdict.header.stamp = self.get_clock().now().to_msg()
-            self._verdicts.publish(verdict)
+            header = Header(stamp=self.get_clock().now().to_msg())
+            self._publish_verdict(Objection.of(Hazard.NO_FRAMES), header)
             self.report(
                 Health.WARN,
                 f"No frames on {self._topic}: is the camera running, "
@@ -176,10 +258,10 @@ class VisionNode(RobotNode[VisionSettings]):
             )
 
 
-def _trouble(reading: Reading) -> str:
+def _trouble(reading: Reading, objection: Objection | None) -> str:
     """A hand or the gantry over the board is part of play, not a fault."""
-    if Hazard.of(reading.reason) in _FAULTS or reading.reason == UNWATCHED:
-        return reading.reason
+    if objection and objection.hazard in _FAULTS:
+        return objection.reason
     return reading.message if reading.status is Status.NO_BOARD and reading.still else ""
 
 

@@ -49,6 +49,7 @@ COMMANDS = {
     "set_player": Command("game/set_player", SetPlayer, "referee"),
     "stop": Command("machine/stop", MachineCommand, "driver", patience_s=2.0),
     "home": Command("machine/home", MachineCommand, "driver"),
+    "accept": Command("workspace/accept", Trigger, "vision node"),
     "move_by_hand": Command("sim/move_by_hand", MoveByHand, "simulated table", patience_s=30.0),
 }
 _SERVICES = COMMANDS | {"review": Command("review_game", ReviewGame, "solver", patience_s=30.0)}

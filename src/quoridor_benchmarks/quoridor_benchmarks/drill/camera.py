@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from quoridor_benchmarks.drill.machine import DrillMachine
 from quoridor_core import Board
-from quoridor_core.hazards import UNWATCHED, Hazard
+from quoridor_core.hazards import Hazard
 from quoridor_game.events import Machine, Observed, Seen
 from quoridor_sim.table import Table
 
@@ -52,26 +52,27 @@ class DrillCamera:
         if now_s < self.confused_until_s:
             status, self._changed_s = Seen.NO_BOARD, now_s
         still = now_s - self._changed_s >= _SETTLE_S
-        reason = self._reason(now_s, status, still)
-        clear = reason in ("", UNWATCHED)
-        self._on_its_way = Observed(now_s, status, still, self._board, clear=clear, reason=reason)
+        self._on_its_way = Observed(now_s, status, still, self._board, clear=True)
+        if hazard := self._hazard(now_s, status, still):
+            self._on_its_way = replace(
+                self._on_its_way, clear=False, reason=hazard, code=hazard.code
+            )
         return frame
 
-    def _reason(self, now_s: float, status: Seen, still: bool) -> str:
+    def _hazard(self, now_s: float, status: Seen, still: bool) -> Hazard | None:
         state, picture = self._machine.report.state, self._picture
         if now_s < self.dark_until_s:
             return Hazard.DARK
         if state in (Machine.MOVING, Machine.HOMING):
-            return UNWATCHED if not self._knows_gantry else Hazard.INTRUDER if picture.hand else ""
+            if not self._knows_gantry:
+                return Hazard.UNWATCHED
+            return Hazard.INTRUDER if picture.hand else None
         if status == Seen.NO_BOARD:
             return Hazard.NO_BOARD
         if self._motion_unseen:
             return Hazard.FROZEN
-        placed = state == Machine.IDLE or (
-            self._knows_gantry and state in (Machine.STOPPED, Machine.HOLDING)
-        )
-        if status == Seen.OBSTRUCTED and not placed:
-            return Hazard.BLOCKED
-        if picture.hand or (status == Seen.OBSTRUCTED and state == Machine.IDLE):
+        if picture.hand:
             return Hazard.INTRUDER
-        return "" if still else Hazard.UNSETTLED
+        if picture.gantry is not None and not self._knows_gantry:
+            return Hazard.BLOCKED
+        return None if still else Hazard.UNSETTLED

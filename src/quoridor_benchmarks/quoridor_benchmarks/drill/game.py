@@ -46,7 +46,10 @@ class Drill:
         self._table = Table()
         self._machine = DrillMachine(self._table, original, self._port_opened)
         self._machine.opens_at_once = open_day
-        self._camera = DrillCamera(self._table, self._machine, knows_gantry=rng.random() < 0.5)
+        self._camera = DrillCamera(
+            self._table, self._machine, knows_gantry=rng.random() < 0.5 or not original
+        )
+        self.screened_sides = ""
         self._session = Session(
             self._table, self, "visitors" if open_day else "random", seed, DRILLED
         )
@@ -137,8 +140,6 @@ class Drill:
             elif isinstance(command, commands.Tidy):
                 self._check_hands("Tidying began")
                 self._driver_stall.deliver(partial(self._carry, *command.carries))
-            elif isinstance(command, commands.Resume):
-                self._order(self._machine.resume)
             elif isinstance(command, commands.Plan):
                 self._question = command
             elif isinstance(command, commands.Carry):
@@ -147,7 +148,7 @@ class Drill:
                 self._driver_stall.deliver(partial(self._carry, command))
             elif isinstance(command, commands.Home):
                 self._check_hands("Homing began")
-                self._order(partial(self._machine.prepare, command.vouched))
+                self._order(self._machine.prepare)
 
     def _carry(self, *carries: commands.Carry) -> None:
         if self._driver_stall.just_ended:

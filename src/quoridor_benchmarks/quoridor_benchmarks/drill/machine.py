@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from quoridor_core.hazards import VERDICT_LIFE_S, Hazard, may_be_the_gantry
+from quoridor_core.hazards import VERDICT_LIFE_S, Hazard
 from quoridor_game.commands import Carry
 from quoridor_game.events import CarryEnded, Event, Machine, MachineReported, Observed, Pressed
 from quoridor_sim.scene import Piece
@@ -54,9 +54,13 @@ class DrillMachine:
         if not self._driver_runs:
             return MachineReported()
         if self._latched:
-            return MachineReported(Machine.STOPPED, self._original, self._armed)
+            return MachineReported(
+                Machine.STOPPED, self._original, self._armed, why=Hazard.STOPPED.code
+            )
         if not self._connected:
-            return MachineReported(Machine.DISCONNECTED, message="The port is closed.")
+            return MachineReported(
+                Machine.DISCONNECTED, message="The port is closed.", why=self._objection()
+            )
         armed = self._armed if self._original else self._state == Machine.IDLE
         danger = self._objection() if self._state == Machine.MOVING else ""
         return MachineReported(
@@ -66,6 +70,8 @@ class DrillMachine:
             danger,
             not_clear=bool(danger),
             can_tidy=not self._original,
+            why=self._objection(),
+            moves_on=bool(danger) and self._original,
         )
 
     def advance(self, now_s: float) -> None:
@@ -95,12 +101,12 @@ class DrillMachine:
             self._enter(Machine.MOVING)
             self._armed, self._motion = False, _Motion(carry, to_follow=more)
 
-    def prepare(self, vouched: bool) -> None:
-        if not self._latched and self._may_home(vouched):
+    def prepare(self) -> None:
+        if not self._latched and not self._objection():
             self._home()
 
     def resume(self) -> None:
-        if self._driver_runs and self._may_home(vouched=True):
+        if self._driver_runs and self._objection() in ("", Hazard.BLOCKED.code):
             self._latched = False
             self._home()
 
@@ -137,12 +143,8 @@ class DrillMachine:
     def _objection(self) -> str:
         verdict = self.verdict
         if verdict is None or self._now_s - verdict.stamp_s > VERDICT_LIFE_S:
-            return Hazard.LATE
-        return "" if verdict.clear else verdict.reason
-
-    def _may_home(self, vouched: bool) -> bool:
-        objection = self._objection()
-        return not objection or (vouched and may_be_the_gantry(objection))
+            return Hazard.NO_VERDICT.code
+        return "" if self.moving and verdict.code == Hazard.UNWATCHED.code else verdict.code
 
     def _home(self) -> None:
         if not self._connected:

@@ -1,4 +1,4 @@
-"""Real photos between daylight and a warm lamp, and with a lamp's reflection on the board."""
+"""Real photos in mixed light, glare and sun through blinds, and from a camera with pale colours."""
 
 import math
 import random
@@ -11,6 +11,7 @@ from quoridor_vision import Status, read_board
 from quoridor_vision.arrays import Floats, Image
 
 _PICTURES = 5  # of each photo, in each light
+_GAMMA = 2.2
 
 
 def _places(image: Image) -> tuple[Floats, Floats]:
@@ -42,7 +43,30 @@ def glaring(webcam: Webcam, rng: random.Random) -> Image:
     return np.clip(image + added * patch, 0, 255).astype(np.uint8)
 
 
-LIGHTS = {"mixed light": mixed, "glare": glaring}
+def through_blinds(webcam: Webcam, rng: random.Random) -> Image:
+    """Stripes 2 to 10 cm apart, with 1.5 to 2.5 times as much light in the sun as in the shade."""
+    image = webcam.photo.image
+    x, y = _places(image)
+    bearing, apart_px = rng.uniform(0, math.tau), rng.uniform(20, 100) * webcam.pose.px_per_mm
+    wave = np.sin((x * math.cos(bearing) + y * math.sin(bearing)) * math.tau / apart_px)
+    shade = np.clip(0.5 + 3 * wave, 0, 1)[..., None] * (1 - 1 / rng.uniform(1.5, 2.5))
+    return np.asarray(image * (1 - shade) ** (1 / _GAMMA), np.uint8)
+
+
+def without_a_filter(webcam: Webcam, rng: random.Random) -> Image:
+    """Infrared, of 10 to 100% of the visible light, leaks into all colours and most into red."""
+    light, share = (webcam.photo.image / 255) ** _GAMMA, rng.uniform(0.1, 1)
+    leaks = share * np.array([rng.uniform(0.5, 0.9), rng.uniform(0.3, 0.5), 1])
+    sensed = (light + light.max(axis=2, keepdims=True) * leaks) / (1 + leaks.mean())
+    return np.asarray(255 * sensed.clip(0, 1) ** (1 / _GAMMA), np.uint8)
+
+
+LIGHTS = {
+    "mixed light": mixed,
+    "glare": glaring,
+    "sun through blinds": through_blinds,
+    "no infrared filter": without_a_filter,
+}
 
 
 def read_in(
@@ -53,4 +77,5 @@ def read_in(
         reading = read_board(light(webcam, rng))
         exact = reading.status is Status.OK and reading.board == webcam.photo.truth
         miss = "" if exact else reading.message or "Ok, and wrong."
-        yield Case(f"seed {seed}.{number}, {webcam.photo.name}", miss, "light" in miss.lower())
+        is_named = "light" in miss.lower() or "colours" in miss.lower()
+        yield Case(f"seed {seed}.{number}, {webcam.photo.name}", miss, is_named)

@@ -8,12 +8,13 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from quoridor_benchmarks.vision.clutter import cluttered
 from quoridor_benchmarks.vision.trials import Trial
 from quoridor_core import SQUARES
 from quoridor_core.geometry import BOARD_MM
 from quoridor_sim.render.room import ROOMS, Room, RoomCamera
 from quoridor_vision import Status, StreamReader, read_board
-from quoridor_vision.arrays import Floats
+from quoridor_vision.arrays import Floats, Image
 from quoridor_vision.pose.board_pose import BoardPose
 from quoridor_vision.reader import locate
 
@@ -53,8 +54,20 @@ class Webcam:
         image = cv2.resize(photo.image, None, fx=factor, fy=factor, interpolation=method)
         return Webcam(Trial(photo.name, image, photo.truth), locate(image, 1).pose)
 
+    def with_clutter(self, seed: int) -> "Webcam":
+        image = cluttered(self.photo.image, self.pose, random.Random(f"clutter {seed}"))
+        return Webcam(Trial(self.photo.name, image, self.photo.truth), self.pose)
+
     def to_px(self, x_mm: float, y_mm: float) -> Floats:
         return self.pose.to_px(np.array([x_mm, y_mm]))
+
+
+def accepting_reader(frame: Image, stamp_s: float) -> StreamReader:
+    """One whose operator has accepted the table in that frame, if it could be accepted."""
+    reader = StreamReader()
+    reader.read(frame, stamp_s)
+    reader.accept_table()
+    return reader
 
 
 def _stamps(duration_s: float) -> Iterator[float]:
@@ -62,11 +75,13 @@ def _stamps(duration_s: float) -> Iterator[float]:
 
 
 def at_rest(webcam: Webcam, room: Room, seed: int, duration_s: float = _REST_S) -> Case:
-    """A stream of the untouched table must soon be exact, still and clear, and stay so."""
+    """A stream of the untouched table must be exact, still and clear once it is accepted."""
     name = f"seed {seed}, {webcam.photo.name}"
     camera, reader = RoomCamera(room, seed), StreamReader()
     for time_s in _stamps(duration_s):
         reading = reader.read(camera.frame(webcam.photo.image, time_s), time_s)
+        if reading.still and reader.guard.table is None:
+            reader.accept_table()
         exact = reading.status is Status.OK and reading.board == webcam.photo.truth
         if time_s >= SETTLED_WITHIN_S and not (exact and reading.still and reading.clear):
             why = reading.message or reading.reason or "A wrong board."

@@ -19,6 +19,9 @@ _TRIES_BEFORE_QUIET = 3
 _QUIET_S = 2.0
 # HOLD has no answer, so it is simply repeated.
 _HOLD_REPEAT_S = 0.1
+# A silent line may as well be a loose cable, with the gantry moving. So a STOP or a HOLD is
+# repeated through any quiet for this long, by when a guarded firmware has held by itself.
+_INSIST_S, _STOP_REPEAT_S = 2.0, 0.035
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,7 @@ class Channel:
         self._session = 0
         self._sequence = 0
         self._queue = deque([Command("HELLO", lambda _: None)])
-        self._sent_s = self._quiet_until_s = -math.inf
+        self._sent_s = self._quiet_until_s = self._insist_until_s = -math.inf
         self._hold_sent_s: float | None = None
         self._tries = self._unheard = 0
 
@@ -67,9 +70,11 @@ class Channel:
         """The first HOLD goes out at once, whatever else is going on."""
         if not wanted:
             self._hold_sent_s = None
-        elif self._hold_sent_s is None or (
-            now_s - self._hold_sent_s >= _HOLD_REPEAT_S and now_s >= self._quiet_until_s
-        ):
+            return
+        if self._hold_sent_s is None:
+            self._hold_sent_s, self._insist_until_s = -math.inf, now_s + _INSIST_S
+        may_write = now_s >= self._quiet_until_s or now_s < self._insist_until_s
+        if may_write and now_s - self._hold_sent_s >= _HOLD_REPEAT_S:
             self._hold_sent_s = now_s
             if now_s < self._quiet_until_s:  # A bootloader would now listen afresh.
                 self._quiet_until_s = now_s + _QUIET_S
@@ -106,7 +111,7 @@ class Channel:
         waited_s = now_s - self._sent_s
         for command in self._queue:
             command.queued_s = now_s if command.queued_s is None else command.queued_s
-        if now_s < self._quiet_until_s:
+        if self._insists_on_a_stop(now_s) or now_s < self._quiet_until_s:
             return
         if self._queue:
             command = self._queue[0]
@@ -127,6 +132,15 @@ class Channel:
     def poll_soon(self) -> None:
         if self.idle:
             self._sent_s = -math.inf
+
+    def _insists_on_a_stop(self, now_s: float) -> bool:
+        stop = self._queue[0] if self._queue and self._queue[0].text == "STOP" else None
+        if stop is None or stop.queued_s is None or now_s - stop.queued_s >= _INSIST_S:
+            return False
+        if stop.sequence is None or now_s - self._sent_s >= _STOP_REPEAT_S:
+            stop.sequence, self._sent_s, self._tries = 0, now_s, 0
+            self._write(frames.encode("STOP"))
+        return True
 
     def _next_sequence(self) -> int:
         self._sequence = self._sequence % 65535 + 1

@@ -1,12 +1,13 @@
 """Our firmware's numbered errors, as codes and advice."""
 
+from quoridor_core.hazards import Hazard, Objection
 from quoridor_driver.status import Code, DriverError
 
 STOP_COMMAND = 20
 HOW_TO_GO_ON = "Call machine/home to go on."
 BUTTON_STOPS = {
-    21: "The stop button was pressed.",
-    22: "The button was pressed during motion, which stops the machine.",
+    21: Objection(Hazard.STOPPED.code, "The stop button was pressed."),
+    22: Objection.of(Hazard.BUTTON_STOP),
 }
 
 
@@ -23,8 +24,9 @@ _ERRORS = {
     11: (Code.REFUSED, "The lift is not up. Raise it, or call machine/home."),
     12: (Code.STOPPED, f"The machine is stopped. {HOW_TO_GO_ON}"),
     13: (Code.STOPPED, "The stop button is still pressed. Release it first."),
+    14: (Code.NOT_CLEAR, Hazard.CURTAIN.value),
     STOP_COMMAND: (Code.STOPPED, f"The machine was told to stop. {HOW_TO_GO_ON}"),
-    **{number: (Code.STOPPED, f"{why} {HOW_TO_GO_ON}") for number, why in BUTTON_STOPS.items()},
+    **{n: (Code.STOPPED, f"{stop.reason} {HOW_TO_GO_ON}") for n, stop in BUTTON_STOPS.items()},
     **_per_axis(
         23,
         Code.HOMING_FAILED,

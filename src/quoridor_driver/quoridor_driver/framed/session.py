@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from quoridor_core import geometry
+from quoridor_core.hazards import Objection
 from quoridor_driver.framed import frames
 from quoridor_driver.framed.channel import RESEND_S, Channel, Command, Terms
 from quoridor_driver.framed.firmware_errors import BUTTON_STOPS, STOP_COMMAND, firmware_error
@@ -33,6 +34,7 @@ _ADVICE = {
     State.UNHOMED: "Call machine/home once nothing is in the gantry's way.",
     State.HOLDING: "Take the piece from the gripper, if there is one, then call machine/home.",
 }
+_GIVEN_UP = "The move was given up, since the table is not as it was."
 _NO_REPORT = Report("unknown", "idle", 0, 0, 0, 0, 0, -1, -1, -1, "")
 
 
@@ -135,8 +137,12 @@ class FramedSession(Session):
         return self.settings.quick_moves and self._version not in ("", _FIRST_VERSION)
 
     @property
-    def button_stop(self) -> str | None:
+    def button_stop(self) -> Objection | None:
         return BUTTON_STOPS.get(self._report.alarm)
+
+    @property
+    def curtain_is_open(self) -> bool:
+        return "c" in self._report.flags
 
     @property
     def at_rest(self) -> bool:
@@ -228,9 +234,10 @@ class FramedSession(Session):
         return request
 
     def stop(self, cause: Code = Code.STOPPED) -> Request:
+        told_to_stop = firmware_error(STOP_COMMAND).message
         for request, command in self._under_way().items():
             self._channel.withdraw(command)
-            request.finish(cause, firmware_error(STOP_COMMAND).message)
+            request.finish(cause, _GIVEN_UP if cause is Code.NOT_CLEAR else told_to_stop)
         self._job, self._homes, self._doubt = None, {}, None
 
         def on_answer(_: int) -> None:
@@ -259,16 +266,17 @@ class FramedSession(Session):
         """The firmware also holds by itself, so this goes by its report."""
         self._hold_wanted &= self._in_motion
         self._channel.keep_held(self._hold_wanted, now_s)
-        may_resume = self._in_motion and not self._hold_wanted
+        may_resume = self._in_motion and not (self._hold_wanted or self.curtain_is_open)
         if self._resume and not may_resume:
             self._channel.withdraw(self._resume)
             self._resume = None
         elif may_resume and self._report.held and not self._resume:
             self._resume = self._channel.send("RESUME", self._on_resumed)
 
-    def _on_resumed(self, _: int) -> None:
-        self._resume = None
-        self._report = replace(self._report, flags=self._report.flags.replace("h", ""))
+    def _on_resumed(self, error: int) -> None:
+        self._resume, flags = None, self._report.flags
+        # Only the curtain refuses it. Polling waits behind commands, so it must not be sent again.
+        self._report = replace(self._report, flags=f"{flags}c" if error else flags.replace("h", ""))
 
     def _order(
         self, text: str, motion: Motion, request: Request, on_answer: Callable[[int], None]
@@ -354,6 +362,11 @@ class FramedSession(Session):
             self._saved = True
             self._channel.poll_soon()
 
+        def on_curtain(error: int) -> None:
+            self.has_curtain = self.settings.curtain and not error
+
+        if not before:
+            self._channel.send(f"SET curtain {self.settings.curtain:d}", on_curtain)
         for text in frames.set_commands(changed):
             self._channel.send(text, on_set)
         self._channel.send("SAVE", on_save)

@@ -1,63 +1,89 @@
-"""The rule for whether the gantry may move, given the guard's verdicts and a person's word."""
+"""What the guards say. The most restrictive of them wins, and each verdict expires."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from quoridor_core.hazards import UNWATCHED, VERDICT_LIFE_S, Hazard, may_be_the_gantry
+from quoridor_core.hazards import VERDICT_LIFE_S, Hazard, Objection, Verdict
 
 # On the steady clock, so that a verdict also expires when simulated time stands still.
 GUARD_SILENT_S = 1.0
-NO_VERDICT = "No fresh verdict on workspace/clear: check the camera and the vision node."
+_NO_VERDICT = Objection.of(Hazard.NO_VERDICT)
 
 
 @dataclass(frozen=True)
-class _Verdict:
-    clear: bool
-    reason: str
-    seen_s: float  # On the driver's clock.
-    heard_s: float  # On the steady clock.
+class _Heard:
+    objection: Objection | None
+    seen_s: float = -math.inf  # On the driver's clock.
+    heard_s: float = -math.inf  # On the steady clock.
 
 
 class Gate:
-    """Each `against_` method gives the reason why not, or None if the gantry may go ahead."""
+    """Our guard gives verdicts with codes. It repeats them on workspace/clear without, where other
+    guards may speak too. Each `against_` method gives None if the gantry may go ahead."""
 
     def __init__(self, now_s: Callable[[], float], steady_s: Callable[[], float]) -> None:
+        self.watches_motion = True
+        self.watched: Mapping[str, float] = {}  # By side, as the guard last knew it.
         self._now_s, self._steady_s = now_s, steady_s
-        self._latest = self._for_motion = _Verdict(False, "", -math.inf, -math.inf)
+        self._latest = self._for_motion = _Heard(_NO_VERDICT)
+        self._has_codes = False
+        # When each reason was last heard, with a code and without one.
+        self._coded_s: dict[str, float] = {}
+        self._uncoded_s: dict[str, float] = {}
+
+    def hear_verdict(self, verdict: Verdict, age_s: float) -> None:
+        """From workspace/verdict."""
+        self._has_codes, self.watches_motion = True, verdict.watches_motion
+        self.watched = verdict.watched or self.watched
+        if verdict.objection:
+            self._coded_s = self._with(self._coded_s, verdict.objection.reason)
+        self._take(verdict.objection, age_s)
 
     def hear(self, clear: bool, reason: str, age_s: float) -> None:
+        """From workspace/clear. It can clear the way only where no guard gives codes."""
+        reason = reason or Hazard.OTHER_GUARD.value
+        if not self._has_codes:
+            self._take(None if clear else Objection(Hazard.OTHER_GUARD.code, reason), age_s)
+        elif not clear:
+            self._uncoded_s = self._with(self._uncoded_s, reason)
+
+    def against_starting(self) -> Objection | None:
+        return self._of_another_guard() or self._against(self._latest)
+
+    def against_going_on(self) -> Objection | None:
+        return self._of_another_guard() or self._against(self._for_motion)
+
+    def _take(self, objection: Objection | None, age_s: float) -> None:
         """From now on it ages by the driver's clock, whatever the wall clock does."""
-        self._latest = _Verdict(clear, reason, self._now_s() - age_s, self._steady_s())
+        self._latest = _Heard(objection, self._now_s() - age_s, self._steady_s())
         # When the wall clock steps, the frames in flight seem old. That is no news of a hand,
         # so for a motion under way the verdict before them stands until it expires.
-        only_late = age_s > VERDICT_LIFE_S and (clear or Hazard.of(reason) is Hazard.LATE)
+        only_late = age_s > VERDICT_LIFE_S and (not objection or objection.hazard is Hazard.LATE)
         if not (only_late and self._is_fresh(self._for_motion)):
             self._for_motion = self._latest
 
-    def against_starting(self, vouched: bool = False) -> str | None:
-        """`vouched`: a person says that what is in view is the gantry, and it may well be."""
-        return self._against(self._latest, vouched)
+    def _with(self, reasons_s: dict[str, float], reason: str) -> dict[str, float]:
+        now_s = self._steady_s()
+        recent = {r: at_s for r, at_s in reasons_s.items() if now_s - at_s < 2 * VERDICT_LIFE_S}
+        return recent | {reason: now_s}
 
-    @property
-    def is_unwatched(self) -> bool:
-        """The latest verdict is on a motion, from a guard that could not look for hands."""
-        return self._latest.reason == UNWATCHED
+    def _of_another_guard(self) -> Objection | None:
+        """A reason that our guard did not give at about the same time."""
+        for reason, heard_s in self._uncoded_s.items():
+            is_ours = self._coded_s.get(reason, -math.inf) > heard_s - GUARD_SILENT_S
+            if not is_ours and self._steady_s() - heard_s <= VERDICT_LIFE_S:
+                return Objection(Hazard.OTHER_GUARD.code, reason)
+        return None
 
-    def against_going_on(self, vouched: bool = False) -> str | None:
-        return self._against(self._for_motion, vouched)
+    def _against(self, heard: _Heard) -> Objection | None:
+        says_why = heard.objection and heard.objection.hazard is Hazard.LATE
+        if self._is_fresh(heard) or (says_why and self._is_recent(heard)):
+            return heard.objection
+        return _NO_VERDICT
 
-    def _against(self, verdict: _Verdict, vouched: bool) -> str | None:
-        if not self._is_heard(verdict):
-            return NO_VERDICT
-        if not self._is_fresh(verdict):
-            return verdict.reason if Hazard.of(verdict.reason) is Hazard.LATE else NO_VERDICT
-        if verdict.clear or (vouched and may_be_the_gantry(verdict.reason)):
-            return None
-        return verdict.reason or "The way is not clear."
+    def _is_recent(self, heard: _Heard) -> bool:
+        return self._steady_s() - heard.heard_s <= GUARD_SILENT_S
 
-    def _is_heard(self, verdict: _Verdict) -> bool:
-        return self._steady_s() - verdict.heard_s <= GUARD_SILENT_S
-
-    def _is_fresh(self, verdict: _Verdict) -> bool:
-        return self._is_heard(verdict) and self._now_s() - verdict.seen_s <= VERDICT_LIFE_S
+    def _is_fresh(self, heard: _Heard) -> bool:
+        return self._is_recent(heard) and self._now_s() - heard.seen_s <= VERDICT_LIFE_S

@@ -5,10 +5,10 @@ import json
 import os
 from pathlib import Path
 
+from quoridor_core.hazards import Hazard, Objection
 from quoridor_core.user_files import write_whole
 
 _FORMAT = 1
-_UNREADABLE = "The machine was stopped."
 
 
 def latch_path(data_dir: Path, namespace: str) -> Path:
@@ -26,9 +26,14 @@ class StopLatch:
         self.problem = ""  # What to tell the person, if the disk does not agree.
         self._saved = True
 
-    def set(self, cause: str) -> None:
-        """It holds at once, and the first cause stands. The disk is left to `save`."""
-        if self.cause is None:
+    @property
+    def is_the_buttons(self) -> bool:
+        """The end-turn button made this stop, and so may lift it."""
+        return self.cause is not None and self.cause.hazard is Hazard.BUTTON_STOP
+
+    def set(self, cause: Objection) -> None:
+        """It holds at once. The first cause stands, unless that is the button's."""
+        if self.cause is None or (self.is_the_buttons and cause != self.cause):
             self.cause, self._saved = cause, False
 
     def lift(self) -> None:
@@ -36,6 +41,7 @@ class StopLatch:
             self.cause, self._saved = None, False
 
     def save(self) -> None:
+        """Call this again and again: a disk that has failed is tried until it works."""
         if self._saved or self._path is None:
             return
         self._saved, self.problem = True, ""
@@ -43,14 +49,27 @@ class StopLatch:
             with contextlib.suppress(OSError):  # At worst, the next start asks for a Resume.
                 self._path.unlink()
             return
+        fields = {"format": _FORMAT, "cause": self.cause.reason, "code": self.cause.code}
         try:
-            write_whole(self._path, json.dumps({"format": _FORMAT, "cause": self.cause}) + "\n")
+            write_whole(self._path, json.dumps(fields) + "\n")
+        except OSError:
+            self._save_an_empty_file(self._path)
+
+    def _save_an_empty_file(self, path: Path) -> None:
+        """A full disk still has room for one, and it counts as the operator's stop."""
+        try:
+            path.write_bytes(b"")
         except OSError as error:
-            self.problem = f"A restart would forget this stop: {self._path}: {error.strerror}."
+            self._saved = False
+            self.problem = f"A restart would forget this stop: {path}: {error.strerror}."
 
 
-def _read_cause(path: Path) -> str:
+def _read_cause(path: Path) -> Objection:
+    """Whatever cannot be read is a stop that only the operator lifts."""
     try:
-        return str(json.loads(path.read_bytes())["cause"])
-    except (OSError, ValueError, KeyError, TypeError):
-        return _UNREADABLE
+        fields = json.loads(path.read_bytes())
+        is_the_buttons = fields.get("code") == Hazard.BUTTON_STOP.code
+        hazard = Hazard.BUTTON_STOP if is_the_buttons else Hazard.STOPPED
+        return Objection(hazard.code, str(fields["cause"]))
+    except (OSError, ValueError, KeyError, AttributeError):
+        return Objection.of(Hazard.STOPPED)

@@ -1,26 +1,26 @@
-"""What the referee knows of the machine, and getting it ready to move."""
+"""What the referee knows of the machine, and what it says of it. The driver decides what moves."""
 
 from __future__ import annotations
 
 import math
 from dataclasses import replace
 
-from quoridor_core.hazards import Hazard, may_be_the_gantry
-from quoridor_game.commands import Command, Home, Resume
+from quoridor_core.hazards import Hazard
+from quoridor_game.commands import Command, Home
 from quoridor_game.events import Machine, MachineReported
 from quoridor_game.referee.sight import Sight
-from quoridor_game.wording.hazards import HELD_FOR_LONG, KEEP_CLEAR, danger_in_motion
+from quoridor_game.wording.hazards import HELD_FOR_LONG, KEEP_CLEAR, danger_in_motion, in_the_way
 from quoridor_game.wording.prompt import Needs, Prompt, ask, tell
 from quoridor_game.wording.sentence import Sentence, say
 
 # A driver that still says idle this long after a goal or a home request never got it.
 LOST_REQUEST_S = 3.0
-# What has kept still in view for this long is worth asking about. Only the answer lets it home.
-_ASK_AFTER_S = 4.0
-_STUCK_AFTER_S = 10.0  # A gantry that is held for so long may be held by mistake.
-# Somebody who has just stopped the machine may well press again, and again.
-_STOP_STANDS_S, _PRESSES_APART_S = 3.0, 1.5
-_PRESSER_LEAVES_S = 2.0  # For the hand that pressed to get out of the picture.
+_TAKE_PIECE = say("Take any piece from the gripper.")
+_ONLY_THE_GANTRY = say("If only the gantry is over the board, press Resume on the page.")
+_ASK_FOR_A_SWEEP = (
+    say("I must first learn what my gantry looks like, so it will cross the whole board."),
+    say("Keep clear and press the button."),
+)
 
 
 class Gantry:
@@ -29,26 +29,26 @@ class Gantry:
         self._sight = sight
         self._carry_sent_s: float | None = None
         self._home_sent_s = -math.inf
-        self._vouched = self._piece_taken = False
-        self._halted = False  # The driver latches a stop, but a reset wipes out an alarm.
-        self._last_seen_moving = False
-        self._state_since_s = self._pressed_s = self._resume_asked_s = -math.inf
+        self._piece_taken = self._last_seen_moving = False
 
     def take(self, report: MachineReported, now_s: float) -> None:
+        if report.why == Hazard.UNGUARDED.code:  # The person stands in, and is always ready.
+            report = MachineReported(Machine.IDLE, why=report.why)
         if (self.report.state, report.state) == (Machine.MOVING, Machine.IDLE):
             self._sight.carry_is_done()
         if report.state != self.report.state:
             self._sight.ignore_until(now_s)
             self._carry_sent_s, self._piece_taken = None, False
-            self._state_since_s, self._resume_asked_s = now_s, -math.inf
-        if report.state in (Machine.STOPPED, Machine.HOMING, Machine.HOLDING, Machine.IDLE):
-            self._halted = report.state == Machine.STOPPED and not report.by_accident
-        unstoppable = (
-            report.state == Machine.STOPPED and report.needs_press
-        )  # The original firmware.
+        # The original firmware moves on, stopped or not.
+        unstoppable = report.state == Machine.STOPPED and report.needs_press
         if report.state not in (Machine.ABSENT, Machine.DISCONNECTED) and not unstoppable:
             self._last_seen_moving = report.state in (Machine.MOVING, Machine.HOMING)
         self.report = report
+
+    @property
+    def why(self) -> Hazard | None:
+        """The driver does not let it move."""
+        return Hazard.coded(self.report.why)
 
     def carry_sent(self, now_s: float) -> None:
         self._carry_sent_s = now_s
@@ -59,11 +59,6 @@ class Gantry:
         self._sight.ignore_until(now_s)
 
     def pressed(self, stamp_s: float) -> None:
-        before_s, self._pressed_s = self._pressed_s, stamp_s
-        calm = stamp_s - self._state_since_s >= _STOP_STANDS_S
-        if self._halted and calm and stamp_s - before_s >= _PRESSES_APART_S:
-            self._resume_asked_s = stamp_s
-        self._vouched = self._wants_homing and self._may_be_parked_in_view
         if self.report.state == Machine.HOLDING and not self._piece_taken:
             self._piece_taken = True
             self._sight.ignore_until(stamp_s)
@@ -86,7 +81,8 @@ class Gantry:
 
     @property
     def ready(self) -> bool:
-        return self.report.state == Machine.IDLE and not self.carrying
+        idle = self.report.state == Machine.IDLE and self.why is not Hazard.NOT_SWEPT
+        return idle and not self.carrying
 
     @property
     def at_a_standstill(self) -> bool:
@@ -96,27 +92,18 @@ class Gantry:
     def step(self, now_s: float) -> list[Command]:
         if self._carry_sent_s is not None and abs(now_s - self._carry_sent_s) > LOST_REQUEST_S:
             self.carry_ended(now_s)
-        # A person's word is for the moment at which it is given, and is not kept.
-        vouched, self._vouched = self._vouched, False
-        clear = self._sight.still and self._sight.clear and not self._home_is_on_its_way(now_s)
-        if self._wants_homing and (clear or vouched):
+        clear = self._sight.still and self._sight.clear and not self.report.why
+        if self._wants_homing and clear and not self._home_is_on_its_way(now_s):
             self._home_sent_s = now_s
-            return [Home(vouched)]
-        asked = abs(now_s - self._resume_asked_s) <= _PRESSER_LEAVES_S
-        if asked and (clear or self._may_be_parked_in_view):
-            self._resume_asked_s = -math.inf
-            return [Resume()]
+            return [Home()]
         return []
 
     def warning(self, doing: Sentence | None = None) -> Prompt | None:
         """While the gantry moves, or may start by itself, the person hears nothing else."""
         if self.moving and self.report.not_clear:
-            sight = self._sight
-            stuck = sight.still and min(sight.held_s, sight.hidden_s) >= _STUCK_AFTER_S
-            hazard = Hazard.of(sight.reason)
-            if stuck and hazard in (Hazard.INTRUDER, Hazard.BLOCKED, Hazard.GLARE):
+            if self.why is Hazard.INTRUDER and self._sight.has_lasted:
                 return HELD_FOR_LONG
-            return danger_in_motion(self.report.message)
+            return danger_in_motion(self.why, self.report.moves_on, self.report.message)
         if self.carrying:
             return replace(tell(doing or say("The gantry is moving."), KEEP_CLEAR), urgent=True)
         if self.report.state in (Machine.CONNECTING, Machine.HOMING):
@@ -125,12 +112,16 @@ class Gantry:
 
     def trouble(self, now_s: float) -> Prompt | None:
         """Why a machine that gives no warning cannot play, if it cannot."""
-        state = self.report.state
+        state, sight = self.report.state, self._sight
+        if sight.hazard is Hazard.NOT_ACCEPTED and (question := sight.blindness()):
+            return question
+        if self.why is Hazard.NOT_SWEPT:
+            holding = [_TAKE_PIECE] if state == Machine.HOLDING else []
+            return ask(Needs.TAKE_PIECE if holding else Needs.PRESS, *holding, *_ASK_FOR_A_SWEEP)
         if state == Machine.IDLE:
             return None
         if state == Machine.HOLDING and not self._piece_taken:
-            take = say("Take any piece from the gripper.")
-            return ask(Needs.TAKE_PIECE, take, say("Then keep clear and press the button."))
+            return ask(Needs.TAKE_PIECE, _TAKE_PIECE, say("Then keep clear and press the button."))
         if self._wants_homing:
             return self._before_homing(now_s)
         prompt = ask(Needs.SEE_TO_MACHINE, *self._what_is_wrong(), detail=self.report.message)
@@ -145,37 +136,39 @@ class Gantry:
             return (say("I am waiting for the machine to start."),)
         if report.state == Machine.DISCONNECTED:
             lost = say("The machine is not connected.")
-            if self._may_be_parked_in_view:
-                return lost, say("If only the gantry is over the board, press Resume on the page.")
+            if self.why is Hazard.BLOCKED:
+                return lost, _ONLY_THE_GANTRY
+            if self.why in (Hazard.INTRUDER, Hazard.OBJECT) and self._sight.has_lasted:
+                return lost, *HELD_FOR_LONG.sentences
             return (lost,)
         stopped = say("The machine has stopped.")
-        if report.faulty:
+        if self.why is Hazard.FAULT:
             stopped = say("The machine has stopped, because something went wrong.")
-        if report.needs_press and report.armed:  # The original firmware reports no press then.
-            return stopped, say("When all is clear, press Resume on the page.")
-        return stopped, say("When all is clear, press the button, or Resume on the page.")
+        if (
+            self.why in (Hazard.BUTTON_STOP, Hazard.FAULT)
+            and self._sight.hazard is not Hazard.BLOCKED
+        ):
+            return stopped, say("When all is clear, press the button, or Resume on the page.")
+        return stopped, say("When all is clear, press Resume on the page.")
 
     def _before_homing(self, now_s: float) -> Prompt:
         waiting = tell(say("The gantry is getting ready."), KEEP_CLEAR)
         if self._home_is_on_its_way(now_s):
             return waiting
-        blindness = self._sight.blindness()
-        if self._may_be_parked_in_view:
-            words = say("If only the gantry is over the board, keep clear and press the button.")
-            return ask(Needs.PRESS, *(blindness.sentences if blindness else ()), words)
-        return blindness or self._sight.obstruction() or waiting
+        if self.why is Hazard.BLOCKED:
+            return ask(Needs.SEE_TO_MACHINE, _ONLY_THE_GANTRY, detail=self.report.message)
+        if self.why in (Hazard.CURTAIN, Hazard.OTHER_GUARD):
+            return in_the_way(None)
+        return self._sight.blindness() or self._sight.obstruction() or waiting
 
     def _home_is_on_its_way(self, now_s: float) -> bool:
         return abs(now_s - self._home_sent_s) <= LOST_REQUEST_S
 
     @property
     def _wants_homing(self) -> bool:
+        """After a stop or a fault, that is for a person to ask."""
         if self.report.state == Machine.HOLDING:
             return self._piece_taken
-        return self.at_a_standstill and not self._halted
-
-    @property
-    def _may_be_parked_in_view(self) -> bool:
-        sight = self._sight
-        blocked = bool(sight.still and sight.reason) and may_be_the_gantry(sight.reason)
-        return blocked and min(sight.held_s, sight.hidden_s) >= _ASK_AFTER_S
+        if self.report.state == Machine.STOPPED:
+            return self.report.by_accident
+        return self.report.state == Machine.UNHOMED and self.why is not Hazard.FAULT

@@ -33,8 +33,7 @@ class PersonTurn:
         report = now.gantry.report
         if report.needs_press:
             return report.armed
-        no_button = now.settings.mover == "person"
-        return self._pressed_before or no_button or now.settings.turn_end == "auto"
+        return self._pressed_before or now.by_hand or now.settings.turn_end == "auto"
 
     @property
     def table_has_changed(self) -> bool:

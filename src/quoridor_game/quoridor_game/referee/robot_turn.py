@@ -9,6 +9,7 @@ import math
 from dataclasses import replace
 
 from quoridor_core import Board, Move, Place, QuoridorError, RackSlot, Square, geometry, parse_move
+from quoridor_core.hazards import Hazard
 from quoridor_game.commands import Carry, Command, Note
 from quoridor_game.events import Machine, Planned
 from quoridor_game.journal.entries import Attempt, Chosen, Moved
@@ -17,9 +18,13 @@ from quoridor_game.referee.attempts import Attempts
 from quoridor_game.referee.sight import WORK_PATIENCE_S
 from quoridor_game.referee.situation import Situation
 from quoridor_game.wording.explain import guidance, my_move
-from quoridor_game.wording.hazards import centre_it
+from quoridor_game.wording.hazards import centre_it, in_the_way
 from quoridor_game.wording.prompt import Needs, Phase, Prompt, ask, tell
 from quoridor_game.wording.sentence import Sentence, Voice, say
+
+_UNGUARDED = say(
+    "My gantry is not guarded on every side, so please move my pieces for me.", Voice.ONCE
+)
 
 
 class RobotTurn:
@@ -67,7 +72,7 @@ class RobotTurn:
             if now.gantry.report.state == Machine.MOVING:
                 self.attempts.seen_running(now.match)
         elif doubt := now.sight.doubt():
-            self._handed_over = self.attempts.ran or now.settings.mover == "person"
+            self._handed_over = self.attempts.ran or now.by_hand
             self.attempts.unchecked = False
             self._request = doubt.then(_finish(plan)).marking(plan) if self._handed_over else doubt
         elif (board := now.board) is not None:
@@ -107,8 +112,10 @@ class RobotTurn:
             return [Note(Moved(plan))]
         self._handed_over, self._request = False, None
         source = self._source(match, plan, board)
-        if now.settings.mover == "person":
+        if now.by_hand:
             self._handed_over, self._request = True, guidance(board, after).after(my_move(plan))
+            if now.gantry.why is Hazard.UNGUARDED:
+                self._request = self._request.after(_UNGUARDED)
         elif not board.same_places(match.board) and not self.attempts.ran:
             changed = say("It is my turn, and the board has changed.")
             self._request = guidance(board, match.board).after(changed)
@@ -127,6 +134,11 @@ class RobotTurn:
         """Why a gantry that is ready may not start yet."""
         if place := self.attempts.to_centre(now.time_s):
             return centre_it(place, is_red=place == now.match.game.position.red)
+        if now.gantry.why in (
+            Hazard.CURTAIN,
+            Hazard.OTHER_GUARD,
+        ):  # The camera does not show these.
+            return in_the_way(None)
         if refusal := self.attempts.refusal(now.time_s):
             return tell(say("I will try my move again.", Voice.SILENT), detail=refusal).marking(
                 plan

@@ -6,7 +6,7 @@ import math
 from dataclasses import replace
 
 from quoridor_core import Board
-from quoridor_core.hazards import UNWATCHED, Hazard
+from quoridor_core.hazards import Hazard, Objection
 from quoridor_game.events import Observed, Seen
 from quoridor_game.wording import hazards
 from quoridor_game.wording.prompt import Prompt
@@ -32,14 +32,13 @@ def _shows_a_change(frame: Observed, before: Observed) -> bool:
     return stirs or not looks_the_same(replace(frame, still=before.still), before)
 
 
-def objection(frame: Observed) -> str:
-    """Why the gantry may not start on this frame; empty if it may."""
+def objection(frame: Observed) -> Objection | None:
+    """Why nothing may be decided on this frame."""
     if frame.clear is False:
-        return frame.reason or Hazard.BLOCKED
+        return Objection(frame.code, frame.reason)
     if frame.clear is None and frame.status not in (Seen.OK, Seen.UNSURE):
-        return Hazard.NO_BOARD if frame.status == Seen.NO_BOARD else Hazard.BLOCKED
-    # A verdict on a motion is about everything but the gantry, and may have watched for nothing.
-    return "" if frame.still and frame.reason != UNWATCHED else Hazard.UNSETTLED
+        return Objection.of(Hazard.NO_BOARD if frame.status == Seen.NO_BOARD else Hazard.INTRUDER)
+    return None if frame.still else Objection.of(Hazard.UNSETTLED)
 
 
 class Sight:
@@ -50,7 +49,7 @@ class Sight:
         self.watches_motion = False  # The guard has shown that it can tell the gantry from a hand.
         # Why the latest frame is not clear. The first wording of a hazard stands while it lasts,
         # so that a measurement in it does not make the instruction flicker.
-        self.reason = ""
+        self.objection: Objection | None = None
         self._now_s = self._unchanged_since_s = 0.0
         self._heard_s = self._after_s = self._camera_silent_s = -math.inf
         self._hidden_since_s = self._late_since_s = math.inf
@@ -66,15 +65,13 @@ class Sight:
         self.frame, self._heard_s = frame, now_s
         if frame.status == Seen.OK and frame.still:
             self.last_good = frame.board
-        if frame.clear and not frame.still:
-            self.watches_motion = frame.reason != UNWATCHED
-        reason, age_s = objection(frame), now_s - frame.stamp_s
-        if Hazard.of(reason) is not Hazard.LATE and abs(age_s) > frame_age_s:
-            reason = hazards.lateness(age_s, frame_age_s)
-        hazard = Hazard.of(reason)
-        if hazard is None or hazard is not Hazard.of(self.reason):
-            self.reason = reason
-            self._late_since_s = now_s if hazard is Hazard.LATE else math.inf
+        self.watches_motion |= bool(frame.clear and not frame.still)
+        now, age_s = objection(frame), now_s - frame.stamp_s
+        if abs(age_s) > frame_age_s and not (now and now.hazard is Hazard.LATE):
+            now = hazards.lateness(age_s, frame_age_s)
+        if not (now and now.hazard and now.hazard is self.hazard):
+            self.objection = now
+            self._late_since_s = now_s if self.hazard is Hazard.LATE else math.inf
 
     def camera_is_silent(self, now_s: float) -> None:
         self._camera_silent_s = now_s
@@ -98,9 +95,13 @@ class Sight:
         self._owes_a_change = self._saw_the_carry = True
 
     def carry_is_done(self) -> None:
-        """A picture that never showed it is frozen. The guard says so too, but perhaps a frame
-        later, or not at all if it was restarted; and one frame is enough to repeat a move on."""
+        """A picture that never showed the carry is from before it, and is no evidence of how it
+        went. Only the referee knows this if the vision node was restarted meanwhile."""
         self._frozen, self._saw_the_carry = self._owes_a_change, self.fresh
+
+    @property
+    def hazard(self) -> Hazard | None:
+        return self.objection.hazard if self.objection else None
 
     @property
     def still(self) -> Observed | None:
@@ -118,7 +119,7 @@ class Sight:
 
     @property
     def clear(self) -> bool:
-        return self.fresh and not self.reason and not self._frozen
+        return self.fresh and not self.objection and not self._frozen
 
     @property
     def board(self) -> Board | None:
@@ -143,11 +144,11 @@ class Sight:
             return hazards.NO_FRAMES if vision_lives else hazards.NO_VISION
         if 0 <= self._now_s - self._late_since_s < _LATE_PATIENCE_S:
             return None
-        if poor := hazards.poor_view(self.reason):
+        if poor := self.objection and hazards.poor_view(self.objection):
             return poor
         if self.frame.status == Seen.NO_BOARD:
             return hazards.no_board(self.frame.message)
-        return hazards.poor_view(Hazard.FROZEN) if self._frozen else None
+        return hazards.poor_view(Objection.of(Hazard.FROZEN)) if self._frozen else None
 
     def doubt(self) -> Prompt | None:
         frame = self.still
@@ -158,4 +159,9 @@ class Sight:
     def obstruction(self, patience_s: float = _HAND_PATIENCE_S) -> Prompt | None:
         if not self.frame or not self.fresh or self.hidden_s < patience_s:
             return None
-        return hazards.hands_away(self.reason, self.frame.doubts)
+        return hazards.in_the_way(self.objection, self.has_lasted).marking(*self.frame.doubts)
+
+    @property
+    def has_lasted(self) -> bool:
+        """Whatever is in the way has kept still for so long that it may be no hand."""
+        return self.still is not None and min(self.held_s, self.hidden_s) >= WORK_PATIENCE_S

@@ -6,6 +6,7 @@ import zlib
 from dataclasses import dataclass
 
 from quoridor_core import Board
+from quoridor_core.hazards import Hazard
 from quoridor_game.commands import Plan
 from quoridor_game.journal.match import Match
 from quoridor_game.referee.gantry import Gantry
@@ -26,6 +27,11 @@ class Situation:
     def board(self) -> Board | None:
         """The board, when it may be judged: still, sure, and with the gantry not at work."""
         return None if self.gantry.at_work else self.sight.board
+
+    @property
+    def by_hand(self) -> bool:
+        """The person carries the robot's pieces: there is no gantry, or it may not move."""
+        return self.settings.mover == "person" or self.gantry.why is Hazard.UNGUARDED
 
     def question(self, level: str) -> Plan:
         game, seed = self.match.game, self.settings.seed

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from quoridor_core import NotationError, Place, Square, parse_place
-from quoridor_core.hazards import NO_PAUSE, Flaw, Hazard
+from quoridor_core.hazards import Flaw, Hazard, Objection
 from quoridor_game.wording.prompt import Needs, Prompt, ask, fix
 from quoridor_game.wording.sentence import Sentence, say
 
@@ -21,12 +21,25 @@ NO_VISION = ask(
     say("I have no fresh picture: my vision is starting, or has stopped."),
     detail="Nothing comes from the vision node.",
 )
+_MAY_BE_NOTHING = say("If nothing is there, accept the table on the operator's page.")
 HELD_FOR_LONG = ask(
-    Needs.SEE_TO_MACHINE,
-    say("Something still seems to be in the gantry's way."),
-    say("If nothing is, press the button, or press Stop on the page."),
-    KEEP_CLEAR,
+    Needs.CLEAR_VIEW, say("Something still seems to be in the gantry's way."), _MAY_BE_NOTHING
 )
+_NOT_ACCEPTED = ask(
+    Needs.ACCEPT_TABLE,
+    say("I do not know this table yet."),
+    say("Look at my picture on the operator's page, and accept it if it shows no hand."),
+)
+_READ_AGAIN = say("Keep clear and press the button, and I will read the board again.")
+# The hazards that a press of the button answers.
+_QUESTIONS = {
+    Hazard.OBJECT: (
+        say("Something new is lying on the table."),
+        say("Take it away, or press the button if it may stay."),
+    ),
+    Hazard.CHANGED: (say("A piece was moved during my move."), _READ_AGAIN),
+    Hazard.HAND_HIDDEN: (say("I did not see a hand leave from under the gantry."), _READ_AGAIN),
+}
 
 # The hazards that taking a hand away does not cure, each with what does.
 _POOR_VIEWS = {
@@ -43,44 +56,51 @@ _POOR_VIEWS = {
     Hazard.LATE: (say("The camera's frames are late, or their time stamps are wrong."),),
     Hazard.NO_LOOKS: (say("I have not learned what my gantry looks like, so I cannot move."),),
 }
-_HANDS = (Hazard.INTRUDER, Hazard.BLOCKED, Hazard.UNSETTLED)
+_BLIND = (Hazard.NO_BOARD, Hazard.NO_FRAMES, Hazard.NO_VERDICT, Hazard.UNWATCHED, Hazard.UNSETTLED)
 # No camera is this slow, so a frame that seems so was stamped by another clock.
 _FOREIGN_CLOCK_S = 60.0
 
 
-def poor_view(reason: str) -> Prompt | None:
-    """None for a reason that may be a hand."""
-    hazard = Hazard.of(reason)
-    if hazard is None or hazard not in _POOR_VIEWS:
-        return None
-    return ask(Needs.CLEAR_VIEW, *_POOR_VIEWS[hazard], detail=reason)
+def poor_view(objection: Objection) -> Prompt | None:
+    """None for what may be a hand."""
+    if objection.hazard is Hazard.NOT_ACCEPTED:
+        return _NOT_ACCEPTED
+    words = _POOR_VIEWS.get(objection.hazard) if objection.hazard else None
+    return ask(Needs.CLEAR_VIEW, *words, detail=objection.reason) if words else None
 
 
 def no_board(message: str) -> Prompt:
     return ask(Needs.CLEAR_VIEW, say("I cannot see the board."), detail=message)
 
 
-def lateness(age_s: float, frame_age_s: float) -> str:
-    """A reason like the guard's, for frames that it passes and the referee finds too old."""
+def lateness(age_s: float, frame_age_s: float) -> Objection:
+    """For frames that the guard passes and the referee finds too old."""
+    detail = f"They are {age_s:.1f} s old, and frame_age_s allows {frame_age_s:g} s."
     if not 0 < age_s < _FOREIGN_CLOCK_S:
-        return f"{Hazard.LATE} Their stamps are from another clock: see to the camera's driver."
-    return f"{Hazard.LATE} They are {age_s:.1f} s old, and frame_age_s allows {frame_age_s:g} s."
+        detail = "Their stamps are from another clock: see to the camera's driver."
+    return Objection.of(Hazard.LATE, detail)
 
 
-def hands_away(reason: str, marks: tuple[str, ...]) -> Prompt:
+def in_the_way(objection: Objection | None, has_lasted: bool = False) -> Prompt:
+    hazard, detail = (objection.hazard, objection.reason) if objection else (None, "")
+    if hazard and hazard in _QUESTIONS:
+        return ask(Needs.PRESS, *_QUESTIONS[hazard], detail=detail)
     words = say("Please take your hands, and anything else, away from the board.")
-    return ask(Needs.CLEAR_VIEW, words, detail=reason).marking(*marks)
+    prompt = ask(Needs.CLEAR_VIEW, words, detail=detail)
+    return prompt.then(_MAY_BE_NOTHING) if has_lasted and hazard is Hazard.INTRUDER else prompt
 
 
-def danger_in_motion(message: str) -> Prompt:
-    """The driver has paused the gantry, or warns that it cannot. Its message holds the reason."""
-    poor = next((words for hazard, words in _POOR_VIEWS.items() if hazard in message), None)
-    if any(hazard in message for hazard in _HANDS):
-        why: tuple[Sentence, ...] = (say("Take your hand away!"),)
-    else:
-        why = (*(poor or (say("I cannot see whether the way is clear."),)), KEEP_CLEAR)
-    moves_on = (say("The gantry is moving, and will not pause."),) if NO_PAUSE in message else ()
-    return replace(ask(Needs.CLEAR_VIEW, *why, *moves_on, detail=message), urgent=True)
+def danger_in_motion(hazard: Hazard | None, moves_on: bool, detail: str) -> Prompt:
+    """The driver has paused the gantry, or warns that it cannot. An unknown hazard is a hand."""
+    why: tuple[Sentence, ...] = (say("Take your hand away!"),)
+    if hazard in _POOR_VIEWS and hazard:
+        why = (*_POOR_VIEWS[hazard], KEEP_CLEAR)
+    elif hazard in _BLIND:
+        why = (say("I cannot see whether the way is clear."), KEEP_CLEAR)
+    elif hazard is Hazard.CHANGED:
+        why = (_QUESTIONS[hazard][0], KEEP_CLEAR)
+    warning = (say("The gantry is moving, and will not pause."),) if moves_on else ()
+    return replace(ask(Needs.CLEAR_VIEW, *why, *warning, detail=detail), urgent=True)
 
 
 def doubt(message: str, marks: tuple[str, ...]) -> Prompt:

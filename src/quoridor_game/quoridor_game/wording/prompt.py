@@ -28,6 +28,7 @@ class Needs(StrEnum):
     CLEAR_VIEW = "clear_view"
     TAKE_PIECE = "take_piece"
     SEE_TO_MACHINE = "see_to_machine"
+    ACCEPT_TABLE = "accept_table"
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,7 @@ class FramedMachine:
         self.moves_received = 0
         self.mechanics = mechanics
         self._host_spoke_s = -math.inf
+        self._curtain_closed = False
         self.reset()
 
     @property
@@ -63,6 +64,11 @@ class FramedMachine:
 
     def set_button(self, pressed: bool) -> None:
         self.rig.set_inputs(button=pressed)
+
+    def set_curtain(self, closed: bool) -> None:
+        if closed != self._curtain_closed:
+            self._curtain_closed = closed
+            self.rig.set_inputs(curtain_closed=closed)
 
     def slip(self, x_steps: int, y_steps: int, in_travel: bool) -> bool:
         """The carriage gains that on its motors, if it is travelling or resting as asked."""

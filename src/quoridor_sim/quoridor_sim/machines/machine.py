@@ -33,6 +33,9 @@ class Machine(Protocol):
 
     def set_button(self, pressed: bool) -> None: ...
 
+    def set_curtain(self, closed: bool) -> None:
+        """The contact on pin 2, which is open as well where nothing is wired to it."""
+
     def advance(self, dt_s: float) -> None: ...
 
     def close(self) -> None: ...

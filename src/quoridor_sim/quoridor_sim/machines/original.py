@@ -83,6 +83,9 @@ class OriginalMachine:
         sent, self._sent = bytes(self._sent), bytearray()
         return sent
 
+    def set_curtain(self, closed: bool) -> None:
+        """This firmware never reads that pin."""
+
     def set_button(self, pressed: bool) -> None:
         self._released |= self._pressed and not pressed
         self._pressed = pressed

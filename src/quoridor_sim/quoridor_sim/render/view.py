@@ -28,6 +28,9 @@ class View:
     marker_sides_mm: tuple[float, float, float, float] = (18.0, 18.0, 24.0, 24.0)
     marker_slips_mm: tuple[float, float, float, float] = (1.5, -1.0, 0.5, 1.0)  # along x
 
+    def at_height(self, height_mm: float) -> "View":
+        return replace(self, camera_mm=(*self.camera_mm[:2], height_mm))
+
     @property
     def focal_px(self) -> float:
         return self.width / 2 / math.tan(math.radians(self.field_deg / 2))

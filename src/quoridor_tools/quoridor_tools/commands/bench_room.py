@@ -11,7 +11,7 @@ from pathlib import Path
 
 import cv2
 
-from quoridor_benchmarks.vision import bad_light, resting_hands, streams
+from quoridor_benchmarks.vision import bad_light, filmed_arms, resting_hands, streams
 from quoridor_benchmarks.vision.streams import Case, Webcam
 from quoridor_benchmarks.vision.trials import labelled_photos
 from quoridor_sim.render import load_hands
@@ -24,6 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--photos", type=Path, metavar="DIR", required=True, help="with a labels.json")
     add("--hands", type=Path, metavar="DIR", help="real hands, cut out, to lay on the photos")
+    add("--video", type=Path, metavar="FILE", help="of hands over a chess board, likewise")
     add(
         "--rounds",
         type=whole_number(1, 10_000),
@@ -53,11 +54,13 @@ def run(args: argparse.Namespace) -> int:
 
 def _sets(args: argparse.Namespace) -> Iterator[tuple[str, Iterable[Case]]]:
     hands = load_hands(args.hands) if args.hands else []
+    film = filmed_arms.Film.load(args.video) if args.video else None
     webcams = [Webcam.of(photo) for photo in labelled_photos(args.photos)]
     rounds = range(args.seed, args.seed + args.rounds)
     runs = list(enumerate(webcams * args.rounds, args.seed * len(webcams)))
     for name, room in streams.DISTURBANCES.items():
-        yield f"at rest, {name}", (streams.at_rest(webcam, room, seed) for seed, webcam in runs)
+        at_rest = (streams.at_rest(webcam.with_clutter(seed), room, seed) for seed, webcam in runs)
+        yield f"at rest, {name}", at_rest
         slides = (streams.sliding(webcam, room, seed) for seed, webcam in runs)
         yield f"a sliding pawn, {name}", filter(None, slides)
     for name, light in bad_light.LIGHTS.items():
@@ -67,3 +70,12 @@ def _sets(args: argparse.Namespace) -> Iterator[tuple[str, Iterable[Case]]]:
         outcomes = [resting_hands.rest_a_hand(webcams, hands, seed) for seed in seeds]
         yield "a resting hand", (outcome.noticed for outcome in outcomes)
         yield "clear once it has left", filter(None, (outcome.cleared for outcome in outcomes))
+    if film:
+        for name, cases in (
+            ("a filmed arm", filmed_arms.arms),
+            ("a filmed shadow", filmed_arms.shadows),
+        ):
+            yield (
+                name,
+                (c for seed, webcam in runs[: len(webcams)] for c in cases(webcam, film, seed)),
+            )

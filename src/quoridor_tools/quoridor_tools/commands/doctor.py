@@ -1,4 +1,4 @@
-"""Check ROS, the camera, markers, light, port, permissions and firmware, and say how to fix each.
+"""Check ROS, the camera, markers, light, sides, port and firmware, and say how to fix each.
 
 Stop the robot first. Exits 1 if a check fails.
 """
@@ -79,7 +79,7 @@ def _simulated(saved: SavedFile) -> Iterator[Finding]:
 
 
 def _devices(saved: SavedFile, camera: str, device: str, open_port: bool) -> Iterator[Finding]:
-    sight = list(checks.check_sight(replace(saved.camera, device=camera), saved.vision.colours))
+    sight = list(checks.check_sight(replace(saved.camera, device=camera), saved))
     port = list(checks.check_port(device))
     yield from (*sight, *port)
     if any(finding.status is not Verdict.OK for finding in port):

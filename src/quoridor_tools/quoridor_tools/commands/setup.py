@@ -91,8 +91,9 @@ def _simulated(args: argparse.Namespace) -> int:
         _save(wizard, saved, passed)
         worst_mm = bench.worst_error_mm(wizard.gantry.settings)
     if args.json:
-        result = {"passed": passed, "error_mm": round(worst_mm, 2)}
+        result: dict[str, object] = {"passed": passed, "error_mm": round(worst_mm, 2)}
         result |= {"machine_s": round(bench.machine_s, 1)}
+        result |= {"watched": {side: round(share, 3) for side, share in wizard.watched.items()}}
         print(json.dumps({**result, "collisions": bench.gripper.collisions}))
     elif passed:
         say(f"By the simulator's own measure, the gripper is within {worst_mm:.2f} mm everywhere.")

@@ -8,6 +8,7 @@ import numpy as np
 from quoridor_core.geometry import BOARD_MM, PITCH_MM
 from quoridor_vision.arrays import Flags, Floats, Image, Ints
 from quoridor_vision.pieces.glare import CLIPPED, Glare, find_glare
+from quoridor_vision.pieces.pale_colours import paleness, strengthened
 from quoridor_vision.pose.top_view import (
     CELLS,
     PITCH_PX,
@@ -57,6 +58,8 @@ class Lit:
     level: float  # of the lit tiles in the frame, 0 to 255
     wood: tuple[float, ...]  # the table's balanced colour
     cast_spread: float  # red over blue at the warmest tiles, as a multiple of that at the coolest
+    patchiness: float  # how far the usual spot of a tile is from the level round it, as a share
+    paleness: float  # how many times too weak the colours were. They have been strengthened
     glare: Glare | None  # which has been taken out
 
 
@@ -68,6 +71,7 @@ class Balance:
         index = index if len(index) > 20 else _BARE_TABLE_INDEX
         self._seen = seen
         self._probed = view.take(_PROBES)
+        self._patchiness = _patchiness(view)
         self._glare = find_glare(view)
         view = self._glare.lifted(view) if self._glare else view
         tiles = _tile_colours(view)
@@ -87,7 +91,9 @@ class Balance:
             tiles[(tiles > CLIPPED).any(axis=1)] = white
         self._tints = _spread(tiles / tiles.mean(axis=1, keepdims=True))
         self._scale = float(WHITE * _TINT_UNIT / white.mean())
-        self._wood = tuple(_wood(self._balanced(view), index).tolist())
+        balanced = self._balanced(view)
+        self._paleness = paleness(balanced, seen)
+        self._wood = tuple(_wood(strengthened(balanced, self._paleness), index).tolist())
 
     def holds(self, view: Image, roughly: bool) -> bool:
         """Whether the light is as it was: two thirds of the tiles have a spot that is.
@@ -102,11 +108,12 @@ class Balance:
 
     def even_out(self, view: Image) -> Lit:
         balanced = self._balanced(self._glare.lifted(view) if self._glare else view)
+        balanced = strengthened(balanced, self._paleness)
         weakest = _weakest(balanced)
         shading = _shading(weakest)
         whiteness = cv2.divide(weakest, cv2.resize(shading, SHAPE[::-1]), scale=WHITE)
-        facts = self._seen, self.level, self._wood, self._cast_spread, self._glare
-        return Lit(balanced, weakest, shading, whiteness, *facts)
+        facts = self._seen, self.level, self._wood, self._cast_spread, self._patchiness
+        return Lit(balanced, weakest, shading, whiteness, *facts, self._paleness, self._glare)
 
     def _balanced(self, view: Image) -> Image:
         balanced = cv2.divide(view, self._tints, scale=self._scale)
@@ -123,6 +130,14 @@ def _tile_colours(view: Image) -> Floats:
     spots = cv2.blur(view[CELLS], (3, 3)).reshape(-1, 3).take(_SPOTS, axis=0)
     brightness = np.minimum(np.minimum(spots[..., 0], spots[..., 1]), spots[..., 2])
     return spots[np.arange(81), np.argsort(brightness, axis=1)[:, -4]].astype(np.float32) + 0.5
+
+
+def _patchiness(view: Image) -> float:
+    """Pieces and hands cover too few of the spots to count. Sun through blinds changes them all."""
+    spots = view[CELLS][..., 1].take(_SPOTS).astype(np.float32) + 1
+    tiles = spots.mean(axis=1).reshape(9, 9)
+    around = cv2.medianBlur(tiles, 3).reshape(81, 1)
+    return float(np.percentile(np.abs(spots / around - 1), 40))
 
 
 def _bare(tints: Floats, usual: Floats) -> Flags:

@@ -14,11 +14,14 @@ from quoridor_vision.pieces.colours import PieceColours, hue_gap
 from quoridor_vision.pieces.cover import Cover, above, blobs, opened
 from quoridor_vision.pieces.glare import PLAIN_VEIL
 from quoridor_vision.pieces.light import Lit
+from quoridor_vision.pieces.pale_colours import MOST_GAIN
 from quoridor_vision.pose.top_view import board_zone, to_mm
 from quoridor_vision.reading import Doubt, Status, unsure
 
 MIN_LEVEL = 40  # of the tiles, out of 255. Below it, noise is as strong as a piece's colour
 _MIXED_SPREAD = 1.45  # of red over blue across the board; one lamp in the photos gives up to 1.2
+_PATCHY = 0.06  # the photos give about 0.01
+_PALE = 1.2  # times too weak
 _COLOURED = 0.05  # the gap between red and blue, as a share of the tiles' level
 _LEAST_COLOURED_SHARE = 0.003  # of the view: about one wall
 
@@ -28,12 +31,19 @@ _BOARD = board_zone(0)
 
 _GLARE = "Glare may be the cause: move the light, or shade the table."
 _MIXED = "Mixed light may be the cause: use daylight or a lamp, not one on each side."
+_PATCHES = "Patches of light and shadow may be the cause: draw the blinds, or shade the table."
+_PALE_COLOURS = "Pale colours may be the cause."
+_FOR_COLOURS = "Use stronger paint, or a camera with an infrared filter."
 
 
 def unusable_light(lit: Lit, view: Image, pawn_seen: bool) -> Iterator[Doubt]:
     if lit.level < MIN_LEVEL:
         words = "There is too little light: add a lamp or raise the exposure."
         yield Doubt(Status.UNSURE, words, hazard=Hazard.DARK)
+    elif lit.paleness > MOST_GAIN:
+        yield Doubt(
+            Status.UNSURE, f"The colours are too pale to tell the pieces by. {_FOR_COLOURS}"
+        )
     elif not pawn_seen:
         coloured = cv2.absdiff(view[..., 0], view[..., 2]) > _COLOURED * lit.level
         if coloured.mean() < _LEAST_COLOURED_SHARE:
@@ -61,9 +71,14 @@ def is_even(lit: Lit) -> bool:
 
 def with_the_light_blamed(doubt: Doubt, lit: Lit) -> Doubt:
     """The status stands, since what glare seems to hide may be a hand."""
+    if lit.patchiness > _PATCHY and doubt.place:
+        hazard = doubt.hazard and Hazard.GLARE
+        return replace(doubt, message=f"{doubt.message} {_PATCHES}", hazard=hazard)
     if lit.glare and doubt.place and lit.glare.is_near(parse_place(doubt.place)):
         hazard = doubt.hazard and Hazard.GLARE
         return replace(doubt, message=f"{doubt.message} {_GLARE}", hazard=hazard)
     if lit.cast_spread > _MIXED_SPREAD and doubt.place:
         return replace(doubt, message=f"{doubt.message} {_MIXED}")
+    if lit.paleness > _PALE and doubt.place:
+        return replace(doubt, message=f"{doubt.message} {_PALE_COLOURS} {_FOR_COLOURS}")
     return doubt

@@ -83,7 +83,8 @@ def find_pose(
             break
     if lattice is None:
         if markers:
-            raise NoBoardError("Markers are in view but the squares are hidden.", covered=True)
+            words = "Markers are in view but the squares are hidden, or in very patchy light."
+            raise NoBoardError(words, covered=True)
         raise NoBoardError("No board in the picture: found neither its markers nor its squares.")
     anchor = anchor_by_corners(lattice, markers)
     if anchor is None:

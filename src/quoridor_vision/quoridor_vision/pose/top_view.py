@@ -35,6 +35,9 @@ def to_mm(points: Floats) -> Floats:
     return points_mm
 
 
+_GRID_MM = to_mm(np.stack(np.meshgrid(np.arange(SHAPE[1]), np.arange(SHAPE[0])), axis=-1))
+
+
 def flat_index(x_mm: Floats, y_mm: Floats) -> Ints:
     """Indices into a flattened view. Points beyond it land on its rim, which counts as unseen."""
     columns = np.clip((x_mm - float(ORIGIN_MM[0])) / MM_PER_PX, 0, SHAPE[1] - 1).astype(np.intp)
@@ -68,12 +71,15 @@ def tiles_zone(inset_mm: float) -> Image:
 
 
 class TopView:
-    """Resamples the frames of one camera pose."""
+    """Resamples the frames of one camera pose. `grid_mm` has the x and y of each pixel."""
 
-    def __init__(self, pose: BoardPose, frame_shape: tuple[int, ...]) -> None:
+    def __init__(
+        self, pose: BoardPose, frame_shape: tuple[int, ...], grid_mm: Floats = _GRID_MM
+    ) -> None:
+        mm_per_px = grid_mm[0, 1, 0] - grid_mm[0, 0, 0]
         # Averaging first keeps noise down and thin things whole.
-        self._shrink = k = max(1, int(pose.px_per_mm * MM_PER_PX / 1.3))
-        points = (pose.to_px(_GRID_MM).astype(np.float32) + 0.5) / k - 0.5
+        self._shrink = k = max(1, int(pose.px_per_mm * mm_per_px / 1.3))
+        points = (pose.to_px(grid_mm).astype(np.float32) + 0.5) / k - 0.5
         last = np.array(frame_shape[1::-1]) // k - 1
         self.seen: Image = cv2.inRange(points, (0, 0), tuple(last.tolist()))
         self.seen[[0, -1]] = self.seen[:, [0, -1]] = 0
@@ -106,6 +112,3 @@ class TopView:
         )
         # Clamping here is far quicker than a border mode in the resampling.
         return x.clip(0, self._limits[0], out=x), y.clip(0, self._limits[1], out=y)
-
-
-_GRID_MM = to_mm(np.stack(np.meshgrid(np.arange(SHAPE[1]), np.arange(SHAPE[0])), axis=-1))

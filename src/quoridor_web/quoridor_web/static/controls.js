@@ -2,7 +2,7 @@
 
 import config from "./config.js";
 import { byId, enable, html, isEnabled, setText, toast } from "./dom.js";
-import { command, resume, stop } from "./link.js";
+import { command, resume, stop, watching } from "./link.js";
 import { t } from "./words.js";
 
 const MACHINE = {
@@ -64,6 +64,12 @@ byId("stop").addEventListener("click", async () => {
 });
 onClick("alarm-close", () => alarm(""));
 onClick("resume", resume);
+onClick("accept", async () => {
+  const wasAsked = state?.game?.needs === "accept_table";
+  if (!(await command("accept"))) return;
+  toast(t("The table is accepted."));
+  if (wasAsked) location.hash = "#play";
+});
 onClick("press", () => {
   return command("move_by_hand", { tidy: state.game.needs === "take_piece", press_button: true });
 });
@@ -102,10 +108,22 @@ function showMachine({ machine }) {
   setText(byId("stop-label"), cannotStop ? t("To stop, cut the power") : t("Stop"));
 }
 
+// The picture is brought up once when the robot asks, since the answer is about what it shows.
+let askedToAccept = false;
+function showAccepting(asks) {
+  const { view } = document.body.dataset;
+  if (asks && !askedToAccept && view === "play" && !watching) location.hash = "#camera";
+  askedToAccept = asks;
+  byId("accepting").hidden = config.mover === "person";
+  byId("accept").classList.toggle("primary", asks);
+  byId("look").hidden = !asks || view === "camera";
+}
+
 // Whichever button the instruction names is beside it.
 function showOffers({ game, machine, by_hand: byHand }) {
   const needs = game?.needs;
   byId("resume").hidden = needs !== "see_to_machine" && machine?.state !== "stopped";
+  showAccepting(needs === "accept_table");
   const pressing = ["press", "take_piece"].includes(needs) || (needs === "move" && game.press_ends_turn);
   byId("press").hidden = !(byHand && pressing);
   setText(byId("press"), needs === "take_piece" ? t("Take it, and press") : t("Press the button"));

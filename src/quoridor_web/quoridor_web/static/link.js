@@ -12,6 +12,7 @@ const RESUME_PATIENCE_MS = 8000;
 // The referee's refusals are for players. Those of the other nodes are for programs.
 const REFUSED = {
   home: t("The machine cannot go on yet. Keep clear of the table, and try again."),
+  accept: t("The table cannot be accepted yet. Clear the board of everything but pieces, and try again."),
   move_by_hand: t("That piece cannot go there now."),
 };
 

@@ -18,6 +18,7 @@ const BY_NEED = {
   fix_board: ["fix", t("Put the board right")],
   clear_view: ["fix", t("The camera needs a clear view")],
   take_piece: ["fix", t("The gripper needs you")],
+  accept_table: ["fix", t("Is this the table?")],
   see_to_machine: ["fault", t("The machine needs you")],
 };
 const RESULTS = { blue: ["won", t("You win")], red: ["robot", t("The robot wins")], draw: ["", t("Draw")] };

@@ -8,7 +8,7 @@ import numpy as np
 from quoridor_core import Square
 from quoridor_vision.arrays import Image
 from quoridor_vision.layout import nearest_square
-from quoridor_vision.obstacles.coins import find_coins
+from quoridor_vision.pieces.coins import find_coins
 from quoridor_vision.pieces.colours import BARE, having
 from quoridor_vision.pieces.cover import Cover, above, below, blobs, opened, square
 from quoridor_vision.pieces.light import WHITE, Lit

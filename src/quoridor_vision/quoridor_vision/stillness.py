@@ -5,10 +5,15 @@ import math
 import cv2
 import numpy as np
 
+from quoridor_core.geometry import BOARD_MM
 from quoridor_vision.arrays import Image
-from quoridor_vision.obstacles.zones import EVERYWHERE
 from quoridor_vision.pieces.cover import above
-from quoridor_vision.pose.top_view import halved
+from quoridor_vision.pose.top_view import board_zone, halved, zone
+
+# Where things can move, as masks over a glimpse. The gantry rests by the red rack's first slot.
+EVERYWHERE = above(halved(board_zone(999)), 127)
+BOARD = above(halved(board_zone(3)), 127)
+BOARD_AND_RACKS = above(halved(zone(-66, -12, BOARD_MM + 66, 285) & ~zone(-99, -99, -8, 15)), 127)
 
 # After a longer wait for a frame, nobody knows what happened meanwhile.
 LONGEST_GAP_S = 1.01
@@ -64,8 +69,6 @@ class Stillness:
     def __init__(self) -> None:
         self.still = False
         self.begins = True  # the latest frame begins a scene: after a change, or after a gap
-        self.changed = True  # in the latest frame, from the scene before
-        self.stirred = EVERYWHERE  # and where
         self.steady_light = True
         self.scene: Glimpse | None = None
         self.changed_s = -math.inf  # unlike the scene's beginning, a gap leaves this alone
@@ -81,10 +84,9 @@ class Stillness:
 
     def take(self, glimpse: Glimpse, watched: Image, stamp_s: float, settle_s: float) -> None:
         """Slow drift counts too: frames are compared with the first of their scene."""
-        self.stirred = self.moved(glimpse, watched)
-        self.changed = cv2.countNonZero(self.stirred) > 0
-        self.begins = self.changed or not 0 <= stamp_s - self._last_s <= LONGEST_GAP_S
-        if self.changed or stamp_s < self._last_s:
+        changed = cv2.countNonZero(self.moved(glimpse, watched)) > 0
+        self.begins = changed or not 0 <= stamp_s - self._last_s <= LONGEST_GAP_S
+        if changed or stamp_s < self._last_s:
             self.changed_s = stamp_s
         if self.begins:
             self.scene, self.since_s = glimpse, stamp_s

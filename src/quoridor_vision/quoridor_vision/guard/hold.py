@@ -1,0 +1,62 @@
+"""A hold is a latch. Time and stillness excuse nothing: what began it must be seen to leave."""
+
+import math
+
+import cv2
+import numpy as np
+
+from quoridor_core.hazards import Hazard
+from quoridor_vision.arrays import Flags, Floats
+from quoridor_vision.guard.view import grown
+
+# The detector's answers are summed over 3 x 3 cells, so a sum of 1 is a fingertip's 1.4 cm2.
+BEGINS_AT_REST, BEGINS_IN_MOTION = 0.8, 1.5
+_GOES_ON = 0.5  # Where a thing was just seen, less is enough.
+_FAINT = 0.1  # Of one cell: enough to follow an arm, and too little to stop for.
+_LINGER_S = 0.5  # After it was last seen, so that one frame which misses it starts nothing.
+_SURELY_A_HAND_CELLS = 8
+_UNDER_THE_GANTRY_CELLS = 3  # From the carriage: a hand that is no further may slip under it.
+
+
+def evidence(shares: Floats) -> Floats:
+    sums: Floats = cv2.boxFilter(shares, -1, (3, 3), normalize=False)
+    return sums
+
+
+class Hold:
+    def __init__(self) -> None:
+        self.hazard: Hazard | None = None
+        self.cells: Flags | None = None  # Where the thing was last seen.
+        self._seen_s = -math.inf
+        self._was_a_hand = self._may_be_hidden = False
+
+    def follow(
+        self, intruders: Floats, least: float, blind: Flags, shelter: Flags, stamp_s: float
+    ) -> None:
+        """`blind` marks the cells that are not watched, or that the gantry hides. `shelter` marks
+        those of them in which a whole arm could hide."""
+        sums = evidence(intruders)
+        found = sums > least
+        if self.cells is not None:
+            found |= (sums > _GOES_ON) & grown(self.cells, 2)
+        if found.any():
+            self._see(_joined(intruders > _FAINT, found), blind, shelter)
+            self._seen_s = stamp_s
+        elif self.cells is not None and not 0 <= stamp_s - self._seen_s < _LINGER_S:
+            hidden = self._was_a_hand and self._may_be_hidden
+            self.hazard = Hazard.HAND_HIDDEN if hidden else None
+            self.cells, self._was_a_hand = None, hidden
+
+    def _see(self, cells: Flags, blind: Flags, shelter: Flags) -> None:
+        # An arm comes in from somewhere, so a thing that touches nothing unseen has none.
+        is_island = not (grown(cells, 2) & blind).any()
+        self.hazard, self.cells = Hazard.OBJECT if is_island else Hazard.INTRUDER, cells
+        self._was_a_hand |= not is_island and cells.sum() >= _SURELY_A_HAND_CELLS
+        self._may_be_hidden = not (cells & ~grown(shelter, _UNDER_THE_GANTRY_CELLS)).any()
+
+
+def _joined(faint: Flags, found: Flags) -> Flags:
+    """The faint cells that lead to a found one, across gaps of a cell or two."""
+    labels = cv2.connectedComponents(grown(faint | found, 1).astype(np.uint8))[1]
+    joined: Flags = (faint | found) & np.isin(labels, labels[found])
+    return joined

@@ -1,1 +1,0 @@
-"""Whether anything is moving, or is in the way."""
