@@ -46,8 +46,10 @@ def test_the_drill_catches_a_referee_that_ignores_hands(monkeypatch):
 
 def test_the_drill_catches_a_referee_that_trusts_a_frozen_picture(monkeypatch):
     monkeypatch.setattr(Sight, "carry_is_done", lambda _: None)
-    reason = DrillCamera._reason
-    monkeypatch.setattr(DrillCamera, "_reason", lambda *a: reason(*a).removeprefix(Hazard.FROZEN))
+    judge = DrillCamera._hazard
+    monkeypatch.setattr(
+        DrillCamera, "_hazard", lambda *a: None if judge(*a) is Hazard.FROZEN else judge(*a)
+    )
 
     def breaches(drill):
         with suppress(AssertionError):  # Once it has lost walls, the person may find none to play.

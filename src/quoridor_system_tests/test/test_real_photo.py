@@ -1,4 +1,4 @@
-"""The main job on real input: a cluttered photo, shaken and shadowed, ends as a move on the serial line."""
+"""The main job on real input: a cluttered photo, shaken and shadowed, ends as a serial move."""
 
 import time
 

@@ -19,6 +19,7 @@ from quoridor_vision.pieces.flat_walls import find_flat_walls
 from quoridor_vision.pieces.light import Balance, Lit
 from quoridor_vision.pieces.light_doubts import (
     is_even,
+    shifted_hues,
     unusable_light,
     washed_out,
     with_the_light_blamed,
@@ -85,6 +86,7 @@ class TableReader:
             *find_hidden_grooves(lit, kinds, cover),
             *wall_doubts(choice, kinds, cover),
             *washed_out(lit, colours, cover),
+            *shifted_hues(lit, choice.chosen),
         ]
         # A fallen piece has a shadow too, which is no reason to call the view obstructed.
         doubts = doubts or list(find_pale_things(lit, kinds, cover, faint_too))

@@ -98,28 +98,32 @@ def test_a_change_of_light_needs_no_retuning(stream):
         )
 
 
+def once_settled(stream, frame):
+    assert stream.accept_table()
+    stream.read(frame, 1.0)
+    return stream.read(frame, 1.5)
+
+
 @pytest.mark.parametrize("skin", range(5))
 @pytest.mark.parametrize(
     "hand", [Hand(132, 250), Hand(262, 140, 0), Hand(0, 180, 180)], ids=["edge", "blue", "red"]
 )
 def test_a_hand_beside_the_board_obstructs(stream, hand, skin):
-    reading = stream.read(CAMERA.render(replace(SCENE, hand=replace(hand, skin=skin))), 1.0)
+    reading = once_settled(stream, CAMERA.render(replace(SCENE, hand=replace(hand, skin=skin))))
     assert reading.status is Status.OBSTRUCTED
 
 
 def test_pale_fingertips_in_shade_obstruct(stream):
     shaded = Renderer(light=Light(shadow=0.4, shadow_deg=90))
-    assert (
-        stream.read(shaded.render(replace(SCENE, hand=Hand(192, 252))), 1.0).status
-        is Status.OBSTRUCTED
-    )
+    frame = shaded.render(replace(SCENE, hand=Hand(192, 252)))
+    assert once_settled(stream, frame).status is Status.OBSTRUCTED
 
 
 def test_the_margin_can_be_left_unwatched(stream):
     frame = CAMERA.render(replace(SCENE, hand=Hand(132, 250)))
-    assert "beside the board" in stream.read(frame, 1.0).message
+    assert "beside the board" in once_settled(stream, frame).message
     stream.settings = VisionSettings(watch_margin=False)
-    assert_exact(stream.read(frame, 1.1))
+    assert_exact(stream.read(frame, 1.6))
 
 
 def test_a_pose_is_not_kept_from_a_frame_with_an_arm_across_it():

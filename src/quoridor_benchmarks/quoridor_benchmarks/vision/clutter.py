@@ -33,10 +33,10 @@ def cluttered(image: Image, pose: BoardPose, rng: random.Random) -> Image:
     button = pixels((rng.uniform(170, 210), 286)).tolist()
     cv2.circle(image, button, round(13 * scale), _INK, cv2.FILLED, cv2.LINE_AA)
     cv2.circle(image, button, round(8 * scale), (70, 150, 60), cv2.FILLED, cv2.LINE_AA)
-    x_mm = np.linspace(rng.uniform(40, 150), 420, 30)
-    y_mm = -27 + 5 * np.sin(x_mm / rng.uniform(15, 40))
+    along_mm = np.linspace(rng.uniform(40, 150), 420, 30)
+    line_mm = np.column_stack([along_mm, -27 + 5 * np.sin(along_mm / rng.uniform(15, 40))])
     cable = rng.choice((_INK, _PAPER, (40, 130, 240)))
-    cv2.polylines(image, [pixels([*zip(x_mm, y_mm, strict=True)])], False, cable, round(4 * scale))
+    cv2.polylines(image, [pixels(line_mm)], False, cable, round(4 * scale))
     return _taped(image, box(*MARKER_CENTRES[rng.randrange(4)], _TAPE_MM, rng.uniform(-8, 8)), rng)
 
 

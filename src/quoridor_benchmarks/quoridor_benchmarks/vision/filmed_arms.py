@@ -36,7 +36,8 @@ class Film:
 
     @staticmethod
     def load(path: Path) -> "Film":
-        video, frames = cv2.VideoCapture(str(path)), []
+        video = cv2.VideoCapture(str(path))
+        frames: list[Image] = []
         while len(frames) <= _EMPTY[-1][1] and (frame := video.read()[1]) is not None:
             frames.append(frame)
         if len(frames) <= _EMPTY[-1][1] or frames[0].shape != _SHAPE:

@@ -9,6 +9,7 @@ import numpy as np
 from quoridor_vision.arrays import Floats, Image
 from quoridor_vision.pieces.cover import above, below, opened
 from quoridor_vision.pieces.light import WHITE, Lit
+from quoridor_vision.pieces.pale_colours import PALE
 from quoridor_vision.pose.top_view import CELLS, board_zone
 
 # A pixel's kind is a set of these bits.
@@ -61,7 +62,7 @@ def hue_gap(first_deg: Floats | float, second_deg: float) -> Floats:
 
 def classify(lit: Lit, colours: PieceColours) -> Image:
     """Each pixel's kind."""
-    kinds = _kinds(colours, _rounded_tint(lit.wood))
+    kinds = _kinds(colours, _rounded_tint(lit.wood), lit.paleness > PALE)
     codes = cv2.cvtColor(lit.balanced, cv2.COLOR_BGR2BGR565).view(np.uint16)[..., 0]
     on_board, beside = cv2.split(kinds.take(codes, mode="clip")[..., None].view(np.uint8))
     found = cv2.copyTo(beside, _BESIDE_BOARD, on_board)
@@ -109,7 +110,7 @@ def _palette() -> tuple[Floats, Floats, Floats]:
 
 
 @lru_cache(maxsize=64)
-def _kinds(colours: PieceColours, wood: complex) -> Image:
+def _kinds(colours: PieceColours, wood: complex, pale: bool) -> Image:
     """Two bytes for every 16-bit colour: its kind on the board, and beside it."""
     tint, hue, value = _palette()
     saturation = np.abs(tint)
@@ -121,7 +122,8 @@ def _kinds(colours: PieceColours, wood: complex) -> Image:
     vivid &= saturation * value > np.where(woody, _LEAST_WOODY_CHROMA, _LEAST_CHROMA)
     brown = (hue > _SKIN_HUES_DEG[0]) & (hue < _SKIN_HUES_DEG[1])
     skin_saturation = np.where(value > _BRIGHT_VALUE, _BRIGHT_SKIN_SATURATION, _SKIN_SATURATION)
-    vivid &= ~brown | (saturation > skin_saturation)
+    if not pale:  # Yellow paint then has the colour of skin, and must not be missed.
+        vivid &= ~brown | (saturation > skin_saturation)
 
     to_red, to_blue = hue_gap(hue, colours.red_hue_deg), hue_gap(hue, colours.blue_hue_deg)
     piece = np.where(to_red < to_blue, RED, BLUE)

@@ -10,18 +10,18 @@ from quoridor_core import parse_place
 from quoridor_core.hazards import Flaw, Hazard
 from quoridor_vision.arrays import Image
 from quoridor_vision.layout import nearest_square
-from quoridor_vision.pieces.colours import PieceColours, hue_gap
+from quoridor_vision.pieces.colours import OTHER, PieceColours, hue_gap
 from quoridor_vision.pieces.cover import Cover, above, blobs, opened
 from quoridor_vision.pieces.glare import PLAIN_VEIL
 from quoridor_vision.pieces.light import Lit
-from quoridor_vision.pieces.pale_colours import MOST_GAIN
+from quoridor_vision.pieces.pale_colours import MOST_GAIN, PALE
+from quoridor_vision.pieces.wall_fit import WallFit
 from quoridor_vision.pose.top_view import board_zone, to_mm
 from quoridor_vision.reading import Doubt, Status, unsure
 
 MIN_LEVEL = 40  # of the tiles, out of 255. Below it, noise is as strong as a piece's colour
 _MIXED_SPREAD = 1.45  # of red over blue across the board; one lamp in the photos gives up to 1.2
 _PATCHY = 0.06  # the photos give about 0.01
-_PALE = 1.2  # times too weak
 _COLOURED = 0.05  # the gap between red and blue, as a share of the tiles' level
 _LEAST_COLOURED_SHARE = 0.003  # of the view: about one wall
 
@@ -64,6 +64,13 @@ def washed_out(lit: Lit, colours: PieceColours, cover: Cover) -> Iterator[Doubt]
             yield unsure(Flaw.WASHED_OUT, nearest_square(to_mm(outline.mean(axis=0))))
 
 
+def shifted_hues(lit: Lit, walls: list[WallFit]) -> Iterator[Doubt]:
+    """In a pale picture, a wall of neither side's colour may be one side's after all."""
+    if lit.paleness > PALE and any(wall.colour == OTHER for wall in walls):
+        words = f"The colours are too pale to tell whose one of the walls is. {_FOR_COLOURS}"
+        yield Doubt(Status.UNSURE, words)
+
+
 def is_even(lit: Lit) -> bool:
     glaring = lit.glare and lit.glare.veils.max() > PLAIN_VEIL
     return not glaring and lit.cast_spread <= _MIXED_SPREAD
@@ -79,6 +86,6 @@ def with_the_light_blamed(doubt: Doubt, lit: Lit) -> Doubt:
         return replace(doubt, message=f"{doubt.message} {_GLARE}", hazard=hazard)
     if lit.cast_spread > _MIXED_SPREAD and doubt.place:
         return replace(doubt, message=f"{doubt.message} {_MIXED}")
-    if lit.paleness > _PALE and doubt.place:
+    if lit.paleness > PALE and doubt.place:
         return replace(doubt, message=f"{doubt.message} {_PALE_COLOURS} {_FOR_COLOURS}")
     return doubt

@@ -15,6 +15,7 @@ _DARK_LEVEL = 60  # below it, a colour is mostly noise
 _HALF_A_PAWN_PX = 100
 _BOARD_AND_RACKS = zone(-66, 0, BOARD_MM + 66, BOARD_MM)
 
+PALE = 1.2  # times too weak. What pales colours shifts their hues too
 MOST_GAIN = 2.2  # more would make paint of the noise
 
 
