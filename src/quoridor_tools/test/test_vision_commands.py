@@ -6,7 +6,7 @@ from pathlib import Path
 import cv2
 import pytest
 
-from quoridor_benchmarks.vision import streams, trials
+from quoridor_benchmarks.vision import bad_light, streams, trials
 from quoridor_sim.render import Renderer
 from quoridor_sim.scene import Scene
 from quoridor_sim.table import Table
@@ -106,4 +106,4 @@ def test_the_room_benchmark_fails_on_a_photo_that_is_not_read_as_labelled(
     monkeypatch.setattr(streams, "DISTURBANCES", {})
     assert main(["bench", "room", "--photos", str(tmp_path), "--json"], Path()) == 1
     lines = map(json.loads, capsys.readouterr().out.splitlines())
-    assert {line["set"]: line["right"] for line in lines} == {"mixed light": 0, "glare": 0}
+    assert {line["set"]: line["right"] for line in lines} == dict.fromkeys(bad_light.LIGHTS, 0)
