@@ -66,6 +66,8 @@ def random_example(rng: Random, table: Table) -> Example:
         outline = table.gantries[0].outline[part]
     if rng.random() < 0.15:  # The shadow that the resting gantry cast.
         before = _shaded(rng, before, table.gantries[1].cover[part].astype(np.float32) / 255, 25, 9)
+    if rng.random() < 0.2:  # One that something out of view casts along the edge of the picture.
+        now = _shaded(rng, now, (seen == 0).astype(np.float32), 14, 9)
 
     sensor = Sensor.any(rng)
     before = _misaligned(rng, sensor.graded(before), part, knocked)
@@ -111,7 +113,7 @@ def _furnished(rng: Random, images: list[Image], part: Part) -> tuple[Floats, Fl
         pattern = rng.uniform(0, 0.2) * smooth_noise(rng, SIZE_PX, int(rng.integers(3, 50)))
         floor = np.dstack([any_colour(rng, 0.6) * (1 + pattern[..., None]), _NOTHING + 1])
         layers.append(cv2.copyTo(floor, _OFF_TABLE[part].astype(np.uint8)))
-    for _ in range(rng.choice((0, 0, 2, 5))):
+    for _ in range(rng.choice((0, 1, 3, 6))):
         layer = clutter(rng, SIZE_PX, rng.uniform(0, SIZE_PX, 2))
         layers.append(cv2.copyTo(layer, _OFF_BOARD[part].astype(np.uint8)))
     furnished = []
@@ -136,7 +138,7 @@ def _any_intruder(rng: Random, seen: Image, wood: Floats, gantry: Image | None) 
         shows = seen if gantry is None or choice < 0.25 else seen & ~gantry
         while (tip_px >= 0).all() and (tip_px < SIZE_PX).all() and shows[*tip_px[::-1].astype(int)]:
             tip_px = tip_px + 2 * back
-        tip_px = tip_px - back * rng.uniform(5, 22)
+        tip_px = tip_px - back * (3 + 19 * rng.random() ** 1.5)
     elif choice < 0.6:  # The hand is elsewhere, and only the arm is here.
         tip_px = tip_px - back * rng.uniform(50, 120)
     layer = arm(rng, SIZE_PX, tip_px, bearing, wood)

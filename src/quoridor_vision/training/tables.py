@@ -173,7 +173,8 @@ def _any_pose(rng: random.Random) -> GantryPose:
     if rng.random() < 0.12:
         return GantryPose()
     x_mm = rng.choice((geometry.RACK_X_MM[geometry.Colour.RED], *[rng.uniform(-43, 297)] * 3))
-    y_mm, height_mm, angle_deg = rng.uniform(-21, 270), rng.uniform(15, 60), rng.choice((0, 90, 45))
+    y_mm = rng.uniform(-21, rng.choice((60, 270, 270)))  # Often at the edge of the picture.
+    height_mm, angle_deg = rng.uniform(15, 60), rng.choice((0, 90, 45))
     kind, colour = rng.choice(list(Kind)), rng.choice(("red", "red", "blue"))
     held = Piece(kind, colour, x_mm, y_mm, angle_deg, raised_mm=height_mm - 15)
     return GantryPose(x_mm, y_mm, height_mm, angle_deg, held if rng.random() < 0.5 else None)

@@ -36,7 +36,8 @@ def _skin(rng: Random, table: Floats) -> Floats:
         skin = table * rng.uniform(0.8, 1.3) * np.exp(rng.normal(0, 0.035, 3))
     elif choice < 0.88:
         skin = _PALEST_SKIN + (_DARKEST_SKIN - _PALEST_SKIN) * rng.random() ** 1.5
-        skin = skin * np.exp(rng.normal(0, 0.055, 3)) * rng.uniform(0.75, 1.1)
+        flush = (skin / skin.max()) ** rng.choice((0, 0, 1)) * rng.uniform(0.75, 1.1)
+        skin = skin * flush * np.exp(rng.normal(0, 0.055, 3))
     else:
         skin = any_colour(rng)
     return np.asarray(skin, np.float32)
@@ -64,12 +65,14 @@ def arm(rng: Random, size_px: int, tip_px: Floats, bearing: float, table: Floats
             )
 
     spread, curled = rng.uniform(0.85, 1.9), rng.random() < 0.25
+    nails = any_colour(rng) if rng.random() < 0.25 else skin * rng.uniform(0.9, 1.2)
     for index, (tip_back, tip_aside, *knuckle) in enumerate((*_FINGERS_MM, _THUMB_MM)):
         if curled and (index or rng.random() < 0.5):
             tip_back = max(tip_back, rng.uniform(55, 85))
         aside_mm = tip_aside * (spread if index < 4 else rng.uniform(0.8, 1.5))
         finger = skin * rng.uniform(0.93, 1.05)
-        bar(finger, (tip_back, aside_mm, *knuckle), rng.uniform(14, 20), blush)
+        bar(finger, (tip_back, aside_mm, *knuckle), rng.uniform(13, 20), blush)
+        bar(nails, (tip_back - 2, aside_mm, tip_back + 4, aside_mm), 10, np.ones(3))
     bend_mm = rng.normal(0, 200)
     bar(skin * rng.uniform(0.85, 1.02), (165, 0, 900, bend_mm), rng.uniform(50, 80), blush)
     bar(skin * rng.uniform(0.95, 1.05), (122, 4, 150, 0), rng.uniform(70, 86), blush)

@@ -108,7 +108,7 @@ def train(seed: int, steps: int) -> tuple[nn.Module, nn.Module]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--steps", type=int, default=36_000)
+    parser.add_argument("--steps", type=int, default=24_000)
     parser.add_argument("--out", type=Path, default=WEIGHTS, metavar="DIR")
     args = parser.parse_args()
     cv2.setNumThreads(1)

@@ -21,6 +21,7 @@ _FROZEN_AFTER_MM = 28.0  # That the reports have gone on, away from a picture th
 _UNSEEN_TRAVEL_MM = 60.0  # The same, where nothing says whether the gantry should show.
 # A place is charged, in cells that it must explain, for each mm from where it was expected.
 _TIE_BREAK, _UNEXPECTED = 0.03, 1.0
+_TELLING_CELLS = 2.0  # A place that explains so many more than another is plainly the better.
 _MOST_CHARGED = 70.0  # More than a hand fills, so that none passes for a gantry far from there.
 
 
@@ -30,12 +31,16 @@ class GantryFinder:
         self._reports = reports
         self._shown_s = -math.inf
         self._late_s = 0.05  # by which the picture has been behind the reports
-        self._least_gap_mm = math.inf  # between the two, since the picture last changed
+        self._moved_s = -math.inf  # when it last showed to have moved
+        self._shows_elsewhere = False  # than where it is reported
         self._frozen = False
 
-    def find(self, looks: GantryLooks, covered: Floats, seen: Flags, stamp_s: float) -> None:
+    def find(
+        self, looks: GantryLooks, covered: Floats, seen: Floats | Flags, stamp_s: float
+    ) -> None:
         """Sets `place_mm`."""
         reports, before_mm, places_mm = self._reports, self.place_mm, looks.places_mm
+        likeness = looks.likeness(covered, seen)
         if reports.is_placed(stamp_s):
             expected_mm = np.vstack([self._recent_path_mm(stamp_s), before_mm])
             likeliest_mm = reports.place_mm(stamp_s - self._late_s)
@@ -46,22 +51,27 @@ class GantryFinder:
             room_mm = TOP_SPEED_MM_S * min(stamp_s - self._shown_s, 1) * reports.is_moving(stamp_s)
         beyond_mm = (_distances_mm(places_mm, expected_mm) - room_mm - _NEAR_MM).clip(0)
         charge = _UNEXPECTED * beyond_mm + _TIE_BREAK * _distances_mm(places_mm, likeliest_mm[None])
-        scores = looks.likeness(covered, seen) - np.minimum(charge, _MOST_CHARGED)
+        scores = likeness - np.minimum(charge, _MOST_CHARGED)
         self.place_mm, self._shown_s = _peak_mm(scores, places_mm), stamp_s
+        here, before, reported = (
+            likeness.flat[_distances_mm(places_mm, place_mm[None]).argmin()]
+            for place_mm in (self.place_mm, before_mm, likeliest_mm)
+        )
+        self._moved_s = stamp_s if here - before > _TELLING_CELLS else self._moved_s
+        self._shows_elsewhere = here - reported > _TELLING_CELLS
         if reports.is_placed(stamp_s) and math.dist(before_mm, self.place_mm) > _NEAR_MM / 5:
             self._learn_lateness(stamp_s)
 
     def fault(self, stamp_s: float, still_since_s: float, is_found: bool) -> Hazard | None:
         """`still_since_s` is when the picture last changed. Only a change ends a frozen one."""
-        reports = self._reports
+        reports, still_since_s = self._reports, max(still_since_s, self._moved_s)
         if still_since_s == stamp_s:
-            self._frozen, self._least_gap_mm = False, math.inf
+            self._frozen = False
         if not (is_found and reports.is_placed(stamp_s)):
             self._frozen |= self._has_gone_unseen(still_since_s, stamp_s)
             return Hazard.FROZEN if self._frozen else None
-        gap_mm = math.dist(self.place_mm, reports.place_mm(stamp_s - self._late_s))
-        self._least_gap_mm = min(self._least_gap_mm, gap_mm)
-        self._frozen |= gap_mm - self._least_gap_mm > _FROZEN_AFTER_MM
+        then_mm, now_mm = (reports.place_mm(s - self._late_s) for s in (still_since_s, stamp_s))
+        self._frozen |= self._shows_elsewhere and math.dist(then_mm, now_mm) > _FROZEN_AFTER_MM
         if self._frozen:
             return Hazard.FROZEN
         off_mm = _distances_mm(self.place_mm, self._recent_path_mm(stamp_s))

@@ -85,8 +85,11 @@ class GantryLooks:
         along_mm = _MIDDLE_MM + steps * MM_PER_CELL / self.growth
         return np.stack(np.meshgrid(along_mm, along_mm), axis=-1)
 
-    def likeness(self, covered: Floats, seen: Flags) -> Floats:
-        """For each of `places_mm`: how many more of the cells are explained with it there."""
+    def likeness(self, covered: Floats, seen: Floats | Flags) -> Floats:
+        """For each of `places_mm`: how many more of the cells are explained with it there.
+
+        `seen` is how much each cell counts, from 0 to 1.
+        """
         found = cv2.matchTemplate(self._cell_shares, covered, cv2.TM_CCORR)
         expected = cv2.matchTemplate(self._cell_shares**2, seen.astype(np.float32), cv2.TM_CCORR)
         likeness: Floats = 2 * found - expected

@@ -167,11 +167,18 @@ class Guard:
         the moved pieces in the whole view."""
         differences = self.detector.compare(now.picture, before)
         seen = now.picture.seen_cells & before.seen_cells
+        moving = self.reports.is_moving(now.stamp_s)
         if self.looks:
-            self._finder.find(self.looks, differences.covered, seen, now.stamp_s)
+            # Some gantries are of a piece's colour. In a move, what looks like a piece that has
+            # moved is most likely that. At rest, it says nothing either way.
+            covered, pieces = differences.covered, differences.moved_pieces
+            if moving:
+                self._finder.find(self.looks, np.minimum(covered + pieces, 1), seen, now.stamp_s)
+            else:
+                self._finder.find(self.looks, covered, seen * (1 - pieces), now.stamp_s)
         outline = self._outline(now)
         found = self.detector.intruders(differences, outline)
-        at_work = self.reports.is_moving(now.stamp_s) or self.gantry_is_away
+        at_work = moving or self.gantry_is_away
         watched = seen & self.zones.watched(self._finder.place_mm if at_work else None)
         gantry = to_cells(outline) > 0.5
         hiding = shelter(gantry, watched) if at_work else np.zeros_like(gantry)
