@@ -12,10 +12,11 @@ import pytest
 import rclpy
 from diagnostic_msgs.msg import DiagnosticArray
 from geometry_msgs.msg import PoseStamped
-from quoridor_interfaces.msg import BoardObservation, Clearance, Placements
+from quoridor_interfaces.msg import BoardObservation, Clearance, Placements, Verdict
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.parameter import Parameter
 from sensor_msgs.msg import CameraInfo, Image
+from std_srvs.srv import Trigger
 
 from quoridor_core.errors import SettingError
 from quoridor_core.hazards import Hazard
@@ -91,6 +92,29 @@ def test_a_photo_goes_from_the_camera_to_a_still_observation(graph, photos):
     pawn = next(piece for piece in placements[0].pieces if piece.place == "i8")
     assert (pawn.x_mm, pawn.y_mm) == pytest.approx((252, 222), abs=6)
     assert (pawn.colour, 0.3 < pawn.sigma_mm < 1.5) == ("red", True)
+
+
+def test_a_table_is_asked_about_once_and_remembered_after_a_restart(graph, photos, tmp_path):
+    verdicts = graph.listen(Verdict, "workspace/verdict")
+    service = graph.probe.create_client(Trigger, "workspace/accept")
+
+    def accept():
+        graph.until(service.service_is_ready)
+        graph.until((answer := service.call_async(Trigger.Request())).done)
+        return answer.result()
+
+    vision = graph.start(VisionNode, transport="compressed", data_dir=str(tmp_path))
+    assert not accept().success
+    graph.start(CameraNode, device=str(photos / "small_top_markers.jpg"))
+    graph.until(lambda: verdicts and verdicts[-1].code == "not_accepted")
+    graph.until(lambda: accept().success)
+    graph.until(lambda: not verdicts[-1].code)
+
+    graph.executor.remove_node(vision)
+    vision.destroy_node()
+    restarted_s = time.time() + 1
+    graph.start(VisionNode, transport="compressed", data_dir=str(tmp_path))
+    graph.until(lambda: not verdicts[-1].code and verdicts[-1].header.stamp.sec > restarted_s)
 
 
 def test_every_frame_is_answered_with_its_own_stamp_even_a_malformed_one(graph):

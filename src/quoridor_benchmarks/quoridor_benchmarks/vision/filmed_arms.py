@@ -116,6 +116,6 @@ def shadows(webcam: Webcam, film: Film, seed: int) -> Iterator[Case]:
 
 def _verdicts(webcam: Webcam, picture: Image, seed: int) -> list[bool]:
     camera = RoomCamera(ROOMS["ordinary"], seed)
-    reader = accepting_reader(camera.frame(webcam.photo.image, -1.0), -1.0)
+    reader = accepting_reader(camera, webcam.photo.image)
     stamps_s = (2 * frame * FRAME_S for frame in range(_SETTLED_FRAMES))
     return [reader.read(camera.frame(picture, time_s), time_s).clear for time_s in stamps_s]

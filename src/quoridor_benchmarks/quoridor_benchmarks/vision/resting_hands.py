@@ -40,7 +40,7 @@ def rest_a_hand(webcams: list[Webcam], hands: list[RealHand], seed: int) -> Outc
     bare, covered = (cv2.convertScaleAbs(im, alpha=light) for im in (webcam.photo.image, covered))
     camera, reader = RoomCamera(ROOMS[room], seed), StreamReader()
     accepted = _on_another_day(webcam, rng) if cold or light < _PLAYABLE_LIGHT else bare
-    reader.guard.table = accepting_reader(camera.frame(accepted, -60.0), -60.0).guard.table
+    reader.guard.table = accepting_reader(camera, accepted).guard.table
     frames = iter(range(1000))
 
     def clear(picture: Image) -> bool:

@@ -62,11 +62,12 @@ class Webcam:
         return self.pose.to_px(np.array([x_mm, y_mm]))
 
 
-def accepting_reader(frame: Image, stamp_s: float) -> StreamReader:
-    """One whose operator has accepted the table in that frame, if it could be accepted."""
+def accepting_reader(camera: RoomCamera, picture: Image) -> StreamReader:
+    """One whose operator accepted that table a minute ago, once the picture had come to rest."""
     reader = StreamReader()
-    reader.read(frame, stamp_s)
-    reader.accept_table()
+    for time_s in np.arange(-60, -55, 2 * FRAME_S).tolist():
+        if reader.read(camera.frame(picture, time_s), time_s).still and reader.accept_table():
+            break
     return reader
 
 

@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from quoridor_core.hazards import Hazard
-from quoridor_vision.arrays import Flags, Floats
+from quoridor_vision.arrays import Floats
 from quoridor_vision.guard.gantry_looks import REST_MM, GantryLooks
 from quoridor_vision.guard.gantry_reports import TOP_SPEED_MM_S, GantryReports
 
@@ -32,12 +32,11 @@ class GantryFinder:
         self._shown_s = -math.inf
         self._late_s = 0.05  # by which the picture has been behind the reports
         self._moved_s = -math.inf  # when it last showed to have moved
+        self._covered: Floats | None = None  # then
         self._shows_elsewhere = False  # than where it is reported
-        self._frozen = False
+        self._frozen = self._is_moving = False
 
-    def find(
-        self, looks: GantryLooks, covered: Floats, seen: Floats | Flags, stamp_s: float
-    ) -> None:
+    def find(self, looks: GantryLooks, covered: Floats, seen: Floats, stamp_s: float) -> None:
         """Sets `place_mm`."""
         reports, before_mm, places_mm = self._reports, self.place_mm, looks.places_mm
         likeness = looks.likeness(covered, seen)
@@ -53,13 +52,14 @@ class GantryFinder:
         charge = _UNEXPECTED * beyond_mm + _TIE_BREAK * _distances_mm(places_mm, likeliest_mm[None])
         scores = likeness - np.minimum(charge, _MOST_CHARGED)
         self.place_mm, self._shown_s = _peak_mm(scores, places_mm), stamp_s
-        here, before, reported = (
+        here, reported = (
             likeness.flat[_distances_mm(places_mm, place_mm[None]).argmin()]
-            for place_mm in (self.place_mm, before_mm, likeliest_mm)
+            for place_mm in (self.place_mm, likeliest_mm)
         )
-        self._moved_s = stamp_s if here - before > _TELLING_CELLS else self._moved_s
-        self._shows_elsewhere = here - reported > _TELLING_CELLS
-        if reports.is_placed(stamp_s) and math.dist(before_mm, self.place_mm) > _NEAR_MM / 5:
+        self._notice_change(covered, stamp_s)
+        self._shows_elsewhere = self._is_moving and here - reported > _TELLING_CELLS
+        has_moved = self._moved_s == stamp_s and math.dist(before_mm, self.place_mm) > _NEAR_MM / 5
+        if has_moved and reports.is_placed(stamp_s):
             self._learn_lateness(stamp_s)
 
     def fault(self, stamp_s: float, still_since_s: float, is_found: bool) -> Hazard | None:
@@ -76,6 +76,15 @@ class GantryFinder:
             return Hazard.FROZEN
         off_mm = _distances_mm(self.place_mm, self._recent_path_mm(stamp_s))
         return Hazard.LATE if off_mm > 2 * _NEAR_MM + reports.unreported_mm(stamp_s) else None
+
+    def _notice_change(self, covered: Floats, stamp_s: float) -> None:
+        """The reader sees changes only on the board and the racks, and the gantry goes further."""
+        # As a move begins or ends, the picture is compared with another, and may look different.
+        was_moving, self._is_moving = self._is_moving, self._reports.is_moving(stamp_s)
+        if self._covered is None or was_moving != self._is_moving:
+            self._covered = covered
+        elif np.count_nonzero(abs(covered - self._covered) > 0.4) >= _TELLING_CELLS:
+            self._covered, self._moved_s = covered, stamp_s
 
     def _recent_path_mm(self, stamp_s: float) -> Floats:
         return self._reports.path_mm(stamp_s - _STAMP_LATE_S, stamp_s + _STAMP_EARLY_S)

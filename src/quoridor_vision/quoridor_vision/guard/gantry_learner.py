@@ -51,24 +51,21 @@ def learn_looks(at_rest: Picture, sweep: list[SweepPicture], detector: Detector)
     """Raises QuoridorError."""
     if len(sweep) < _LEAST_PICTURES:
         raise QuoridorError(f"A sweep needs {_LEAST_PICTURES} pictures or more.")
-    pictures = [picture for picture, _ in sweep]
+    table = _bare_table([picture for picture, _ in sweep])
 
-    def covered(picture: Picture, table: Picture) -> Image:
+    def covered(picture: Picture) -> Image:
         """No piece moves in a sweep, so what looks like one is a part of the gantry."""
         found = detector.compare(picture, table)
         mask: Image = to_mask(found.covered + found.moved_pieces, _COVERED_SHARE) & table.seen
         return mask
 
-    # No part of the table is covered in half of the pictures, so their median is nearly bare.
-    table = _median(pictures)
-    table = _median([picture.without(covered(picture, table)) for picture in pictures])
-    outlines = [Outline(float(x), float(y), covered(picture, table)) for picture, (x, y) in sweep]
+    outlines = [Outline(float(x), float(y), covered(picture)) for picture, (x, y) in sweep]
     if np.median([cv2.countNonZero(o.mask) for o in outlines]) * MM_PER_PX**2 < _LEAST_GANTRY_MM2:
         raise QuoridorError(
             "The gantry does not show in the pictures. Is the camera's picture frozen, or "
             "from a file?"
         )
-    resting, (low, high) = covered(at_rest, table), GROWTHS
+    resting, (low, high) = covered(at_rest), GROWTHS
     for step in _GROWTH_STEPS:  # With the right growth, the outlines fall on one another.
         growths = np.arange(low, high, step).round(3).tolist()
         tried = (GantryLooks(growth, outlines, resting, table) for growth in growths)
@@ -77,10 +74,11 @@ def learn_looks(at_rest: Picture, sweep: list[SweepPicture], detector: Detector)
     return best
 
 
-def _median(pictures: list[Picture]) -> Picture:
-    """Of each pixel, in those pictures that show it."""
-    unseen = np.array([picture.seen == 0 for picture in pictures])
-    levels = np.sort([picture.image | ~picture.seen[..., None] for picture in pictures], axis=0)
-    middles = (~unseen).sum(axis=0)[None, ..., None] // 2  # What is not seen has been sorted last.
-    seen: Image = ~unseen.all(axis=0) * np.uint8(255)
-    return Picture(np.take_along_axis(levels, middles, axis=0)[0], seen)
+def _bare_table(pictures: list[Picture]) -> Picture:
+    """No part of it is covered in half of the pictures, so their median has no gantry in it.
+
+    Brightness and colour are taken apart, or passing shadows would let the gantry's paint in.
+    """
+    median = np.median([cv2.cvtColor(p.image, cv2.COLOR_BGR2YCrCb) for p in pictures], axis=0)
+    image = cv2.cvtColor(median.astype(np.uint8), cv2.COLOR_YCrCb2BGR)
+    return Picture(image, np.bitwise_and.reduce([picture.seen for picture in pictures]))

@@ -35,6 +35,7 @@ _TRAVEL_MM = _MIDDLE_MM + 70  # from the board's middle: beyond the racks and th
 _LEAST_VOTES = 2  # what one picture alone shows may be a flicker or a cable
 _BRIDGE_SHARE = 0.55  # of a row. No carriage is that long
 _USUAL_SHARE = 0.25  # of the pictures in which a part was in view, it showed in so many
+_MISSING_COSTS = 0.6  # A part of the table's own colour is not found, so that counts for less.
 _NEAR_PICTURES = 2  # whose outlines add what changes with the place: parallax and hanging cables
 _LOOSE_PARTS = np.ones((25, 25), np.uint8)  # what is more than 36 mm from its body is the light
 _GRIPPER_WIDTH_PX = 13  # 39 mm: what hangs below the carriage, and goes up and down
@@ -85,14 +86,14 @@ class GantryLooks:
         along_mm = _MIDDLE_MM + steps * MM_PER_CELL / self.growth
         return np.stack(np.meshgrid(along_mm, along_mm), axis=-1)
 
-    def likeness(self, covered: Floats, seen: Floats | Flags) -> Floats:
+    def likeness(self, covered: Floats, seen: Floats) -> Floats:
         """For each of `places_mm`: how many more of the cells are explained with it there.
 
         `seen` is how much each cell counts, from 0 to 1.
         """
-        found = cv2.matchTemplate(self._cell_shares, covered, cv2.TM_CCORR)
-        expected = cv2.matchTemplate(self._cell_shares**2, seen.astype(np.float32), cv2.TM_CCORR)
-        likeness: Floats = 2 * found - expected
+        found = cv2.matchTemplate(self._cell_shares, covered * seen, cv2.TM_CCORR)
+        expected = cv2.matchTemplate(self._cell_shares**2, seen**2, cv2.TM_CCORR)
+        likeness: Floats = 2 * found - _MISSING_COSTS * expected
         return likeness
 
     @cached_property
@@ -171,6 +172,11 @@ class GantryLooks:
     def load(path: Path) -> "GantryLooks":
         """Raises QuoridorError, saying what is wrong."""
         return files.read(path, FORMAT, _from_fields)
+
+
+def with_its_cables(outline: Image) -> Image:
+    """With 21 mm to spare, for them to swing."""
+    return cv2.dilate(outline, np.ones((15, 15), np.uint8))
 
 
 def _from_fields(fields: dict[str, Any]) -> GantryLooks:

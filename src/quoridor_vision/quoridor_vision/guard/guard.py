@@ -6,7 +6,6 @@ compared with the last picture that passed that test, which has today's light an
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from quoridor_core.hazards import Hazard
@@ -14,7 +13,7 @@ from quoridor_vision.arrays import Flags, Floats, Image
 from quoridor_vision.guard import view
 from quoridor_vision.guard.detector import Detector
 from quoridor_vision.guard.gantry_finder import GantryFinder
-from quoridor_vision.guard.gantry_looks import REST_MM, GantryLooks
+from quoridor_vision.guard.gantry_looks import REST_MM, GantryLooks, with_its_cables
 from quoridor_vision.guard.gantry_reports import GantryReports
 from quoridor_vision.guard.hold import BEGINS_AT_REST, BEGINS_IN_MOTION, Hold
 from quoridor_vision.guard.piece_watch import PieceWatch
@@ -92,14 +91,16 @@ class Guard:
     def use_looks(self, looks: GantryLooks, now: Moment) -> None:
         """After a sweep. The table stays as it was accepted, less the resting gantry."""
         self.looks, self._finder = looks, GantryFinder(self.reports)
-        hidden = self._hidden(self._outline(now))
+        hidden = with_its_cables(self._outline(now))
         self.table = self.table.filled_in(hidden, looks.table) if self.table else looks.table
 
     def accept(self, now: Moment) -> None:
         """The operator's word that nothing in view is a hand."""
         self.table = now.picture
         if self.looks:  # What the gantry hides is as the sweep saw it.
-            self.table = now.picture.filled_in(self._hidden(self._outline(now)), self.looks.table)
+            self.table = now.picture.filled_in(
+                with_its_cables(self._outline(now)), self.looks.table
+            )
         self._hold, self._last_clear, self._start = Hold(), None, None
         self._piece_was_moved = self.reports.state(now.stamp_s) == "moving"
 
@@ -157,7 +158,7 @@ class Guard:
         if self._last_clear is None:
             return table, PieceWatch(~view.TABLE)
         picture, outline, bystanders = self._last_clear
-        hidden = self._hidden(outline)
+        hidden = with_its_cables(outline)
         unwatched = to_mask(grown(bystanders, 2) & ~view.TABLE) | ~table.seen
         start = picture.filled_in(hidden, table).without(unwatched)
         return start, PieceWatch(~self.zones.where_pieces_go | grown(to_cells(hidden) > 0, 1))
@@ -172,10 +173,11 @@ class Guard:
             # Some gantries are of a piece's colour. In a move, what looks like a piece that has
             # moved is most likely that. At rest, it says nothing either way.
             covered, pieces = differences.covered, differences.moved_pieces
+            shown = to_cells(now.picture.seen & before.seen)
             if moving:
-                self._finder.find(self.looks, np.minimum(covered + pieces, 1), seen, now.stamp_s)
+                self._finder.find(self.looks, np.minimum(covered + pieces, 1), shown, now.stamp_s)
             else:
-                self._finder.find(self.looks, covered, seen * (1 - pieces), now.stamp_s)
+                self._finder.find(self.looks, covered, shown * (1 - pieces), now.stamp_s)
         outline = self._outline(now)
         found = self.detector.intruders(differences, outline)
         at_work = moving or self.gantry_is_away
@@ -189,8 +191,3 @@ class Guard:
         return (
             self.looks.mask(self._finder.place_mm, now.nadir_mm) if self.looks else RESTING_CORNER
         )
-
-    @staticmethod
-    def _hidden(outline: Image) -> Image:
-        """With 21 mm to spare, for its cables."""
-        return cv2.dilate(outline, np.ones((15, 15), np.uint8))
