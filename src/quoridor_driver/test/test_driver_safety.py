@@ -719,6 +719,22 @@ def test_button_stops_a_sweep_even_while_the_gantry_stands(make):
     assert robot.stays_still() and robot.status.state is State.STOPPED
 
 
+def test_a_sweep_waits_in_the_dark_and_says_why_and_then_goes_on(make):
+    robot = make("framed", ready=False)
+    robot.swept = False
+    robot.reach(State.UNHOMED)
+    robot.interlock.resume()
+    first_mm, last_mm = (geometry.centre(geometry.SWEEP_SQUARES[n]) for n in (0, -1))
+    robot.run_until(lambda: math.dist(robot.place_mm, first_mm) < 2)
+    robot.run(1)
+    robot.see(Hazard.DARK)
+    robot.run(5)
+    assert robot.stays_still() and robot.interlock.objection.hazard is Hazard.DARK
+    robot.see(Hazard.UNWATCHED)
+    robot.run(30)
+    robot.run_until(lambda: math.dist(robot.place_mm, last_mm) < 2)
+
+
 def test_original_firmware_plays_without_a_sweep(make):
     robot = make("original", ready=False)
     robot.swept = False

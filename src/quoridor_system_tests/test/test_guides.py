@@ -4,6 +4,7 @@ import re
 import sys
 from contextlib import ExitStack
 from pathlib import Path
+from urllib.request import urlopen
 
 import cv2
 from robot_harness import QUORIDOR, Running
@@ -21,11 +22,15 @@ def test_the_guides_solver_chooses_a_move_and_the_guides_arm_is_sent_to_make_it(
     arguments = " ".join(re.findall(r"^\./quoridor robot (.*)", GUIDE, re.MULTILINE)).split()
     arguments += [f"camera:={tmp_path}/start.png", f"data_dir:={tmp_path}", "first:=red"]
     commands = [[sys.executable, "-c", code] for code in re.findall("```python\n([^`]*)```", GUIDE)]
-    commands += [[*QUORIDOR, "robot", "web:=false", *arguments]]
+    commands += [[*QUORIDOR, "robot", "web_port:=0", *arguments]]
     with ExitStack() as stack:
-        solver, arm, _ = (
+        solver, arm, robot = (
             stack.enter_context(Running(command, tmp_path / f"{number}.log"))
             for number, command in enumerate(commands)
         )
+        robot.wait_for("I do not know this table yet.")
+        robot.wait_for("http://")
+        address = re.search(r"http://\S+/", robot.output)[0]
+        assert urlopen(f"{address}api/accept", b"").status == 200
         solver.wait_for("At level runner, I choose e2.")
         arm.wait_for("To e2, at 132 mm, 42 mm.")

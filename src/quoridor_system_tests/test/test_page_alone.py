@@ -52,7 +52,7 @@ class Robot:
         self.page, self.sent, self.answer, self._sockets = page, [], (200, "Done."), []
         page.set_viewport_size(dict(zip(("width", "height"), size, strict=True)))
         page.route_web_socket("**/api/live", lambda live: self._sockets.append(live))
-        page.route(re.compile("/api/(move_by_hand|stop|undo)"), self._take)
+        page.route(re.compile("/api/(move_by_hand|stop|undo|accept)"), self._take)
         page.route("**/api/reviews/*", lambda route: route.fulfill(json=REVIEW))
         page.goto(f"{address}?token=open-sesame{view}")
         while not self._sockets:
@@ -177,6 +177,14 @@ def test_a_button_that_the_instruction_names_is_there(robot):
     for needs, name in (("move", "Press the button"), ("see_to_machine", "Resume")):
         robot.show(needs=needs, instruction=f"Please {name}.")
         expect(button(robot.page, name)).to_be_visible()
+
+
+def test_the_picture_is_shown_when_the_table_has_to_be_accepted(robot):
+    robot.show(needs="accept_table", instruction="I do not know this table yet.")
+    expect(robot.page.locator(".screen")).to_be_visible()
+    button(robot.page, "Accept this table").click()
+    robot.is_asked()
+    expect(robot.page.locator("#board")).to_be_visible()
 
 
 def test_a_lost_connection_is_not_a_damaged_record(robot, lone_page):

@@ -45,7 +45,7 @@ def test_a_photo_with_tape_labels_and_a_cable_ends_as_a_legal_move_after_one_wor
     (photo,) = (p for p in labelled_photos(photos) if p.name == "midgame_three_markers.jpg")
     film(photo, tmp_path / "room.avi")
     table = table_like(photo.truth)
-    machine = make_machine("framed", Gripper(table))
+    machine = make_machine("original", Gripper(table))
     port = SerialPort(tmp_path / "arduino", machine)
     context, states = rclpy.Context(), [GameState()]
     context.init()
@@ -56,7 +56,7 @@ def test_a_photo_with_tape_labels_and_a_cable_ends_as_a_legal_move_after_one_wor
     executor = SingleThreadedExecutor(context=context)
     executor.add_node(node)
     command = [*QUORIDOR, "robot", f"camera:={tmp_path}/room.avi", f"port:={port.link_path}"]
-    command += ["namespace:=photo", "web:=false", "hand_guard:=warn", f"data_dir:={tmp_path}"]
+    command += ["namespace:=photo", "web:=false", f"data_dir:={tmp_path}"]
     with Running(command, tmp_path / "log") as robot:
         deadline_s = time.monotonic() + PATIENCE_S
 
@@ -77,6 +77,10 @@ def test_a_photo_with_tape_labels_and_a_cable_ends_as_a_legal_move_after_one_wor
             until(lambda: states[-1].phase != "setting_up" or time.monotonic() > again_s)  # noqa: B023
             until(lambda: states[-1].phase == "setting_up" or states[-1].planned_move)
         state = states[-1]
+        until(lambda: states[-1].needs == GameState.PRESS)  # It moves only once for each press.
+        machine.set_button(True)
+        machine.advance(0.2)
+        machine.set_button(False)
         until(lambda: machine.moves_received)
         machine.advance(30)  # All at once: the film cannot show it, and would be found frozen.
     port.close()

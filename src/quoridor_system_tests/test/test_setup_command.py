@@ -165,7 +165,7 @@ def test_the_original_firmware_gets_colours_and_a_trial_and_other_parameters_sta
     assert "The camera sees the pawn on e2" in said
     assert (tmp_path / "mine.previous-1.yaml").read_text() == before
     saved = {name: v["ros__parameters"] for name, v in yaml.safe_load(file.read_text()).items()}
-    assert saved.keys() == {"/**", "/**/vision", "/**/referee"}
+    assert saved.keys() == {"/**", "/**/vision", "/**/driver", "/**/referee"}
     assert (saved["/**"], saved["/**/referee"]) == ({"format_version": 1}, {"level": "hard"})
     assert saved["/**/vision"]["settle_s"] == 0.5
     assert abs(math.remainder(saved["/**/vision"]["red_hue_deg"], 360)) < 10
@@ -289,7 +289,9 @@ def test_the_doctor_says_how_to_fix_what_fails(doctor, tmp_path, monkeypatch):
 def test_the_doctor_passes_the_simulated_table(capsys):
     assert cli.main(["doctor", "--sim", "--json"], BRINGUP) == 0
     found = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
-    assert {line["status"] for line in found} == {"ok"}
+    (sides,) = (line for line in found if line["status"] != "ok")
+    assert (sides["check"], sides["status"]) == ("sides", "warn")
+    assert "Screen the robot side, or raise the camera" in sides["message"]
     assert found[-1]["message"].startswith("Ours")
 
 

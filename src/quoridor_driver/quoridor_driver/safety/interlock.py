@@ -245,6 +245,8 @@ class Interlock:
     def _watch_motion(self) -> None:
         status, before, self._in_the_way = self._driver.status, self._in_the_way, None
         if not status.in_motion:
+            if self._sweep:  # It stands between two jogs.
+                self._in_the_way = self._against_starting(on_word=False)
             return
         if self._latch.cause and not self._resume and status.can_stop:
             self._halt(Code.STOPPED)  # With legacy_host, it homes by itself at every boot.

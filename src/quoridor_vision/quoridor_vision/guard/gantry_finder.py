@@ -12,6 +12,7 @@ from quoridor_core.hazards import Hazard
 from quoridor_vision.arrays import Floats
 from quoridor_vision.guard.gantry_looks import REST_MM, GantryLooks
 from quoridor_vision.guard.gantry_reports import TOP_SPEED_MM_S, GantryReports
+from quoridor_vision.guard.view import within
 
 # How a frame's stamp may differ from the time of what it shows. A stamp given on arrival is late,
 # and usb_cam 0.8.1 stamps up to a second early.
@@ -19,6 +20,7 @@ _STAMP_LATE_S, _STAMP_EARLY_S = 0.5, 1.2
 _NEAR_MM = 25.0  # Room for error in the calibration, a slipped belt and a knocked camera.
 _FROZEN_AFTER_MM = 28.0  # That the reports have gone on, away from a picture that stands still.
 _UNSEEN_TRAVEL_MM = 60.0  # The same, where nothing says whether the gantry should show.
+_SURELY_IN_VIEW_MM = (-999, 25, 999, 200)  # Being high up, it leaves the picture at either end.
 # A place is charged, in cells that it must explain, for each mm from where it was expected.
 _TIE_BREAK, _UNEXPECTED = 0.03, 1.0
 _TELLING_CELLS = 2.0  # A place that explains so many more than another is plainly the better.
@@ -102,7 +104,7 @@ class GantryFinder:
             return False
         path_mm = self._reports.path_mm(from_s + _STAMP_EARLY_S, to_s - _STAMP_LATE_S)
         steps_mm = np.hypot(*np.diff(path_mm, axis=0).T)
-        in_view = (path_mm[1:, 1] > _NEAR_MM) & (steps_mm < TOP_SPEED_MM_S / 5)
+        in_view = within(path_mm[1:], *_SURELY_IN_VIEW_MM) & (steps_mm < TOP_SPEED_MM_S / 5)
         return bool(steps_mm[in_view].sum() > _UNSEEN_TRAVEL_MM)
 
 
