@@ -11,6 +11,7 @@ from quoridor_vision.guard.gantry_looks import REST_MM
 TOP_SPEED_MM_S = 200.0  # with both motors running
 _REPORT_LIFE_S = 2.5  # the driver reports every second
 _KEPT_REPORTS = 300  # a whole move, at some 15 a second
+_LATEST_REPORTS = 4  # they come in bursts when the computer is busy
 _SAME_PLACE_MM = 0.5
 _MOVING, _PLACED = ("moving", "homing"), ("moving", "idle")
 
@@ -57,5 +58,6 @@ class GantryReports:
         """How far it may be ahead of the reports. One that is slow to come is old when it does."""
         if self._state not in _MOVING:
             return 0.0
-        gap_s = self._stamp_s - self._path[-2][0] if len(self._path) > 1 else 0.0
+        stamps_s = [at_s for at_s, _, _ in self._path][-_LATEST_REPORTS:]
+        gap_s = float(np.diff(stamps_s).max(initial=0))
         return TOP_SPEED_MM_S * max(stamp_s - self._stamp_s + gap_s, 0.0)

@@ -168,19 +168,16 @@ class Guard:
         the moved pieces in the whole view."""
         differences = self.detector.compare(now.picture, before)
         seen = now.picture.seen_cells & before.seen_cells
-        moving = self.reports.is_moving(now.stamp_s)
         if self.looks:
-            # Some gantries are of a piece's colour. In a move, what looks like a piece that has
-            # moved is most likely that. At rest, it says nothing either way.
-            covered, pieces = differences.covered, differences.moved_pieces
-            shown = to_cells(now.picture.seen & before.seen)
-            if moving:
-                self._finder.find(self.looks, np.minimum(covered + pieces, 1), shown, now.stamp_s)
-            else:
-                self._finder.find(self.looks, covered, shown * (1 - pieces), now.stamp_s)
+            # Some gantries are of a piece's colour. Where no piece goes, that is the gantry.
+            # Elsewhere it says nothing either way.
+            pieces = differences.moved_pieces * self.zones.where_pieces_go
+            covered = np.minimum(differences.covered + differences.moved_pieces - pieces, 1)
+            telling = to_cells(now.picture.seen & before.seen) * (1 - pieces)
+            self._finder.find(self.looks, covered, telling, now.stamp_s)
         outline = self._outline(now)
         found = self.detector.intruders(differences, outline)
-        at_work = moving or self.gantry_is_away
+        at_work = self.reports.is_moving(now.stamp_s) or self.gantry_is_away
         watched = seen & self.zones.watched(self._finder.place_mm if at_work else None)
         gantry = to_cells(outline) > 0.5
         hiding = shelter(gantry, watched) if at_work else np.zeros_like(gantry)

@@ -32,7 +32,7 @@ class Zones:
     board_only: bool = False
     screened_sides: tuple[str, ...] = ()
 
-    @property
+    @cached_property
     def where_pieces_go(self) -> Flags:
         return within(CELLS_MM, -75, -25, BOARD_MM + 75, BOARD_MM + 25)
 
