@@ -138,7 +138,7 @@ def test_what_was_accepted_outlives_a_restart_other_light_and_a_knock(tmp_path, 
 
 
 def test_a_new_thing_is_in_the_way_until_the_button_or_the_operator_says_that_it_may_stay():
-    frame, pressed, accepted = with_a_note(AT_REST, 130, -25), Watch(), Watch()
+    frame, pressed, accepted = with_a_note(AT_REST, 200, 282), Watch(), Watch()
     assert pressed.settle(frame).reason == accepted.settle(frame).reason == Hazard.OBJECT
     pressed.reader.use_press()  # Too soon to be an answer.
     assert not pressed.settle(frame).clear
@@ -152,6 +152,12 @@ def test_neither_minutes_nor_the_button_make_table_of_a_resting_hand(hand):
     assert not any(watch.see(frame, after_s=1.0).clear for _ in range(90))
     assert not watch.press_after_being_asked(frame).clear
     assert watch.settle(AT_REST).clear
+
+
+def test_the_button_does_not_make_table_of_a_hand_whose_arm_does_not_show():
+    watch, frame = Watch(), picture(hand=Hand(290, 130, 90, skin=3))
+    frame[:90] = AT_REST[:90]
+    assert watch.press_after_being_asked(frame).reason == Hazard.INTRUDER
 
 
 def test_the_way_is_clear_only_once_the_table_has_settled(looks):

@@ -73,7 +73,10 @@ class GantryFinder:
             self._frozen |= self._has_gone_unseen(still_since_s, stamp_s)
             return Hazard.FROZEN if self._frozen else None
         then_mm, now_mm = (reports.place_mm(s - self._late_s) for s in (still_since_s, stamp_s))
-        self._frozen |= self._shows_elsewhere and math.dist(then_mm, now_mm) > _FROZEN_AFTER_MM
+        has_gone = math.dist(then_mm, now_mm) > _FROZEN_AFTER_MM
+        # Reports that are behind the picture travel too, but towards it.
+        away = math.dist(now_mm, self.place_mm) > max(math.dist(then_mm, self.place_mm), _NEAR_MM)
+        self._frozen |= self._shows_elsewhere and has_gone and away
         if self._frozen:
             return Hazard.FROZEN
         off_mm = _distances_mm(self.place_mm, self._recent_path_mm(stamp_s))
