@@ -30,6 +30,7 @@ _MOST_CHARGED = 70.0  # More than a hand fills, so that none passes for a gantry
 class GantryFinder:
     def __init__(self, reports: GantryReports) -> None:
         self.place_mm: Floats = REST_MM  # where it last showed
+        self.or_else_mm: Floats = REST_MM  # where it is reported, unless the picture denies that
         self._reports = reports
         self._shown_s = -math.inf
         self._late_s = 0.05  # by which the picture has been behind the reports
@@ -39,7 +40,7 @@ class GantryFinder:
         self._frozen = self._is_moving = False
 
     def find(self, looks: GantryLooks, covered: Floats, seen: Floats, stamp_s: float) -> None:
-        """Sets `place_mm`."""
+        """Sets `place_mm` and `or_else_mm`."""
         reports, before_mm, places_mm = self._reports, self.place_mm, looks.places_mm
         likeness = looks.likeness(covered, seen)
         if reports.is_placed(stamp_s):
@@ -60,6 +61,8 @@ class GantryFinder:
         )
         self._notice_change(covered, stamp_s)
         self._shows_elsewhere = self._is_moving and here - reported > _TELLING_CELLS
+        is_possible = reports.is_placed(stamp_s) and not self._shows_elsewhere
+        self.or_else_mm = likeliest_mm if is_possible else self.place_mm
         has_moved = self._moved_s == stamp_s and math.dist(before_mm, self.place_mm) > _NEAR_MM / 5
         if has_moved and reports.is_placed(stamp_s):
             self._learn_lateness(stamp_s)
@@ -75,8 +78,9 @@ class GantryFinder:
         then_mm, now_mm = (reports.place_mm(s - self._late_s) for s in (still_since_s, stamp_s))
         has_gone = math.dist(then_mm, now_mm) > _FROZEN_AFTER_MM
         # Reports that are behind the picture travel too, but towards it.
-        away = math.dist(now_mm, self.place_mm) > max(math.dist(then_mm, self.place_mm), _NEAR_MM)
-        self._frozen |= self._shows_elsewhere and has_gone and away
+        is_away = math.dist(now_mm, self.place_mm) > math.dist(then_mm, self.place_mm)
+        shows_well = math.dist(now_mm, REST_MM) > _NEAR_MM  # Its rest is nearly out of view.
+        self._frozen |= self._shows_elsewhere and has_gone and is_away and shows_well
         if self._frozen:
             return Hazard.FROZEN
         off_mm = _distances_mm(self.place_mm, self._recent_path_mm(stamp_s))

@@ -185,6 +185,9 @@ class Guard:
         return outline, found, differences.moved_pieces
 
     def _outline(self, now: Moment) -> Image:
-        return (
-            self.looks.mask(self._finder.place_mm, now.nadir_mm) if self.looks else RESTING_CORNER
-        )
+        """Where only a sliver of the gantry shows, the picture leaves its place open."""
+        if self.looks is None:
+            return RESTING_CORNER
+        places_mm = self._finder.place_mm, self._finder.or_else_mm
+        found, reported = (self.looks.mask(place_mm, now.nadir_mm) for place_mm in places_mm)
+        return found | reported

@@ -14,7 +14,6 @@ BEGINS_AT_REST, BEGINS_IN_MOTION = 0.8, 1.5
 _GOES_ON = 0.5  # Where a thing was just seen, less is enough.
 _FAINT = 0.1  # Of one cell: enough to follow an arm, and too little to stop for.
 _LINGER_S = 0.5  # After it was last seen, so that one frame which misses it starts nothing.
-_SURELY_A_HAND_CELLS = 8
 _A_WHOLE_HAND_CELLS = 40  # A child's. Its arm may be of the table's colour, and not show.
 _UNDER_THE_GANTRY_CELLS = 3  # From the carriage: a hand that is no further may slip under it.
 
@@ -53,7 +52,7 @@ class Hold:
         is_island = not (grown(cells, 2) & blind).any()
         is_an_object = is_island and cells.sum() < _A_WHOLE_HAND_CELLS
         self.hazard, self.cells = Hazard.OBJECT if is_an_object else Hazard.INTRUDER, cells
-        self._was_a_hand |= not is_island and cells.sum() >= _SURELY_A_HAND_CELLS
+        self._was_a_hand |= not is_island
         self._may_be_hidden = not (cells & ~grown(shelter, _UNDER_THE_GANTRY_CELLS)).any()
 
 
