@@ -78,7 +78,8 @@ class GantryFinder:
         then_mm, now_mm = (reports.place_mm(s - self._late_s) for s in (still_since_s, stamp_s))
         has_gone = math.dist(then_mm, now_mm) > _FROZEN_AFTER_MM
         # Reports that are behind the picture travel too, but towards it.
-        is_away = math.dist(now_mm, self.place_mm) > math.dist(then_mm, self.place_mm)
+        nearer_mm = math.dist(then_mm, self.place_mm) - math.dist(now_mm, self.place_mm)
+        is_away = nearer_mm < _FROZEN_AFTER_MM / 2
         shows_well = math.dist(now_mm, REST_MM) > _NEAR_MM  # Its rest is nearly out of view.
         self._frozen |= self._shows_elsewhere and has_gone and is_away and shows_well
         if self._frozen:

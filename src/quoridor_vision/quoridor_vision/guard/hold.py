@@ -15,7 +15,7 @@ _GOES_ON = 0.5  # Where a thing was just seen, less is enough.
 _FAINT = 0.1  # Of one cell: enough to follow an arm, and too little to stop for.
 _LINGER_S = 0.5  # After it was last seen, so that one frame which misses it starts nothing.
 _A_WHOLE_HAND_CELLS = 40  # A child's. Its arm may be of the table's colour, and not show.
-_UNDER_THE_GANTRY_CELLS = 3  # From the carriage: a hand that is no further may slip under it.
+_UNDER_THE_GANTRY_CELLS = 5  # From the carriage: a quick hand goes so far between two frames.
 
 
 def evidence(shares: Floats) -> Floats:
@@ -53,7 +53,7 @@ class Hold:
         is_an_object = is_island and cells.sum() < _A_WHOLE_HAND_CELLS
         self.hazard, self.cells = Hazard.OBJECT if is_an_object else Hazard.INTRUDER, cells
         self._was_a_hand |= not is_island
-        self._may_be_hidden = not (cells & ~grown(shelter, _UNDER_THE_GANTRY_CELLS)).any()
+        self._may_be_hidden = bool((cells & grown(shelter, _UNDER_THE_GANTRY_CELLS)).any())
 
 
 def _joined(faint: Flags, found: Flags) -> Flags:
