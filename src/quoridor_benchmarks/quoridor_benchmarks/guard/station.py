@@ -29,6 +29,7 @@ from quoridor_vision import PieceColours, Reading, StreamReader, VisionSettings
 
 STEP_S = 1 / 60
 _STEPS_PER_FRAME = 4
+_REPEAT_STATUS_S = 1.0  # As the driver's node does.
 _READING_S = 0.03  # From a frame's arrival until the driver has its verdict.
 
 
@@ -62,6 +63,7 @@ class Station:
         self._interlock = Interlock(self._link.driver, self._gate, StopLatch(), lambda: self.now_s)
         self._steps = 0
         self._told: Status | None = None
+        self._told_s = 0.0
         self._verdicts: deque[tuple[float, Shot, Reading, Verdict]] = deque()
 
     @property
@@ -119,6 +121,6 @@ class Station:
         self._link.written.clear()
         status = self._interlock.status
         self.held &= status.in_motion  # A HOLD may come too late to find a move.
-        if status != self._told:
-            self._told = status
+        if status != self._told or self.now_s - self._told_s >= _REPEAT_STATUS_S:
+            self._told, self._told_s = status, self.now_s
             self.reader.use_machine(str(status.state), status.x_mm, status.y_mm, self.now_s)

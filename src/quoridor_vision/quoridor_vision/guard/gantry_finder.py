@@ -24,6 +24,7 @@ _SURELY_IN_VIEW_MM = (-999, 25, 999, 200)  # Being high up, it leaves the pictur
 # A place is charged, in cells that it must explain, for each mm from where it was expected.
 _TIE_BREAK, _UNEXPECTED = 0.03, 1.0
 _TELLING_CELLS = 2.0  # A place that explains so many more than another is plainly the better.
+_A_SLIVER_CELLS = 20.0  # So little of it does not settle where it is.
 _MOST_CHARGED = 70.0  # More than a hand fills, so that none passes for a gantry far from there.
 
 
@@ -61,7 +62,8 @@ class GantryFinder:
         )
         self._notice_change(covered, stamp_s)
         self._shows_elsewhere = self._is_moving and here - reported > _TELLING_CELLS
-        is_possible = reports.is_placed(stamp_s) and not self._shows_elsewhere
+        is_denied = self._shows_elsewhere and here > _A_SLIVER_CELLS
+        is_possible = reports.is_placed(stamp_s) and not is_denied
         self.or_else_mm = likeliest_mm if is_possible else self.place_mm
         has_moved = self._moved_s == stamp_s and math.dist(before_mm, self.place_mm) > _NEAR_MM / 5
         if has_moved and reports.is_placed(stamp_s):
