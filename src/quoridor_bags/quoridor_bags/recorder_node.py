@@ -22,7 +22,7 @@ from quoridor_bags.frames import compressed_message
 from quoridor_bags.incidents import Incidents, Troubles
 from quoridor_bags.topics import Topic, header_stamp_ns, header_stamp_s, with_header_stamp
 from quoridor_bags.writer import BagWriter, unused_folder
-from quoridor_core import QuoridorError
+from quoridor_core import QuoridorError, timing
 from quoridor_core.settings import setting, specs
 from quoridor_core.user_files import default_data_dir
 from quoridor_game import events
@@ -48,7 +48,6 @@ _EVENTS_SO_FAR = QoSProfile(depth=500, durability=DurabilityPolicy.TRANSIENT_LOC
 _MARKERS_PERIOD_S = 0.5
 _QUOTA_PERIOD_S = 20.0
 _PARTS_OF_THE_QUOTA = 4  # A game's bag that outgrows one goes on in another, so that it can go.
-_FOREIGN_CLOCK_S = 60.0  # No camera is this slow.
 _VISION_PATIENCE_CALLS = 30  # A vision node that dies leaves its call unanswered for ever.
 
 
@@ -235,7 +234,7 @@ class RecorderNode(RobotNode[RecorderSettings]):
             self._was_still, self._named_by_our_clock = event.still, self._is_recent(event.stamp_s)
 
     def _is_recent(self, stamp_s: float) -> bool:
-        return stamp_s > 0 and abs(self.now_s() - stamp_s) < _FOREIGN_CLOCK_S
+        return stamp_s > 0 and not timing.is_from_another_clock(self.now_s() - stamp_s)
 
     def _settle_s(self) -> float:
         known = (p.value.double_value for p in self._vision_values if p.name == "settle_s")

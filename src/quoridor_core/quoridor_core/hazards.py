@@ -6,8 +6,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-# usb_cam 0.8.1 stamps its frames up to a second early, and reading one takes a little more.
-VERDICT_LIFE_S = 1.5
 # From which a hand can come: beyond rank 1, beyond rank 9, and over either rack.
 SIDES = ("robot", "person", "red", "blue")
 # The share of a side's reaches that the camera must see in time, on an open day.

@@ -25,7 +25,7 @@ from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.task import Future
 from sensor_msgs.msg import JointState
 
-from quoridor_core import NotationError
+from quoridor_core import NotationError, timing
 from quoridor_core.hazards import Hazard
 from quoridor_core.user_files import default_data_dir
 from quoridor_driver.aiming.aimer import Aimer
@@ -49,8 +49,6 @@ from quoridor_ros.stalls import StallWatch
 
 _BUSY_TICK_S, _IDLE_TICK_S = 0.04, 0.51
 _STALL_BEAT_S = 0.5
-_PREPARE_LIFE_S = 1.0
-_VIEW_FRESH_S = 2.5
 _SHUTDOWN_S = 2.0
 # Wall time, because discovering the referee takes wall time however fast ROS time runs.
 _ALONE_AFTER_S = 4.0
@@ -179,7 +177,7 @@ class DriverNode(RobotNode[DriverSettings]):
         self._aimer.see(pieces, taken_s, self._driver.session if idle else None)
 
     def _prepare(self, request: Any) -> Request:
-        if (age_s := self._age_s(request)) > _PREPARE_LIFE_S:
+        if (age_s := self._age_s(request)) > timing.HOMING_REQUEST_LIFE_S:
             raise DriverError(Code.EXPIRED, f"The request to home is {age_s:.1f} s old. Ask again.")
         return self._interlock.prepare(request.vouched, self._referee_sees_clear())
 
@@ -251,7 +249,7 @@ class DriverNode(RobotNode[DriverSettings]):
 
     def _referee_sees_clear(self) -> bool:
         if self._heard_referee or self._driver.has_connected:
-            return self._time.now_s() - self._view_clear_s < _VIEW_FRESH_S
+            return self._time.now_s() - self._view_clear_s < timing.REPORT_LIFE_S
         return time.monotonic() - self._started_wall_s > _ALONE_AFTER_S
 
     def _poll(self) -> None:

@@ -9,9 +9,6 @@ from quoridor_driver.goal import Goal
 from quoridor_driver.settings import DriverSettings
 from quoridor_driver.status import Code, DriverError, Request, Status
 
-# An order that could not be written in this time is dropped: the table may have changed since.
-ORDER_LIFE_S = 2.0
-
 
 class Motion(Enum):
     """What a write would start."""

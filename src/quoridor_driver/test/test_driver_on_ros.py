@@ -22,9 +22,9 @@ from std_msgs.msg import Header
 
 from quoridor_core import Square, parse_wall
 from quoridor_core.hazards import Hazard
+from quoridor_core.timing import STALL_S
 from quoridor_ros import qos
 from quoridor_ros.convert import stamp_from_s
-from quoridor_ros.stalls import STALL_S
 from quoridor_sim.gripper import Gripper
 from quoridor_sim.machines import make_machine
 from quoridor_sim.serial_port import SerialPort

@@ -15,16 +15,15 @@ from rclpy.action import ActionClient
 from rclpy.node import Node
 from rclpy.task import Future
 
-from quoridor_core import Square
+from quoridor_core import Square, timing
 from quoridor_game import messages
 from quoridor_game.commands import Carry, Plan, Tidy
 from quoridor_game.events import CarryEnded, Event, Planned
-from quoridor_game.referee.gantry import LOST_REQUEST_S
 from quoridor_ros.convert import stamp_from_s
 from quoridor_ros.stalls import StallWatch
 
 # A goal that is accepted later than this is cancelled, just before the referee gives up on it.
-_GOAL_LIFE_S = LOST_REQUEST_S - 0.5
+_GOAL_LIFE_S = timing.LOST_ORDER_S - 0.5
 
 
 class Clients:

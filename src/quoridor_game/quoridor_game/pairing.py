@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections import deque
 from dataclasses import dataclass, replace
 
-from quoridor_core.hazards import VERDICT_LIFE_S, Hazard, Objection
+from quoridor_core import timing
+from quoridor_core.hazards import Hazard, Objection
 from quoridor_game.events import Observed
 
 # The two topics are never further out of step than the referee's queues are deep.
@@ -51,5 +52,5 @@ class Pairing:
 
     def _verdict_on(self, frame: Observed) -> StampedVerdict | None:
         """Its own, or the next if that was lost. An earlier one may not have seen a hand yet."""
-        since = (v for v in self._verdicts if 0 <= v.stamp_s - frame.stamp_s <= VERDICT_LIFE_S)
+        since = (v for v in self._verdicts if 0 <= v.stamp_s - frame.stamp_s <= timing.FRAME_LIFE_S)
         return min(since, key=lambda verdict: verdict.stamp_s, default=None)

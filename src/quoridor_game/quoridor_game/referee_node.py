@@ -20,7 +20,7 @@ from rclpy.parameter import Parameter
 from std_msgs.msg import String
 from visualization_msgs.msg import Marker, MarkerArray
 
-from quoridor_core import NotationError, geometry
+from quoridor_core import NotationError, geometry, timing
 from quoridor_core.hazards import Hazard
 from quoridor_core.user_files import default_data_dir
 from quoridor_game import commands, events, markers, messages
@@ -43,9 +43,6 @@ from quoridor_ros.stalls import StallWatch
 
 _TICK_S = 0.4
 _REPEAT_S = 1.0
-_DRIVER_SILENT_S = 4.0
-# A hand crosses the table in this time, so a motion that was decided longer ago is decided afresh.
-_DECISION_LIFE_S = 0.5
 _HELD_UP = "The referee was held up."
 
 
@@ -161,7 +158,7 @@ class RefereeNode(RobotNode[RefereeSettings]):
             self._handle(report)
 
     def _tick(self) -> None:
-        if time.monotonic() - self._machine_heard_s > _DRIVER_SILENT_S:
+        if time.monotonic() - self._machine_heard_s > timing.NODE_SILENT_S:
             self._gripper = None
             self._take_machine(events.MachineReported())
         self._calls.poll()
@@ -203,7 +200,7 @@ class RefereeNode(RobotNode[RefereeSettings]):
     def _give_order(self, command: commands.Order, decided_s: float, now_s: float) -> bool:
         """False if it is too late. People are told first, in case this node stalls in between."""
         self._show(self._referee.view())
-        if time.monotonic() - decided_s > _DECISION_LIFE_S:
+        if time.monotonic() - decided_s > timing.DECISION_LIFE_S:
             return False
         if isinstance(command, commands.Carry):
             self._calls.carry(command)

@@ -3,9 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from quoridor_core import LEVELS
+from quoridor_core import LEVELS, timing
 from quoridor_core.errors import SettingError
-from quoridor_core.hazards import VERDICT_LIFE_S
 from quoridor_core.notation import quoted
 from quoridor_core.settings import setting
 from quoridor_ros.catalogue import LANGUAGES
@@ -37,7 +36,11 @@ class RefereeSettings:
         3.0, "How late the solver may be before it is asked again.", low=0.5, high=60, live=True
     )
     frame_age_s: float = setting(
-        VERDICT_LIFE_S, "Nothing is decided on a frame older than this.", low=0.1, high=5, live=True
+        timing.FRAME_LIFE_S,
+        "Nothing is decided on a frame older than this.",
+        low=0.1,
+        high=5,
+        live=True,
     )
     grip_attempts: int = setting(
         3, "Tries at a move before the person is asked to make it.", low=1, high=10, live=True

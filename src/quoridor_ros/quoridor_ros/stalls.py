@@ -4,11 +4,7 @@ import math
 import time
 from collections.abc import Callable
 
-# A busy computer delays a process by tenths of a second. Longer is a stall.
-STALL_S = 1.5
-# What was sent during a stall is delivered within this long of its end. Fast DDS may drop it, and
-# then sends it again only after its next heartbeat, which comes every 3 s.
-_BACKLOG_S = 3.5
+from quoridor_core import timing
 
 
 class StallWatch:
@@ -22,10 +18,10 @@ class StallWatch:
     def beat(self) -> None:
         """Call this at least twice a second, on the thread that takes the orders."""
         before_s, self._beat_s = self._beat_s, self._clock()
-        if self._beat_s - before_s > STALL_S:
+        if self._beat_s - before_s > timing.STALL_S:
             self._woke_s = self._beat_s
 
     def order_may_be_old(self) -> bool:
         """Whether an order taken now may have been sent before or during a stall."""
         self.beat()
-        return self._beat_s - self._woke_s < _BACKLOG_S
+        return self._beat_s - self._woke_s < timing.STALL_BACKLOG_S

@@ -5,6 +5,7 @@ import math
 import cv2
 import numpy as np
 
+from quoridor_core import timing
 from quoridor_core.geometry import BOARD_MM
 from quoridor_vision.arrays import Image
 from quoridor_vision.pieces.cover import above
@@ -15,8 +16,6 @@ EVERYWHERE = above(halved(board_zone(999)), 127)
 BOARD = above(halved(board_zone(3)), 127)
 BOARD_AND_RACKS = above(halved(zone(-66, -12, BOARD_MM + 66, 285) & ~zone(-99, -99, -8, 15)), 127)
 
-# After a longer wait for a frame, nobody knows what happened meanwhile.
-LONGEST_GAP_S = 1.01
 
 # Sizes are in pixels of a glimpse, which are 3 mm.
 _LIGHT_WINDOW = (7, 7)  # light is even over this, even in a band of flicker or a shadow's edge
@@ -85,7 +84,7 @@ class Stillness:
     def take(self, glimpse: Glimpse, watched: Image, stamp_s: float, settle_s: float) -> None:
         """Slow drift counts too: frames are compared with the first of their scene."""
         changed = cv2.countNonZero(self.moved(glimpse, watched)) > 0
-        self.begins = changed or not 0 <= stamp_s - self._last_s <= LONGEST_GAP_S
+        self.begins = changed or not 0 <= stamp_s - self._last_s <= timing.LONGEST_FRAME_GAP_S
         if changed or stamp_s < self._last_s:
             self.changed_s = stamp_s
         if self.begins:

@@ -21,7 +21,7 @@ from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 from std_msgs.msg import Header
 from std_srvs.srv import Trigger
 
-from quoridor_core import Board, QuoridorError
+from quoridor_core import Board, QuoridorError, timing
 from quoridor_core.hazards import Hazard, Objection, Verdict
 from quoridor_core.user_files import default_data_dir
 from quoridor_ros.convert import (
@@ -47,7 +47,6 @@ from quoridor_vision.reading import Reading, Status
 from quoridor_vision.settings import VisionSettings
 from quoridor_vision.stream import StreamReader
 
-_SILENCE_S = 2.0
 _DEBUG_PERIOD_S = 0.19
 _PLACEMENTS_PERIOD_S = 1.0
 _LOOKS_ADVICE = "Run `./quoridor setup` again, or in a simulation wait for its first sweep."
@@ -156,7 +155,7 @@ class VisionNode(RobotNode[VisionSettings]):
 
     def _is_watching(self) -> bool:
         """A person's word is about the table as it is, so neither it nor the frame may be old."""
-        has_frames = time.monotonic() - self._heard_s < _SILENCE_S
+        has_frames = time.monotonic() - self._heard_s < timing.FRAME_LIFE_S
         return has_frames and not (self._stalls.order_may_be_old() or self._stamp_fault)
 
     def _accept(self, _: Any, response: Any) -> Any:
@@ -247,7 +246,7 @@ class VisionNode(RobotNode[VisionSettings]):
             tf.publish(tf.msg_type(transforms=[_transform_message(pose, header)]))
 
     def _check_silence(self) -> None:
-        if time.monotonic() - self._heard_s > _SILENCE_S:
+        if time.monotonic() - self._heard_s > timing.FRAME_LIFE_S:
             # This also tells the referee that it is the camera that is missing, and not this node.
             header = Header(stamp=self.get_clock().now().to_msg())
             self._publish_verdict(Objection.of(Hazard.NO_FRAMES), header)

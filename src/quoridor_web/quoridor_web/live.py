@@ -4,10 +4,16 @@ import math
 from dataclasses import dataclass, replace
 from typing import Any
 
-from quoridor_core import Board, Colour, QuoridorError, RackSlot, Square, geometry, parse_move
-
-# The referee and the driver repeat themselves each second.
-_SILENCE_S = 4.0
+from quoridor_core import (
+    Board,
+    Colour,
+    QuoridorError,
+    RackSlot,
+    Square,
+    geometry,
+    parse_move,
+    timing,
+)
 
 
 @dataclass(frozen=True)
@@ -46,7 +52,7 @@ class Live:
 
     def take_sighting(self, sighting: Sighting, now_s: float) -> None:
         """A hand or the gantry hides pieces, so the last clear reading stands meanwhile."""
-        if now_s - self._sighting_s > _SILENCE_S:
+        if now_s - self._sighting_s > timing.NODE_SILENT_S:
             self._table = None
         self._sighting, self._sighting_s = sighting, now_s
         if sighting.still and sighting.status in ("ok", "unsure") and not self._moving(now_s):
@@ -78,10 +84,10 @@ class Live:
 
     def snapshot(self, now_s: float) -> dict[str, Any]:
         """A part whose source has fallen silent is None, so that nothing old passes for live."""
-        sighting = self._sighting if now_s - self._sighting_s <= _SILENCE_S else None
+        sighting = self._sighting if now_s - self._sighting_s <= timing.NODE_SILENT_S else None
         return {
-            "game": self._game if now_s - self._game_s <= _SILENCE_S else None,
-            "machine": self._machine if now_s - self._machine_s <= _SILENCE_S else None,
+            "game": self._game if now_s - self._game_s <= timing.NODE_SILENT_S else None,
+            "machine": self._machine if now_s - self._machine_s <= timing.NODE_SILENT_S else None,
             "camera": sighting and {"status": sighting.status, "message": sighting.message},
             "table": self._table.to_json() if sighting and self._table else None,
             "player": self._player,
@@ -89,7 +95,7 @@ class Live:
         }
 
     def _moving(self, now_s: float) -> bool:
-        fresh = now_s - self._machine_s <= _SILENCE_S
+        fresh = now_s - self._machine_s <= timing.NODE_SILENT_S
         return fresh and self._machine is not None and self._machine["state"] == "moving"
 
     def _distance_from_pick_mm(self, index: int) -> float:

@@ -26,8 +26,8 @@ from rclpy.task import Future
 from sensor_msgs.msg import Image
 from std_srvs.srv import Trigger
 
+from quoridor_core.timing import STALL_S
 from quoridor_ros import qos
-from quoridor_ros.stalls import STALL_S
 
 NAMESPACE = "/web_test"
 TOKEN = "open-sesame"

@@ -6,7 +6,8 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from quoridor_core.hazards import VERDICT_LIFE_S, Hazard
+from quoridor_core import timing
+from quoridor_core.hazards import Hazard
 from quoridor_game.commands import Carry
 from quoridor_game.events import CarryEnded, Event, Machine, MachineReported, Observed, Pressed
 from quoridor_sim.scene import Piece
@@ -142,7 +143,7 @@ class DrillMachine:
 
     def _objection(self) -> str:
         verdict = self.verdict
-        if verdict is None or self._now_s - verdict.stamp_s > VERDICT_LIFE_S:
+        if verdict is None or self._now_s - verdict.stamp_s > timing.FRAME_LIFE_S:
             return Hazard.NO_VERDICT.code
         return "" if self.moving and verdict.code == Hazard.UNWATCHED.code else verdict.code
 

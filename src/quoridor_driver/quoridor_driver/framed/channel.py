@@ -5,9 +5,10 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from quoridor_core import timing
 from quoridor_driver.framed import frames
 from quoridor_driver.framed.frames import Frame
-from quoridor_driver.session import ORDER_LIFE_S, WasResetError
+from quoridor_driver.session import WasResetError
 from quoridor_driver.status import Code, DriverError
 
 RESEND_S = 0.25
@@ -162,6 +163,6 @@ class Channel:
 
 
 def _expiry(command: Command, now_s: float) -> DriverError | None:
-    if command.queued_s is None or now_s - command.queued_s <= ORDER_LIFE_S:
+    if command.queued_s is None or now_s - command.queued_s <= timing.ORDER_LIFE_S:
         return None
     return DriverError(Code.EXPIRED, "The order did not reach the firmware in time. Ask again.")

@@ -2,9 +2,10 @@
 
 import math
 
+from quoridor_core import timing
+
 # Somebody who has just stopped the machine may well press again, and again.
 _ASKED_FOR_S, _PRESSES_APART_S = 3.0, 1.5
-_WORD_LIFE_S = 2.0  # For the hand that pressed to get out of the picture.
 
 
 class ButtonWord:
@@ -26,4 +27,5 @@ class ButtonWord:
             self._answered_s = now_s
 
     def is_given(self, now_s: float) -> bool:
-        return now_s - self._answered_s <= _WORD_LIFE_S
+        """It lasts a moment, for the hand that pressed to get out of the picture."""
+        return now_s - self._answered_s <= timing.ORDER_LIFE_S

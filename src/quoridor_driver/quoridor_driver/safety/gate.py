@@ -4,10 +4,9 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from quoridor_core.hazards import VERDICT_LIFE_S, Hazard, Objection, Verdict
+from quoridor_core import timing
+from quoridor_core.hazards import Hazard, Objection, Verdict
 
-# On the steady clock, so that a verdict also expires when simulated time stands still.
-GUARD_SILENT_S = 1.0
 _NO_VERDICT = Objection.of(Hazard.NO_VERDICT)
 
 
@@ -59,20 +58,24 @@ class Gate:
         self._latest = _Heard(objection, self._now_s() - age_s, self._steady_s())
         # When the wall clock steps, the frames in flight seem old. That is no news of a hand,
         # so for a motion under way the verdict before them stands until it expires.
-        only_late = age_s > VERDICT_LIFE_S and (not objection or objection.hazard is Hazard.LATE)
+        only_late = age_s > timing.FRAME_LIFE_S and (
+            not objection or objection.hazard is Hazard.LATE
+        )
         if not (only_late and self._is_fresh(self._for_motion)):
             self._for_motion = self._latest
 
     def _with(self, reasons_s: dict[str, float], reason: str) -> dict[str, float]:
         now_s = self._steady_s()
-        recent = {r: at_s for r, at_s in reasons_s.items() if now_s - at_s < 2 * VERDICT_LIFE_S}
+        recent = {
+            r: at_s for r, at_s in reasons_s.items() if now_s - at_s < 2 * timing.FRAME_LIFE_S
+        }
         return recent | {reason: now_s}
 
     def _of_another_guard(self) -> Objection | None:
         """A reason that our guard did not give at about the same time."""
         for reason, heard_s in self._uncoded_s.items():
-            is_ours = self._coded_s.get(reason, -math.inf) > heard_s - GUARD_SILENT_S
-            if not is_ours and self._steady_s() - heard_s <= VERDICT_LIFE_S:
+            is_ours = self._coded_s.get(reason, -math.inf) > heard_s - timing.LONGEST_FRAME_GAP_S
+            if not is_ours and self._steady_s() - heard_s <= timing.FRAME_LIFE_S:
                 return Objection(Hazard.OTHER_GUARD.code, reason)
         return None
 
@@ -83,7 +86,8 @@ class Gate:
         return _NO_VERDICT
 
     def _is_recent(self, heard: _Heard) -> bool:
-        return self._steady_s() - heard.heard_s <= GUARD_SILENT_S
+        """By the steady clock, so that a verdict expires even if simulated time stands still."""
+        return self._steady_s() - heard.heard_s <= timing.LONGEST_FRAME_GAP_S
 
     def _is_fresh(self, heard: _Heard) -> bool:
-        return self._is_recent(heard) and self._now_s() - heard.seen_s <= VERDICT_LIFE_S
+        return self._is_recent(heard) and self._now_s() - heard.seen_s <= timing.FRAME_LIFE_S

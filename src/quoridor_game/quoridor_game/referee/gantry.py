@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import replace
 
+from quoridor_core import timing
 from quoridor_core.hazards import Hazard
 from quoridor_game.commands import Command, Home
 from quoridor_game.events import Machine, MachineReported
@@ -13,8 +14,6 @@ from quoridor_game.wording.hazards import HELD_FOR_LONG, KEEP_CLEAR, danger_in_m
 from quoridor_game.wording.prompt import Needs, Prompt, ask, tell
 from quoridor_game.wording.sentence import Sentence, say
 
-# A driver that still says idle this long after a goal or a home request never got it.
-LOST_REQUEST_S = 3.0
 _TAKE_PIECE = say("Take any piece from the gripper.")
 _ONLY_THE_GANTRY = say("If only the gantry is over the board, press Resume on the page.")
 _ASK_FOR_A_SWEEP = (
@@ -90,7 +89,7 @@ class Gantry:
         return self.report.state in (Machine.UNHOMED, Machine.STOPPED, Machine.HOLDING)
 
     def step(self, now_s: float) -> list[Command]:
-        if self._carry_sent_s is not None and abs(now_s - self._carry_sent_s) > LOST_REQUEST_S:
+        if self._carry_sent_s is not None and abs(now_s - self._carry_sent_s) > timing.LOST_ORDER_S:
             self.carry_ended(now_s)
         clear = self._sight.still and self._sight.clear and not self.report.why
         if self._wants_homing and clear and not self._home_is_on_its_way(now_s):
@@ -162,7 +161,7 @@ class Gantry:
         return self._sight.blindness() or self._sight.obstruction() or waiting
 
     def _home_is_on_its_way(self, now_s: float) -> bool:
-        return abs(now_s - self._home_sent_s) <= LOST_REQUEST_S
+        return abs(now_s - self._home_sent_s) <= timing.LOST_ORDER_S
 
     @property
     def _wants_homing(self) -> bool:

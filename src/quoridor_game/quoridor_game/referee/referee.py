@@ -9,7 +9,7 @@ from __future__ import annotations
 import math
 from dataclasses import replace
 
-from quoridor_core import LEVELS, Colour
+from quoridor_core import LEVELS, Colour, timing
 from quoridor_core.settings import specs, with_values
 from quoridor_game import events
 from quoridor_game.commands import Carry, Command, Note, Reply, Tidy
@@ -28,8 +28,6 @@ from quoridor_game.referee.waiting_requests import WaitingRequests
 from quoridor_game.settings import RefereeSettings
 from quoridor_game.wording.sentence import RefusalError, Voice, say
 
-# An older press was made for a table, and an instruction, that may be gone.
-_PRESS_LIFE_S = 2.0
 _DOUBLE_CLICK_S = 1.5
 _CANNOT_SAVE = say("I cannot save games as I should, but we can play on.", Voice.SILENT)
 
@@ -129,7 +127,7 @@ class Referee:
                 self._gantry.take(event, now.time_s)
             case events.CameraSilent():
                 self._sight.camera_is_silent(now.time_s)
-            case events.Pressed() if now.time_s - event.stamp_s <= _PRESS_LIFE_S:
+            case events.Pressed() if now.time_s - event.stamp_s <= timing.ORDER_LIFE_S:
                 self._gantry.pressed(event.stamp_s)
                 if self._gantry.ready and isinstance(stage, PersonTurn | RobotTurn):
                     self._sight.ignore_until(event.stamp_s)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import replace
 
-from quoridor_core import Board
+from quoridor_core import Board, timing
 from quoridor_core.hazards import Hazard, Objection
 from quoridor_game.events import Observed, Seen
 from quoridor_game.wording import hazards
@@ -17,8 +17,6 @@ _GAP_PATIENCE_S = 2.5
 _LATE_PATIENCE_S = 1.0
 # A hand that has been asked to move pieces gets a remark only after this long.
 WORK_PATIENCE_S = 10.0
-# After such a gap, as when vision restarts, even a frozen picture is not still for a moment.
-_UNSETTLING_GAP_S = 1.0
 
 
 def looks_the_same(a: Observed, b: Observed) -> bool:
@@ -28,7 +26,9 @@ def looks_the_same(a: Observed, b: Observed) -> bool:
 
 
 def _shows_a_change(frame: Observed, before: Observed) -> bool:
-    stirs = before.still and not frame.still and frame.stamp_s - before.stamp_s < _UNSETTLING_GAP_S
+    # After a gap, as when vision restarts, even a frozen picture is not still for a moment.
+    follows_on = frame.stamp_s - before.stamp_s < timing.LONGEST_FRAME_GAP_S
+    stirs = before.still and not frame.still and follows_on
     return stirs or not looks_the_same(replace(frame, still=before.still), before)
 
 

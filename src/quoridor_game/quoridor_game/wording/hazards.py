@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import replace
 
-from quoridor_core import NotationError, Place, Square, parse_place
+from quoridor_core import NotationError, Place, Square, parse_place, timing
 from quoridor_core.hazards import Flaw, Hazard, Objection
 from quoridor_game.wording.prompt import Needs, Prompt, ask, fix
 from quoridor_game.wording.sentence import Sentence, say
@@ -57,8 +57,6 @@ _POOR_VIEWS = {
     Hazard.NO_LOOKS: (say("I have not learned what my gantry looks like, so I cannot move."),),
 }
 _BLIND = (Hazard.NO_BOARD, Hazard.NO_FRAMES, Hazard.NO_VERDICT, Hazard.UNWATCHED, Hazard.UNSETTLED)
-# No camera is this slow, so a frame that seems so was stamped by another clock.
-_FOREIGN_CLOCK_S = 60.0
 
 
 def poor_view(objection: Objection) -> Prompt | None:
@@ -76,7 +74,7 @@ def no_board(message: str) -> Prompt:
 def lateness(age_s: float, frame_age_s: float) -> Objection:
     """For frames that the guard passes and the referee finds too old."""
     detail = f"They are {age_s:.1f} s old, and frame_age_s allows {frame_age_s:g} s."
-    if not 0 < age_s < _FOREIGN_CLOCK_S:
+    if timing.is_from_another_clock(age_s):
         detail = "Their stamps are from another clock: see to the camera's driver."
     return Objection.of(Hazard.LATE, detail)
 

@@ -2,8 +2,9 @@
 
 import math
 
+from quoridor_core import timing
+
 _AWAKE_S = 5.0  # Most people press the button sooner than this after moving a piece.
-_VISION_SILENT_S = 1.5
 
 
 class Rest:
@@ -13,7 +14,7 @@ class Rest:
         self._stirred_s = self._read_s = -math.inf
 
     def frame_read(self, still: bool, now_s: float) -> None:
-        if not still or now_s - self._read_s > _VISION_SILENT_S:
+        if not still or now_s - self._read_s > timing.FRAME_LIFE_S:
             self.stir(now_s)
         self._read_s = now_s
 
@@ -21,4 +22,4 @@ class Rest:
         self._stirred_s = now_s
 
     def resting(self, now_s: float) -> bool:
-        return now_s - self._stirred_s > _AWAKE_S and now_s - self._read_s <= _VISION_SILENT_S
+        return now_s - self._stirred_s > _AWAKE_S and now_s - self._read_s <= timing.FRAME_LIFE_S

@@ -5,11 +5,11 @@ from collections import deque
 
 import numpy as np
 
+from quoridor_core import timing
 from quoridor_vision.arrays import Floats
 from quoridor_vision.guard.gantry_looks import REST_MM
 
 TOP_SPEED_MM_S = 200.0  # with both motors running
-_REPORT_LIFE_S = 2.5  # the driver reports every second
 _KEPT_REPORTS = 300  # a whole move, at some 15 a second
 _LATEST_REPORTS = 4  # they come in bursts when the computer is busy
 _SAME_PLACE_MM = 0.5
@@ -33,7 +33,7 @@ class GantryReports:
 
     def state(self, stamp_s: float) -> str:
         """The latest, or nothing if the driver had fallen silent by then."""
-        return self._state if stamp_s - self._stamp_s <= _REPORT_LIFE_S else ""
+        return self._state if stamp_s - self._stamp_s <= timing.REPORT_LIFE_S else ""
 
     def is_moving(self, stamp_s: float) -> bool:
         return self.state(stamp_s) in _MOVING

@@ -4,6 +4,7 @@ from collections import Counter
 
 import numpy as np
 
+from quoridor_core import timing
 from quoridor_vision.arrays import Flags, Floats
 from quoridor_vision.guard.hold import evidence
 from quoridor_vision.guard.view import CELLS_MM, grown
@@ -11,7 +12,6 @@ from quoridor_vision.guard.view import CELLS_MM, grown
 _TO_GRIP_S = 0.9  # The gantry stands for longer to take a piece or to set it down.
 _GRIPPED_WITHIN_MM = 50  # Of the gripper, as seen from a slant: half a wall, and its parallax.
 _A_PIECE_CELLS = 1.2
-_LONGEST_GAP_S = 1.0  # Between two frames. A hand can come and go in that time.
 
 
 class PieceWatch:
@@ -31,7 +31,7 @@ class PieceWatch:
         place = round(gripper_mm[0]), round(gripper_mm[1])
         last_place, last_s = self._last or (None, stamp_s)
         self._last = place, stamp_s
-        if stamp_s - last_s > _LONGEST_GAP_S:
+        if stamp_s - last_s > timing.LONGEST_FRAME_GAP_S:
             self._was_interrupted = True
         elif place == last_place:
             self._stood_s[place] += round(1000 * (stamp_s - last_s))
