@@ -14,7 +14,14 @@ from quoridor_core import QuoridorError
 
 _CAMERAS = (topics.RAW, topics.COMPRESSED)
 _ROBOT = (topics.EVENTS, topics.STATE, topics.OBSERVATION)
-_OTHERS = (topics.BUTTON, topics.MACHINE, topics.MARKERS, topics.CAMERA_INFO, topics.PARAMETERS)
+_OTHERS = (
+    topics.VERDICT,
+    topics.BUTTON,
+    topics.MACHINE,
+    topics.MARKERS,
+    topics.CAMERA_INFO,
+    topics.PARAMETERS,
+)
 
 
 @dataclass(frozen=True)

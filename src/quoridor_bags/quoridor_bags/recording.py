@@ -10,6 +10,7 @@ from rclpy.parameter import parameter_value_to_python
 from quoridor_bags import topics
 from quoridor_bags.bag import Bag
 from quoridor_bags.contents import Contents, list_contents, unpack
+from quoridor_bags.earlier_releases import with_codes
 from quoridor_bags.topics import Topic, header_stamp_ns
 from quoridor_core import Board, Game, Position, QuoridorError
 from quoridor_core.settings import specs
@@ -17,7 +18,14 @@ from quoridor_game import events, messages
 from quoridor_ros.convert import stamp_to_s
 from quoridor_vision import VisionSettings
 
-_READ = (topics.EVENTS, topics.STATE, topics.OBSERVATION, topics.MACHINE, topics.PARAMETERS)
+_READ = (
+    topics.EVENTS,
+    topics.STATE,
+    topics.OBSERVATION,
+    topics.VERDICT,
+    topics.MACHINE,
+    topics.PARAMETERS,
+)
 
 
 @dataclass(frozen=True)
@@ -49,6 +57,7 @@ class Recording:
     states: list[Any] = field(default_factory=list)  # GameState messages,
     scores: list[Score] = field(default_factory=list)  # and the game in each of them.
     readings: dict[float, events.Observed] = field(default_factory=dict)  # By the frame's stamp.
+    flaws: dict[float, str] = field(default_factory=dict)  # Likewise.
     machine: list[tuple[float, events.MachineReported]] = field(default_factory=list)
     vision_changes: list[tuple[float, dict[str, Any]]] = field(default_factory=list)
     unreadable: int = 0
@@ -71,6 +80,10 @@ def load_recording(bag: Bag, contents: Contents) -> Recording:
             _add(recording, topic, unpacked, header_stamp_ns(message.data) / 1e9, contents)
         except (QuoridorError, KeyError, TypeError, AttributeError):
             recording.unreadable += 1
+    for stamp_s in recording.flaws.keys() & recording.readings.keys():
+        recording.readings[stamp_s] = replace(
+            recording.readings[stamp_s], flaw=recording.flaws[stamp_s]
+        )
     return recording
 
 
@@ -95,6 +108,7 @@ def _add(
             board = Board.from_json(event.board)
             frame = events.Observed(float(event.stamp_s), event.status, event.still, board)
             event = replace(frame, clear=event.clear, reason=event.reason, code=event.code)
+            event = with_codes(event)
             recording.readings.setdefault(event.stamp_s, event)
         recording.inputs.append(Input(time_s, message.sequence, event))
     elif topic is topics.STATE:
@@ -102,7 +116,11 @@ def _add(
         recording.scores.append(Score(time_s, message.game_id, start, moves, message.winner))
         recording.states.append(message)
     elif topic is topics.OBSERVATION:
-        recording.readings[stamp_to_s(message.header.stamp)] = messages.observed(message)
+        recording.readings[stamp_to_s(message.header.stamp)] = with_codes(
+            messages.observed(message)
+        )
+    elif topic is topics.VERDICT:
+        recording.flaws[stamp_to_s(message.header.stamp)] = message.flaw
     elif topic is topics.MACHINE:
         recording.machine.append((time_s, messages.machine_reported(message)))
     elif values := vision_values(message, contents.namespace):

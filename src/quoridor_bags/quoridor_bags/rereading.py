@@ -13,12 +13,12 @@ from quoridor_bags.contents import Contents, unpack
 from quoridor_bags.difference import Difference
 from quoridor_bags.recording import Recording
 from quoridor_core import Board, Colour
+from quoridor_core.hazards import Flaw
 from quoridor_core.settings import with_values
 from quoridor_game.events import Observed, Seen
 from quoridor_ros.convert import stamp_to_s
 from quoridor_vision import PictureError, Reading, StreamReader, VisionSettings, decode_image
 from quoridor_vision.arrays import Image
-from quoridor_vision.stream import BESIDE_THE_BOARD
 
 # What the reader gave this near in time, it could have given for this frame: it reads a still
 # scene afresh only now and then, and the recorder learns of a new parameter a second late.
@@ -100,7 +100,7 @@ class Rereading:
         is_cold = stamp_s < self.stamps[0] + _TIMING_SLACK_S < self.stamps[-1]
         if is_cold and today.status is Seen.OBSTRUCTED:
             return then
-        if then.message.startswith(BESIDE_THE_BOARD):  # That needs the table that was accepted.
+        if then.flaw == Flaw.BESIDE_THE_BOARD.code:  # That needs the table that was accepted.
             return then
         if not _agree(then, today) and self._was_read_nearby(then, today):
             return then

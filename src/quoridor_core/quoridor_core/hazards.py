@@ -1,10 +1,11 @@
-"""Why the gantry may not move. The guard and the driver say it, and nodes pass it on as a code."""
+"""Why the gantry may not move, or a board cannot be read. Nodes pass these on as codes."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Self
 
 # From which a hand can come: beyond rank 1, beyond rank 9, and over either rack.
 SIDES = ("robot", "person", "red", "blue")
@@ -12,8 +13,21 @@ SIDES = ("robot", "person", "red", "blue")
 WELL_WATCHED = 0.95
 
 
-class Hazard(StrEnum):
-    """Each name is a code, and each value the sentence with which its reason begins."""
+class _Coded(StrEnum):
+    """Each name is a code, by which programs decide. Each value is only its English wording."""
+
+    @property
+    def code(self) -> str:
+        return self.name.lower()
+
+    @classmethod
+    def coded(cls, code: str) -> Self | None:
+        """None for a code that is not one of ours."""
+        return cls.__members__.get(code.upper())
+
+
+class Hazard(_Coded):
+    """Why the gantry may not move."""
 
     # The guard's.
     INTRUDER = "A hand, or something else, is in the gantry's way."
@@ -42,20 +56,6 @@ class Hazard(StrEnum):
     FAULT = "The machine has stopped for a fault."
     STALLED = "The driver stood still for a while, so this order may be old. Ask again."
 
-    @property
-    def code(self) -> str:
-        return self.name.lower()
-
-    @staticmethod
-    def coded(code: str) -> Hazard | None:
-        """None for a code that is not one of ours."""
-        return Hazard.__members__.get(code.upper())
-
-    @staticmethod
-    def of(reason: str) -> Hazard | None:
-        """For a reason that came without its code. None if it is not one of our sentences."""
-        return next((hazard for hazard in Hazard if reason.startswith(hazard)), None)
-
 
 @dataclass(frozen=True)
 class Objection:
@@ -83,9 +83,10 @@ class Verdict:
     watched: Mapping[str, float] = field(default_factory=dict)
 
 
-class Flaw(StrEnum):
-    """Why a reading is `unsure`. Its message is one of these, and then a place."""
+class Flaw(_Coded):
+    """Why a reading is not `ok`. Its message is one of these, and then the first of its doubts."""
 
+    BESIDE_THE_BOARD = "Something is beside the board, by"
     STRAY = "A piece is lying flat or out of place at"
     CUT_OFF = "The board is out of the picture at"
     FLAT_WALL = "A wall is lying flat at"

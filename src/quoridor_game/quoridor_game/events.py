@@ -9,7 +9,6 @@ from enum import StrEnum
 from typing import Any
 
 from quoridor_core import Board, QuoridorError
-from quoridor_core.hazards import Hazard
 from quoridor_game.journal import entries
 
 FORMAT = 1
@@ -86,6 +85,7 @@ class Observed:
     clear: bool | None = None  # The guard's verdict on it; None where there is no guard.
     reason: str = ""
     code: str = ""  # Of that reason.
+    flaw: str = ""  # The code of `message`.
 
 
 @dataclass(frozen=True)
@@ -198,21 +198,12 @@ def encode(event: Event) -> tuple[str, str]:
     return _NAMES[type(event)], json.dumps(vars(event), default=entries.to_json)
 
 
-def _with_a_code(reason: str) -> dict[str, Any]:
-    """Earlier releases recorded only the sentence, and called unwatched motion clear."""
-    return (
-        {"clear": False, "code": (Hazard.of(reason) or Hazard.OTHER_GUARD).code} if reason else {}
-    )
-
-
 def decode(format_version: int, kind: str, data: str) -> Event:
     if format_version != FORMAT:
         raise QuoridorError(f"Game events of format {format_version} need a later release.")
     try:
         event_type, values = _KINDS[kind], json.loads(data)
         values |= {name: read(values[name]) for name, read in _READERS.items() if name in values}
-        if event_type is FrameUsed and "code" not in values:
-            values |= _with_a_code(values.get("reason", ""))
         return event_type(
             **{f.name: values[f.name] for f in fields(event_type) if f.name in values}
         )

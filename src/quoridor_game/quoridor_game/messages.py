@@ -41,7 +41,8 @@ def observed(message: Any) -> Observed:
 
 def verdict(message: Any) -> StampedVerdict:
     """From workspace/verdict."""
-    return StampedVerdict(stamp_to_s(message.header.stamp), verdict_from_message(message).objection)
+    objection = verdict_from_message(message).objection
+    return StampedVerdict(stamp_to_s(message.header.stamp), objection, message.flaw)
 
 
 def clearance(message: Any) -> StampedVerdict:
@@ -52,7 +53,8 @@ def clearance(message: Any) -> StampedVerdict:
 
 def carry_ended(result: Any) -> CarryEnded:
     if result.error_code == MovePiece.Result.OFF_CENTRE:
-        return CarryEnded(result.message, True, off_centre=result.message.partition(" ")[0])
+        place, *_ = result.message.partition(" ")  # The action puts it before the sentence.
+        return CarryEnded(result.message, called_off=True, off_centre=place)
     return CarryEnded(result.message if result.error_code else "", result.error_code in _CALLED_OFF)
 
 

@@ -17,6 +17,7 @@ QUEUE_DEPTH = 5
 class StampedVerdict:
     stamp_s: float
     objection: Objection | None
+    flaw: str = ""
 
 
 class Pairing:
@@ -45,6 +46,8 @@ class Pairing:
             if verdict is None and len(self._frames) <= QUEUE_DEPTH:
                 break
             frame = replace(self._frames.popleft(), clear=True)
+            if verdict and verdict.stamp_s == frame.stamp_s:
+                frame = replace(frame, flaw=verdict.flaw)
             if objection := verdict.objection if verdict else Objection.of(Hazard.NO_VERDICT):
                 frame = replace(frame, clear=False, reason=objection.reason, code=objection.code)
             complete.append(frame)

@@ -246,7 +246,7 @@ def test_a_warning_is_spoken_at_once_and_once():
 
 def hears_of_a_flat_wall(bench, places, each_s):
     for place in places:
-        bench.look(each_s, "unsure", message=f"{Flaw.FLAT_WALL} {place}.")
+        bench.look(each_s, "unsure", flaw=Flaw.FLAT_WALL.code, doubts=(place,))
     return [sentence for sentence in bench.hears() if "lying flat" in sentence]
 
 

@@ -67,7 +67,7 @@ def test_only_a_still_clear_frame_from_after_the_press_decides():
     bench.press()
     bench.give(events.Observed(bench.now_s - 0.05, "ok", True, bench.board))
     bench.look(still=False)
-    bench.look(status="unsure", message=f"{Flaw.BLUE_BETWEEN} e8.")
+    bench.look(status="unsure", flaw=Flaw.BLUE_BETWEEN.code, doubts=("e8",))
     assert bench.says == "Stand the blue pawn in the middle of its square, by e8."
     bench.look(2.0, "obstructed")
     assert (bench.moves, bench.view.prompt.needs) == ([], "clear_view")

@@ -24,3 +24,6 @@ bool watches_motion     # The guard knows the gantry's looks
 # The share of reaches that the camera would see in time, from the sides robot, person, red and
 # blue. Empty while it is not known.
 float32[] watched
+# What this frame's BoardObservation says of the first of its `doubts`, such as flat_wall. The
+# codes are those of quoridor_core.hazards.Flaw. Empty if it has none.
+string flaw

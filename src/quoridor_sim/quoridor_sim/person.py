@@ -26,6 +26,10 @@ _LINGER_S = 1.7
 # How long a request must stand before it is acted on, and before it is acted on again.
 _REACTION_S, _REPEAT_S = 0.3, 3.0
 MIDDLE = geometry.Point(geometry.BOARD_MM / 2, geometry.BOARD_MM / 2)
+# The driver's codes. A scripted person goes by these, and by `needs`, never by the wording.
+_FOR_RESUME = [h.code for h in (Hazard.STOPPED, Hazard.BUTTON_STOP, Hazard.FAULT, Hazard.BLOCKED)]
+_MAY_BE_NOTHING = (Hazard.INTRUDER.code, Hazard.OBJECT.code)
+_LOOK_FOR_A_HAND_S = 10.0  # If none has shown by then, the table is accepted as it is.
 
 
 def random_move(position: Position, rng: random.Random) -> Move:
@@ -36,6 +40,7 @@ def random_move(position: Position, rng: random.Random) -> Move:
 class Person:
     def __init__(self, table: Table, equipment: Equipment, rng: random.Random) -> None:
         self.heard = Heard()
+        self.why_since_s = 0.0  # When `heard.why` last changed.
         self.log = MoveLog()
         self.arm = Arm()
         self.pressing = False
@@ -51,12 +56,8 @@ class Person:
         return self.arm.hand
 
     @property
-    def asked_to_wave(self) -> bool:
-        return Hazard.FROZEN in self.heard.instruction
-
-    @property
-    def asked_to_centre(self) -> bool:
-        return "in the middle of" in self.heard.instruction
+    def asked_about_a_pawn(self) -> bool:
+        return self.heard.needs == "fix_board" and any(len(mark) == 2 for mark in self.heard.marks)
 
     def play(self, choose: Callable[[Position], Move]) -> Script:
         """Follow the referee until the game is over."""
@@ -79,23 +80,25 @@ class Person:
 
     def comply(self, insisting: bool) -> Script:
         heard = self.heard
-        if self.asked_to_wave:
-            yield from self.reach(MIDDLE, lambda: None)
-        elif heard.needs == "press":
+        blocked_s = self.arm.now_s - self.why_since_s if heard.why in _MAY_BE_NOTHING else 0.0
+        unexplained = insisting and not heard.why
+        if heard.needs == "press":
             yield from self.press()
         elif heard.needs == "take_piece":
             yield from self.reach(MIDDLE, self._take_held)
             careless = self._give_in_to("hand")
             yield from self._press_with_a_hand_over(MIDDLE) if careless else self.press()
-        elif "accept" in heard.instruction:
+        elif heard.needs == "accept_table" or blocked_s > _LOOK_FOR_A_HAND_S:
             self.accepted += 1
             self._equipment.call("workspace/accept")
-        elif heard.needs == "see_to_machine" and "Resume" in heard.instruction:
+        elif heard.needs == "clear_view" and (heard.why == Hazard.FROZEN.code or unexplained):
+            yield from self.reach(MIDDLE, lambda: None)  # A wave, which a live picture shows.
+        elif heard.needs == "see_to_machine" and (heard.why in _FOR_RESUME or unexplained):
             yield from until(lambda: not self._wants_it_stopped)
             self._equipment.call("machine/home")
         elif heard.needs == "fix_board" and self._is_wrong():
             yield from self.tidy(self.heard.wanted)
-        elif heard.needs == "fix_board" and self.asked_to_centre:
+        elif self.asked_about_a_pawn:
             yield from self.reach(MIDDLE, self._straighten)
         elif heard.needs == "fix_board" and insisting:
             self.straightened += 1

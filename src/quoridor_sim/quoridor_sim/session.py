@@ -51,6 +51,8 @@ class Session:
             self.person.listen(sentence)
 
     def hear(self, heard: Heard) -> None:
+        if heard.why != self.person.heard.why:
+            self.person.why_since_s = self._now_s
         self.person.heard = heard
         if heard.phase == "restoring":
             self.person.log.take_back_to(len(heard.moves))  # An undo is agreed, not seen.
@@ -155,12 +157,11 @@ class Session:
         person = self.person
         while person.heard.winner and person.heard.game_id == game_id:
             if self._human in ("random", "greedy") and not self._equipment.moving:
-                asked = person.heard.needs in ("press", "take_piece", "see_to_machine")
-                asked |= "accept" in person.heard.instruction
-                if asked or person.asked_to_wave or person.asked_to_centre:
-                    yield from person.comply(insisting=False)
+                if person.heard.needs not in ("nothing", "fix_board"):
                     yield _TEMPO_S
-                elif not self._table.board().same_places(_START):
+                    yield from person.comply(insisting=True)
+                    yield _TEMPO_S
+                elif person.asked_about_a_pawn or not self._table.board().same_places(_START):
                     yield from person.tidy(_START)
             yield GLANCE_S
 

@@ -21,7 +21,7 @@ def until(condition: Callable[[], object]) -> Script:
 
 @dataclass(frozen=True)
 class Heard:
-    """The part of game/state that a player follows."""
+    """What a player follows on the page."""
 
     game_id: str = ""
     phase: str = ""
@@ -34,6 +34,7 @@ class Heard:
     wanted: Board = field(default_factory=Board)
     winner: str = ""
     start: str = ""  # As text, if it is not the usual one.
+    why: str = ""  # The code on machine/interlock.
 
 
 class Equipment(Protocol):

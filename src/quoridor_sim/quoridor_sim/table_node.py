@@ -10,12 +10,13 @@ import random
 import signal
 import tempfile
 import time
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import cv2
-from quoridor_interfaces.msg import BoardObservation, GameState
+from quoridor_interfaces.msg import BoardObservation, GameState, Interlock
 from quoridor_interfaces.srv import MoveByHand
 from rosgraph_msgs.msg import Clock
 from std_msgs.msg import String
@@ -70,6 +71,7 @@ class TableNode(RobotNode[TableSettings]):
         self._pace = Pace()
         self._clock_out = self.create_publisher(Clock, "/clock", 1)
         self.create_subscription(GameState, "game/state", self._hear, qos.LATCHED_QUEUE)
+        self.create_subscription(Interlock, "machine/interlock", self._hear_why, qos.LATCHED)
         self.create_subscription(BoardObservation, "board/observation", self._note_read, qos.EVENTS)
         self.create_subscription(String, "game/say", self._listen, qos.EVENTS)
         if settings.human == "web":
@@ -179,8 +181,12 @@ class TableNode(RobotNode[TableSettings]):
                 board_from_message(state.wanted),
                 state.winner,
                 state.start,
+                self._session.person.heard.why,
             )
         )
+
+    def _hear_why(self, interlock: Interlock) -> None:
+        self._session.hear(replace(self._session.person.heard, why=interlock.code))
 
     def _listen(self, sentence: String) -> None:
         self._session.listen(sentence.data)

@@ -12,6 +12,7 @@ from collections import deque
 from dataclasses import replace
 
 from quoridor_core import SQUARES, WALLS, Colour, Move, RackSlot, Wall, geometry, parse_move
+from quoridor_core.hazards import Hazard
 from quoridor_sim import handling
 from quoridor_sim.person import MIDDLE, Person
 from quoridor_sim.scene import Kind, Piece
@@ -56,7 +57,7 @@ class Visitor(Person):
         while True:
             yield _OPERATOR_LOOKS_S
             heard = self.heard
-            is_stopped = "When all is clear, press Resume" in heard.instruction
+            is_stopped = heard.needs == "see_to_machine" and heard.why == Hazard.STOPPED.code
             if is_stopped and self._operator_has_stopped_it and not self._wants_it_stopped:
                 self._equipment.call("machine/home")
             elif heard.needs == "accept_table":

@@ -27,6 +27,7 @@ class Doubt:
     message: str
     place: str = ""
     hazard: Hazard | None = None  # why the gantry may not start either
+    flaw: Flaw | None = None
 
 
 def obstructed(square: Square) -> Doubt:
@@ -35,7 +36,7 @@ def obstructed(square: Square) -> Doubt:
 
 
 def unsure(flaw: Flaw, place: Place) -> Doubt:
-    return Doubt(Status.UNSURE, f"{flaw} {place}.", str(place))
+    return Doubt(Status.UNSURE, f"{flaw} {place}.", str(place), flaw=flaw)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +67,7 @@ class Reading:
     _sketch: Sketch | None = field(default=None, compare=False, repr=False)
     clear: bool = False
     reason: str = ""
+    flaw: Flaw | None = None  # What `message` says, as a code.
 
     @property
     def placements(self) -> tuple[Placement, ...]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from quoridor_core.hazards import Hazard, Objection, Verdict
+from quoridor_core.hazards import Flaw, Hazard, Objection, Verdict
 from quoridor_vision.arrays import Image
 from quoridor_vision.board_stream import BoardStream
 from quoridor_vision.guard.coverage import coverage_of
@@ -17,8 +17,6 @@ from quoridor_vision.pose.camera_pose import CameraPose
 from quoridor_vision.reader import working_copy
 from quoridor_vision.reading import Reading, Status
 from quoridor_vision.settings import VisionSettings
-
-BESIDE_THE_BOARD = "Something is beside the board"
 
 
 @dataclass(frozen=True)
@@ -127,11 +125,11 @@ class StreamReader:
         if place_mm is None or reading.status is Status.OBSTRUCTED or not reading.still:
             return reading
         square = nearest_square(place_mm)
-        words = f"{BESIDE_THE_BOARD}, by {square}."
         return replace(
             reading,
             status=Status.OBSTRUCTED,
-            message=words,
+            message=f"{Flaw.BESIDE_THE_BOARD} {square}.",
+            flaw=Flaw.BESIDE_THE_BOARD,
             confidence=reading.confidence / 3,
             doubts=(str(square),),
         )

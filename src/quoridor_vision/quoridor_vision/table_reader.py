@@ -157,6 +157,7 @@ class TableReader:
             _board(walls, pawns),
             confidence / (2 + len(doubts)) if doubts else confidence,
             tuple(dict.fromkeys(doubt.place for doubt in doubts if doubt.place)),
+            flaw=doubts[0].flaw if doubts else None,
             _sketch=Sketch(
                 self.pose,
                 self._shrink,

@@ -22,7 +22,7 @@ from std_msgs.msg import Header
 from std_srvs.srv import Trigger
 
 from quoridor_core import Board, QuoridorError, timing
-from quoridor_core.hazards import Hazard, Objection, Verdict
+from quoridor_core.hazards import Flaw, Hazard, Objection, Verdict
 from quoridor_core.user_files import default_data_dir
 from quoridor_ros.convert import (
     board_to_message,
@@ -124,7 +124,7 @@ class VisionNode(RobotNode[VisionSettings]):
             objection = Objection(Hazard.LATE.code, self._stamp_fault)
         elif objection and objection.hazard is Hazard.NOT_ACCEPTED:
             objection = Objection.of(Hazard.NOT_ACCEPTED, _ACCEPT_ADVICE)
-        self._publish_verdict(objection, message.header)  # First: the gantry may be waiting for it.
+        self._publish_verdict(objection, message.header, reading.flaw)  # The gantry waits for it.
         self._publish(reading, message.header)
         if self._reader.guard.looks is not looks_before:
             self._store(with_looks=True)
@@ -204,9 +204,13 @@ class VisionNode(RobotNode[VisionSettings]):
             self._decoded = message.data, decode_image(message)
         return self._decoded[1]
 
-    def _publish_verdict(self, objection: Objection | None, header: Any) -> None:
+    def _publish_verdict(
+        self, objection: Objection | None, header: Any, flaw: Flaw | None = None
+    ) -> None:
         verdict: Verdict = replace(self._reader.verdict, objection=objection)
-        self._verdicts.publish(message := verdict_to_message(verdict, header))
+        message = verdict_to_message(verdict, header)
+        message.flaw = flaw.code if flaw else ""
+        self._verdicts.publish(message)
         self._clearances.publish(
             Clearance(header=header, clear=not objection, reason=message.reason)
         )

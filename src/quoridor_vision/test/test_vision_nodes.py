@@ -206,7 +206,7 @@ def test_wrong_stamps_are_named_and_arrival_times_can_replace_them(graph, stamp_
         camera.publish(frame)
 
     graph.until(lambda: verdicts, publish)
-    assert Hazard.of(verdicts[0].reason) is Hazard.LATE
+    assert verdicts[0].reason.startswith(Hazard.LATE)
     assert words in verdicts[0].reason
     node.set_parameters([Parameter("frame_time", value="arrival")])
     graph.until(lambda: verdicts[-1].reason == Hazard.DARK, publish)
@@ -217,6 +217,6 @@ def test_nothing_is_clear_while_the_named_file_of_looks_is_missing(graph, tmp_pa
     cv2.imwrite(str(tmp_path / "a.png"), np.zeros((48, 64, 3), np.uint8))
     graph.start(VisionNode, gantry_file=str(tmp_path / "gone.json"))
     graph.start(CameraNode, device=str(tmp_path))
-    graph.until(lambda: verdicts and Hazard.of(verdicts[-1].reason) is Hazard.NO_LOOKS)
+    graph.until(lambda: verdicts and verdicts[-1].reason.startswith(Hazard.NO_LOOKS))
     assert not verdicts[-1].clear
     assert "gone.json: No such file" in verdicts[-1].reason

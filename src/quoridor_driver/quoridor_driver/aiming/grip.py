@@ -114,4 +114,6 @@ def _near(place: Place, pieces: Sequence[Placement]) -> list[Placement]:
 
 
 def _off_centre(place: Place, why: str) -> DriverError:
-    return DriverError(Code.OFF_CENTRE, f"{place} has a piece that must be centred. {why}")
+    """The result has no field for the place, so that is its message's first word."""
+    words = f"has a piece that must be centred. {why}"
+    return DriverError(Code.OFF_CENTRE, f"{place} {words}")

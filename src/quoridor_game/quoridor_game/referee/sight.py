@@ -6,7 +6,7 @@ import math
 from dataclasses import replace
 
 from quoridor_core import Board, timing
-from quoridor_core.hazards import Hazard, Objection
+from quoridor_core.hazards import Flaw, Hazard, Objection
 from quoridor_game.events import Observed, Seen
 from quoridor_game.wording import hazards
 from quoridor_game.wording.prompt import Prompt
@@ -153,7 +153,7 @@ class Sight:
     def doubt(self) -> Prompt | None:
         frame = self.still
         if frame and self.clear and frame.status == Seen.UNSURE:
-            return hazards.doubt(frame.message, frame.doubts)
+            return hazards.doubt(Flaw.coded(frame.flaw), frame.doubts, frame.message)
         return None
 
     def obstruction(self, patience_s: float = _HAND_PATIENCE_S) -> Prompt | None:

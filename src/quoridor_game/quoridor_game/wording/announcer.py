@@ -50,7 +50,7 @@ class Announcer:
             again = prompt.needs is not Needs.NOTHING
         if prompt.urgent and standing[0] not in self._said:
             self._said = []  # Each motion has its own word about hands.
-        news = [s for s in standing if s not in self._said or (again and s.voice is Voice.ALOUD)]
+        news = [s for s in standing if s not in self._said or (again and s.voice is not Voice.ONCE)]
         self._said, self._is_new, self._is_asked_for = standing, False, False
         return news
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from quoridor_core import NotationError, Place, Square, parse_place, timing
 from quoridor_core.hazards import Flaw, Hazard, Objection
 from quoridor_game.wording.prompt import Needs, Prompt, ask, fix
-from quoridor_game.wording.sentence import Sentence, say
+from quoridor_game.wording.sentence import Sentence, Voice, say
 
 KEEP_CLEAR = say("Keep your hands clear.")
 NO_FRAMES = ask(
@@ -21,6 +21,7 @@ NO_VISION = ask(
     say("I have no fresh picture: my vision is starting, or has stopped."),
     detail="Nothing comes from the vision node.",
 )
+_TAKE_IT_AWAY = say("Please take your hands, and anything else, away from the board.")
 _MAY_BE_NOTHING = say("If nothing is there, accept the table on the operator's page.")
 HELD_FOR_LONG = ask(
     Needs.CLEAR_VIEW, say("Something still seems to be in the gantry's way."), _MAY_BE_NOTHING
@@ -83,14 +84,13 @@ def in_the_way(objection: Objection | None, has_lasted: bool = False) -> Prompt:
     hazard, detail = (objection.hazard, objection.reason) if objection else (None, "")
     if hazard and hazard in _QUESTIONS:
         return ask(Needs.PRESS, *_QUESTIONS[hazard], detail=detail)
-    words = say("Please take your hands, and anything else, away from the board.")
-    prompt = ask(Needs.CLEAR_VIEW, words, detail=detail)
+    prompt = ask(Needs.CLEAR_VIEW, _TAKE_IT_AWAY, detail=detail)
     return prompt.then(_MAY_BE_NOTHING) if has_lasted and hazard is Hazard.INTRUDER else prompt
 
 
 def danger_in_motion(hazard: Hazard | None, moves_on: bool, detail: str) -> Prompt:
     """The driver has paused the gantry, or warns that it cannot. An unknown hazard is a hand."""
-    why: tuple[Sentence, ...] = (say("Take your hand away!"),)
+    why: tuple[Sentence, ...] = (say("Take your hand away!", Voice.WARNING),)
     if hazard in _POOR_VIEWS and hazard:
         why = (*_POOR_VIEWS[hazard], KEEP_CLEAR)
     elif hazard in _BLIND:
@@ -101,13 +101,13 @@ def danger_in_motion(hazard: Hazard | None, moves_on: bool, detail: str) -> Prom
     return replace(ask(Needs.CLEAR_VIEW, *why, *warning, detail=detail), urgent=True)
 
 
-def doubt(message: str, marks: tuple[str, ...]) -> Prompt:
-    """For a reading that is `unsure`."""
+def doubt(flaw: Flaw | None, marks: tuple[str, ...], detail: str) -> Prompt:
+    """For a reading that is `unsure`. The flaw is at the first of the marks."""
     words = say("I am not sure what is on the board: please straighten the pieces.")
-    opening, _, place = message.removesuffix(".").rpartition(" ")
-    with suppress(NotationError, ValueError):
-        words = _flaw(Flaw(opening), parse_place(place))
-    return fix(words, detail=message).marking(*marks)
+    if flaw and marks:
+        with suppress(NotationError):
+            words = _flaw(flaw, parse_place(marks[0]))
+    return fix(words, detail=detail).marking(*marks)
 
 
 def centre_it(place: Place, is_red: bool) -> Prompt:
@@ -117,6 +117,8 @@ def centre_it(place: Place, is_red: bool) -> Prompt:
 
 def _flaw(flaw: Flaw, place: object) -> Sentence:
     match flaw:
+        case Flaw.BESIDE_THE_BOARD:
+            return _TAKE_IT_AWAY
         case Flaw.STRAY:
             return say(
                 "A piece is lying flat or out of place at {place}: stand it up.", place=place

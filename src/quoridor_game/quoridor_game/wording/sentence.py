@@ -10,6 +10,7 @@ from quoridor_ros.catalogue import translations
 
 
 class Voice(Enum):
+    WARNING = auto()  # It cuts in on whatever is being said.
     ALOUD = auto()
     ONCE = auto()  # Left out when an instruction is repeated.
     SILENT = auto()
@@ -17,8 +18,6 @@ class Voice(Enum):
 
 @dataclass(frozen=True)
 class Sentence:
-    """One that ends in an exclamation mark is a warning: the voice cuts in with it."""
-
     template: str
     values: tuple[tuple[str, object], ...] = ()
     voice: Voice = Voice.ALOUD
@@ -27,7 +26,11 @@ class Sentence:
         return self._filled(language, spoken=False)
 
     def spoken(self, language: str = "en") -> str:
-        return self._filled(language, spoken=True)
+        """On game/say, a warning is what ends in "!", however it is worded or translated."""
+        words = self._filled(language, spoken=True).rstrip(" .!\N{NO-BREAK SPACE}")
+        if self.voice is Voice.WARNING:
+            return f"{words}!"
+        return words if words.endswith("?") else f"{words}."
 
     def _filled(self, language: str, spoken: bool) -> str:
         def word(value: object) -> str:

@@ -59,7 +59,8 @@ const firstMover = () => byId("new-ask").elements.first.value;
 byId("stop").addEventListener("click", async () => {
   const reply = await stop();
   if (reply.ok) toast(t("The machine is stopped."));
-  const sure = reply.ok && !reply.message.includes("cut the power");
+  // With no machine on its port, the driver takes the stop but cannot pass it on.
+  const sure = reply.ok && state?.machine?.can_stop;
   alarm(sure ? "" : t("The stop may not have reached the machine. If it is moving, cut the power."));
 });
 onClick("alarm-close", () => alarm(""));
