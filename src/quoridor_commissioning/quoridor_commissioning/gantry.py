@@ -10,7 +10,7 @@ from quoridor_core.settings import with_values
 from quoridor_driver.driver import Driver
 from quoridor_driver.goal import Goal
 from quoridor_driver.settings import DriverSettings
-from quoridor_driver.status import Code, DriverError, Request, State, Status
+from quoridor_driver.status import Code, DriverError, Firmware, Request, State, Status
 
 SERVOS = ("lift", "gripper", "rotation")
 _PATIENCE_S = 120.0
@@ -47,7 +47,7 @@ class Gantry:
         self._bench.connect(self.settings)
         self._bench.tick()
         self.wait_until(lambda: self.status.state is not State.CONNECTING)
-        if self.status.needs_press:
+        if self.status.firmware is Firmware.ORIGINAL:
             if self.status.state is State.HOMING:
                 say(self.status.message)
             self.wait_until(lambda: self.status.state is not State.HOMING, _ORIGINAL_HOMING_S)
@@ -128,7 +128,7 @@ class Gantry:
         self.finish(self._driver.session.move(goal))
 
     def start_carry(self, source: Place, target: Place) -> Request:
-        if self.status.needs_press and not self.status.armed:
+        if self.status.firmware is Firmware.ORIGINAL and not self.status.armed:
             self.await_press("Press the end-turn button: this firmware moves once for each press.")
         piece = "pawn" if isinstance(source, Square) else "wall"
         return self._driver.session.move(Goal(piece, source, target))

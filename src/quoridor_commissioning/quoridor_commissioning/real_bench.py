@@ -16,7 +16,7 @@ from quoridor_commissioning.topic_camera import TopicCamera, published
 from quoridor_driver.driver import Driver
 from quoridor_driver.port import Port, find_port
 from quoridor_driver.settings import DriverSettings
-from quoridor_driver.status import Code, DriverError, State
+from quoridor_driver.status import Code, DriverError, Firmware, State
 from quoridor_vision import CameraSettings
 from quoridor_vision.arrays import Image
 
@@ -95,7 +95,10 @@ class RealBench:
         driver, self.driver = self.driver, None
         if driver is None:
             return
-        if driver.status.can_stop and driver.status.state in (State.MOVING, State.HOMING):
+        if driver.status.firmware is Firmware.FRAMED and driver.status.state in (
+            State.MOVING,
+            State.HOMING,
+        ):
             stopping, until_s = driver.stop(), self.now_s + 1.0
             while stopping.code is None and self.now_s < until_s:
                 driver.poll(self.now_s, may_open=False)

@@ -20,7 +20,7 @@ from quoridor_commissioning.sweep import sweep
 from quoridor_core import QuoridorError
 from quoridor_core.errors import SettingError
 from quoridor_driver.settings import DriverSettings
-from quoridor_driver.status import DriverError
+from quoridor_driver.status import DriverError, Firmware
 from quoridor_ros.parameter_files import ParameterFile
 from quoridor_ros.parameters import settings_from
 from quoridor_ros.run import BAD_SETTINGS_STATUS, REFUSAL
@@ -35,7 +35,7 @@ def swept(bench: SimulatedBench, driver: DriverSettings, colours: PieceColours) 
     with redirect_stdout(io.StringIO()):
         gantry = Gantry(bench, Dialogue(bench), driver)
         gantry.connect()
-        if gantry.status.can_jog:
+        if gantry.status.firmware is Firmware.FRAMED:
             gantry.home()
         return sweep(bench, gantry, colours)
 

@@ -3,6 +3,7 @@
 from quoridor_commissioning.bench import Bench
 from quoridor_commissioning.gantry import Gantry
 from quoridor_core import QuoridorError, geometry
+from quoridor_driver.status import Firmware
 from quoridor_vision import SWEEP_SQUARES, GantryLearner, GantryLooks, PieceColours
 
 # For the cables to stop swinging. The original firmware stays at a square for nearly 4 s.
@@ -14,7 +15,7 @@ def sweep(bench: Bench, gantry: Gantry, colours: PieceColours) -> GantryLooks:
     with bench.filming():
         gantry.pause(_SETTLE_S)
         learner = GantryLearner(bench.picture(), colours)
-        if gantry.status.can_jog:
+        if gantry.status.firmware is Firmware.FRAMED:
             _by_jogs(bench, gantry, learner)
         else:
             _by_moves(bench, gantry, learner)

@@ -21,7 +21,7 @@ from quoridor_core.geometry import Point
 from quoridor_core.settings import with_values
 from quoridor_core.user_files import write_whole
 from quoridor_driver import Calibration
-from quoridor_driver.status import DriverError
+from quoridor_driver.status import DriverError, Firmware
 from quoridor_game.wording.explain import guidance
 from quoridor_vision import (
     GantryLooks,
@@ -140,8 +140,12 @@ class Wizard:
         self.gantry.configure(port=port)
         self.gantry.connect()
         status = self.gantry.status
-        self._original = status.needs_press
-        which = "the original firmware" if status.needs_press else f"our firmware {status.version}"
+        self._original = status.firmware is Firmware.ORIGINAL
+        which = (
+            "the original firmware"
+            if status.firmware is Firmware.ORIGINAL
+            else f"our firmware {status.version}"
+        )
         say(f"The Arduino has {which.strip()}.")
         self.found["driver"]["port"] = port
 
@@ -206,7 +210,7 @@ class Wizard:
             "board, so that the camera learns to tell it from a hand. Whatever lies beside the "
             "board now is accepted as part of the table.",
         )
-        if self.gantry.status.can_jog:
+        if self.gantry.status.firmware is Firmware.FRAMED:
             self.gantry.home()
         self.looks = sweep(self._bench, self.gantry, self._vision.colours)
         say(f"Learned the gantry's looks from {len(self.looks.outlines)} pictures.")
@@ -214,7 +218,7 @@ class Wizard:
     def _trial(self) -> None:
         gantry = self.gantry
         self.dialogue.instruct(Subject.SET_UP_PIECES, f"{_SET_UP} Then keep clear: it will move.")
-        if gantry.status.can_jog:
+        if gantry.status.firmware is Firmware.FRAMED:
             gantry.home()
         board = self._expect(_START, "That is not the starting position.")
         if not board.red_rack:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from quoridor_driver.framed import frames
+from quoridor_driver.framed.firmware_errors import too_old
 from quoridor_driver.status import Code, DriverError, Firmware
 
 # The bootloader takes a second, and the original firmware 2.5 s more.
@@ -24,6 +25,8 @@ def read_banner(line: bytes) -> Banner | None:
     for frame in frames.decode(line):
         match frame.kind, frame.words:
             case "BOOT", (_, version, "protocol", protocol, *_):
+                if version == "0.1.0":
+                    raise too_old()
                 if protocol != str(frames.VERSION):
                     raise DriverError(
                         Code.UNKNOWN_FIRMWARE,

@@ -168,7 +168,10 @@ class Driver:
             return
         self.cancel_homing()
         status = session.status
-        unhomed = status.can_jog and status.state in (State.UNHOMED, State.STOPPED)
+        unhomed = status.firmware is Firmware.FRAMED and status.state in (
+            State.UNHOMED,
+            State.STOPPED,
+        )
         if unhomed and not session.button_stop:
             session.home()
 

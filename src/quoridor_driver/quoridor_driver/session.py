@@ -41,22 +41,23 @@ class Session(ABC):
     ) -> None:
         self.settings = settings
         self.presses = 0
-        self.can_hold = False  # It can pause a motion, and the settings ask for that.
-        self.has_curtain = False  # The firmware has taken the setting `curtain`, and it is on.
         self._write, self._veto = write, veto
-        self._hold_wanted = False
 
-    def hold(self, wanted: bool) -> None:
+    @property
+    def can_hold(self) -> bool:
+        """It can pause a motion, and the settings ask for that."""
+        return False
+
+    @property
+    def has_curtain(self) -> bool:
+        """The firmware has taken the setting `curtain`, and it is on."""
+        return False
+
+    def hold(self, wanted: bool) -> None:  # noqa: B027
         """Pause the motion under way, or let it go on. Only where `can_hold`."""
-        self._hold_wanted = wanted
 
     def doubt_place(self) -> None:  # noqa: B027
         """Steps may have been lost, so find the switches before the next move, if that can be."""
-
-    @property
-    def moves_quickly(self) -> bool:
-        """Each move first touches the end switches, and opens only half to let a wall go."""
-        return False
 
     @property
     def button_stop(self) -> Objection | None:

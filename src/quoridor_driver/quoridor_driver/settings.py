@@ -11,8 +11,7 @@ from quoridor_core.settings import setting
 from quoridor_driver.calibration import Calibration
 
 _OUR_OWN = {"port", "protocol", "hand_guard", "data_dir", "quick_moves"}
-_OUR_OWN |= {"x_backlash_mm", "y_backlash_mm", "screened_sides", "open_day"}
-_OUR_OWN |= {"curtain"}  # It is sent by itself, since firmware before 0.3.0 refuses it.
+_OUR_OWN |= {"x_backlash_mm", "y_backlash_mm", "screened_sides", "open_day", "curtain"}
 _RACK_SLACK_MM = 2.5  # A wall may be taken this far from its middle, where the axis ends.
 
 
@@ -102,6 +101,11 @@ class DriverSettings(Calibration):
                 raise SettingError(
                     f"Parameter {names[1]} must lie between {names[0]} and {names[2]}."
                 )
+
+    @property
+    def pauses_for_hands(self) -> bool:
+        """If the firmware can."""
+        return self.hand_guard in ("auto", "pause")
 
     def within_limits(self, x_steps: int, y_steps: int) -> tuple[int, int]:
         """The nearest point that the soft limits allow."""

@@ -47,8 +47,11 @@ class State(StrEnum):
 
 
 class Firmware(StrEnum):
-    ORIGINAL = "original"
-    FRAMED = "framed"
+    """All that differs between the two follows from this one value."""
+
+    UNKNOWN = ""  # None has spoken yet.
+    ORIGINAL = "original"  # It makes one move for each press, and can do nothing else.
+    FRAMED = "framed"  # Ours. It can also stop, pause, home, jog and aim.
 
 
 @dataclass(frozen=True)
@@ -57,11 +60,8 @@ class Status:
     error_code: Code = Code.NONE
     message: str = ""
     port: str = ""
-    firmware: str = ""
+    firmware: Firmware = Firmware.UNKNOWN
     version: str = ""
-    needs_press: bool = False
-    can_stop: bool = False
-    can_jog: bool = False
     armed: bool = False
     x_mm: float = 0.0
     y_mm: float = 0.0

@@ -28,11 +28,11 @@ def node(tmp_path):
 
 def test_goal_that_is_cancelled_before_it_is_started_never_runs(node):
     handle = Mock(request=MovePiece.Goal(piece="pawn", source="e1", target="e2"))
-    node._on_accepted(handle)
-    assert node._on_cancel(handle) is CancelResponse.ACCEPT
+    node._servers._on_accepted(handle)
+    assert node._servers._on_cancel(handle) is CancelResponse.ACCEPT
     handle.is_cancel_requested = True
     with pytest.raises(StopIteration) as ended:
-        node._execute(MovePiece, node._one_piece, handle).send(None)
+        node._servers._execute(MovePiece, node._one_piece, handle).send(None)
     assert ended.value.value.error_code == MovePiece.Result.CANCELLED
     assert node._interlock.status.state is not State.STOPPED
 

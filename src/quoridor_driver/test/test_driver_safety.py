@@ -29,12 +29,13 @@ BOTH = pytest.mark.parametrize("kind", ["original", "framed"])
 AT_REST = (-30, 30)
 
 
-def as_version_0_1_0(data):
-    """On the wire, this turns our firmware into the one that had no GUARD, HOLD or RESUME."""
+def as_version(version, data):
+    """On the wire, this turns our firmware into an earlier one, which knew fewer words."""
+    unknown = {"0.1.0": "GUARD|HOLD$|RESUME|curtain", "0.2.0": "curtain"}[version]
 
     def rewrite(frame):
-        payload = re.sub(r"GUARD|HOLD$|RESUME|curtain", "UNKNOWN", frame[1].decode())
-        return frames.encode(re.sub(r"firmware \S+", "firmware 0.1.0", payload))[:-1]
+        payload = re.sub(unknown, "UNKNOWN", frame[1].decode())
+        return frames.encode(re.sub(r"firmware \S+", f"firmware {version}", payload))[:-1]
 
     return re.sub(rb"@([^*@]*)\*[0-9A-F]{4}", rewrite, data)
 
@@ -49,10 +50,8 @@ class Robot(Loopback):
         self.swept, self.watched = True, dict.fromkeys(SIDES, 1.0)
         self._folder = folder
         self._settings = DriverSettings(**{"hand_guard": "auto", **settings})
-        self.machine = make_machine("framed" if kind == "0.1.0" else kind, self.gripper)
+        self.machine = make_machine(kind, self.gripper)
         self.restart_driver()
-        if kind == "0.1.0":
-            self.on_wire = as_version_0_1_0
 
     def restart_driver(self):
         super().__init__(self.machine, self._settings, step_s=0.05)
@@ -376,22 +375,14 @@ def test_move_is_given_up_when_the_table_is_no_longer_as_it_was(make, hazard):
 
 
 @pytest.mark.parametrize("banner_is_lost", [False, True])
-def test_firmware_0_1_0_is_stopped_instead(make, banner_is_lost):
-    robot = make("0.1.0", ready=False, protocol="framed")
+def test_the_owner_of_firmware_0_1_0_is_told_to_flash_and_nothing_moves(make, banner_is_lost):
+    robot = make("framed", ready=False, protocol="framed")
     robot.step_s = 0.1  # The banner then arrives whole.
     robot.on_wire = lambda data: (
-        b"" if banner_is_lost and robot.now_s < 3 else as_version_0_1_0(data)
+        b"" if banner_is_lost and robot.now_s < 3 else as_version("0.1.0", data)
     )
-    robot.get_ready()
-    assert robot.status.version == ("" if banner_is_lost else "0.1.0")
-    request = robot.start()
-    robot.run(1)
-    robot.see(Hazard.INTRUDER)
-    assert robot.wait(request).code is Code.STOPPED
-    robot.see(CLEAR)
-    robot.run(0.2)
-    assert robot.stays_still() and Hazard.INTRUDER in robot.status.message
-    assert refusal(robot.interlock.prepare, False)[0] is Code.STOPPED
+    robot.run_until(lambda: robot.status.error_code is Code.UNKNOWN_FIRMWARE)
+    assert "firmware flash" in robot.status.message and robot.stays_still()
 
 
 @pytest.mark.parametrize(("kind", "hand_guard"), [("original", "pause"), ("framed", "warn")])
@@ -407,7 +398,7 @@ def test_gantry_that_will_not_pause_gives_a_loud_warning(make, kind, hand_guard)
 
 @pytest.mark.parametrize("step_s", [3600, -3600])
 def test_frames_in_flight_when_the_wall_clock_steps_do_not_stop_a_move(make, step_s):
-    robot = make("0.1.0")
+    robot = make("framed")
     request = robot.start()
     robot.run(1)
     robot.see(SILENT)
@@ -415,6 +406,7 @@ def test_frames_in_flight_when_the_wall_clock_steps_do_not_stop_a_move(make, ste
     robot.run(0.2)
     robot.see(CLEAR)
     assert robot.wait(request).code is Code.NONE
+    assert not any(b"HOLD" in line for line in robot.written)
 
 
 # Stopping.
@@ -660,7 +652,8 @@ def test_nothing_starts_while_the_curtain_is_open_or_not_wired(make):
 
 
 def test_curtain_that_the_firmware_cannot_heed_keeps_the_gantry_still(make):
-    robot = make("0.1.0", ready=False, curtain=True)
+    robot = make("framed", ready=False, curtain=True)
+    robot.on_wire = lambda data: as_version("0.2.0", data)
     robot.reach(State.UNHOMED)
     robot.run(1)
     assert "firmware flash" in refusal(robot.interlock.resume)[1]

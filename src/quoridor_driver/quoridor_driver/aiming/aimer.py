@@ -11,7 +11,7 @@ from quoridor_driver.aiming.drift import MOST_CORRECTED_MM, Drift
 from quoridor_driver.aiming.grip import Hand, aim
 from quoridor_driver.goal import Goal, Pose
 from quoridor_driver.session import Session
-from quoridor_driver.status import Code, DriverError, Request
+from quoridor_driver.status import Code, DriverError, Firmware, Request
 
 _UNTOUCHED_MM = 2.0
 _LONGEST_CHECK_S = 3.0  # In a later picture, a hand may have moved the pawn.
@@ -89,7 +89,7 @@ class Aimer:
         if not (pawn and session and in_time and landing.request.code is Code.NONE):
             return
         self._as_left = pawn
-        if session.status.can_jog:
+        if session.status.firmware is Firmware.FRAMED:
             axis = 0 if landing.pose.vertical else 1
             drift = self.drifts[axis]
             drift.learn(pawn.at[axis] - landing.pose[axis])
@@ -98,12 +98,14 @@ class Aimer:
                 session.doubt_place()
 
     def _hand(self, session: Session) -> Hand:
-        release_mm = HALF_OPEN_SPAN_MM if session.moves_quickly else OPEN_SPAN_MM
-        return Hand(session.status.can_jog, release_mm, prefers_vertical=self._axis_due == 0)
+        can_aim = session.status.firmware is Firmware.FRAMED
+        # A quick move opens the fingers only half to let a wall go.
+        release_mm = HALF_OPEN_SPAN_MM if can_aim and session.settings.quick_moves else OPEN_SPAN_MM
+        return Hand(can_aim, release_mm, prefers_vertical=self._axis_due == 0)
 
     def _seen_by(self, session: Session) -> list[Placement]:
         """A gripper that cannot aim still finds a pawn where it put it, however far out that is."""
-        left = None if session.status.can_jog else self._as_left
+        left = None if session.status.firmware is Firmware.FRAMED else self._as_left
         return [p for p in self._pieces if not left or math.dist(p.at, left.at) > _UNTOUCHED_MM]
 
     def _corrected(self, goal: Goal) -> Goal:

@@ -51,3 +51,10 @@ _ERRORS = {
 def firmware_error(number: int) -> DriverError:
     unknown = (Code.REFUSED, f"The firmware reports error {number}; see docs/protocol.md.")
     return DriverError(*_ERRORS.get(number, unknown))
+
+
+def too_old() -> DriverError:
+    return DriverError(
+        Code.UNKNOWN_FIRMWARE,
+        "This firmware is too old to pause for a hand. Run `./quoridor firmware flash`.",
+    )

@@ -4,12 +4,17 @@ import contextlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
-from quoridor_core import geometry
 from quoridor_core.hazards import Objection
-from quoridor_driver.framed import frames
+from quoridor_driver.framed import frames, jobs
 from quoridor_driver.framed.channel import RESEND_S, Channel, Command, Terms
-from quoridor_driver.framed.firmware_errors import BUTTON_STOPS, STOP_COMMAND, firmware_error
+from quoridor_driver.framed.firmware_errors import (
+    BUTTON_STOPS,
+    STOP_COMMAND,
+    firmware_error,
+    too_old,
+)
 from quoridor_driver.framed.frames import Frame, Report
+from quoridor_driver.framed.upload import Upload
 from quoridor_driver.goal import Goal
 from quoridor_driver.session import Motion, Session, Veto
 from quoridor_driver.settings import DriverSettings
@@ -20,8 +25,6 @@ _IDLE_POLL_S = 0.5
 _MOTION_POLL_S = 0.11
 # A longer gap between two ticks is a stall on this side, and does not count towards a time-out.
 _LONGEST_TICK_S = 1.0
-_FIRST_VERSION = "0.1.0"  # It has no hold, and no quick moves.
-_SERVOS = ("lift", "gripper", "rotation")
 _STATES = {
     "unhomed": State.UNHOMED,
     "homing": State.HOMING,
@@ -49,7 +52,7 @@ class _Job:
 
 
 @dataclass(frozen=True)
-class _Doubt:
+class _Unanswered:
     """An order that got no answer, and may not be written again. It may have arrived."""
 
     command: Command
@@ -74,17 +77,17 @@ class FramedSession(Session):
         self._channel = Channel(write)
         self._report = _NO_REPORT
         self._press_count = 0
-        self._sent_settings: DriverSettings | None = None
-        self._saved = self._configured = False
+        self._upload = Upload(self._channel)
+        self._configured = self._hold_wanted = False
         self._job: _Job | None = None
         self._homes: dict[Request, Command] = {}
         self._stops: list[Request] = []
-        self._doubt: _Doubt | None = None
+        self._unanswered: _Unanswered | None = None
         self._resume: Command | None = None
         self._left_low = self._place_in_doubt = False
         self._ticked_s = 0.0
-        if settings.hand_guard in ("auto", "pause") and version != _FIRST_VERSION:
-            self._channel.send("GUARD", self._on_guard)  # The answer tells, if the banner was lost.
+        if self.can_hold:
+            self._channel.send("GUARD", self._on_guard)
 
     @property
     def status(self) -> Status:
@@ -104,15 +107,13 @@ class FramedSession(Session):
         if state is State.STOPPED:
             alarm = firmware_error(report.alarm or STOP_COMMAND)
             code, message = alarm.code, alarm.message
-        x_mm, y_mm = self.settings.to_mm(report.x_steps, report.y_steps)
+        x_mm, y_mm = self.settings.to_mm(*self._steps)
         return Status(
             state,
             code,
             message,
             firmware=Firmware.FRAMED,
             version=self._version,
-            can_stop=True,
-            can_jog=True,
             armed=state is State.IDLE,
             x_mm=x_mm,
             y_mm=y_mm,
@@ -129,12 +130,19 @@ class FramedSession(Session):
     def busy(self) -> bool:
         return self._report.busy or not self._channel.idle or not self._configured
 
-    def doubt_place(self) -> None:
-        self._place_in_doubt = not self.moves_quickly
+    @property
+    def can_hold(self) -> bool:
+        return self.settings.pauses_for_hands
 
     @property
-    def moves_quickly(self) -> bool:
-        return self.settings.quick_moves and self._version not in ("", _FIRST_VERSION)
+    def has_curtain(self) -> bool:
+        return self.settings.curtain and self._upload.curtain_taken
+
+    def hold(self, wanted: bool) -> None:
+        self._hold_wanted = wanted
+
+    def doubt_place(self) -> None:
+        self._place_in_doubt = not self.settings.quick_moves  # A quick move finds the switches.
 
     @property
     def button_stop(self) -> Objection | None:
@@ -164,11 +172,11 @@ class FramedSession(Session):
                 self._send_job(job.request, job.to_follow)
         elif job:
             job.running_s += 0.0 if self._report.held else tick_s
-            if job.running_s > self._longest_job_s():
+            if job.running_s > jobs.longest_s(self.settings):
                 job.request.finish(Code.TIMED_OUT, "The move took far too long, and was stopped.")
                 self.stop()
         elif self._report is not _NO_REPORT and not self._report.busy and not self._homes:
-            self._send_settings()
+            self._upload.send(self.settings)
         period_s = RESEND_S if self.busy else _IDLE_POLL_S
         self._channel.tick(now_s, _MOTION_POLL_S if self._in_motion else period_s)
 
@@ -180,39 +188,15 @@ class FramedSession(Session):
         return self.move_all([goal])
 
     def move_all(self, goals: Sequence[Goal]) -> Request:
-        moves, before = [], self.settings.to_mm(self._report.x_steps, self._report.y_steps)
-        for index, goal in enumerate(goals, start=1):
-            words = ["MOVE", goal.piece]
-            for place, pose in zip((goal.source, goal.target), goal.poses, strict=True):
-                if not self.settings.reaches(place):
-                    raise self._out_of_reach(str(place), *geometry.centre(place))
-                to = geometry.Point(pose.x_mm, pose.y_mm)
-                words += [*map(str, self.settings.steps_for(to, before)), "hv"[pose.vertical]]
-                before = to
-            if self.moves_quickly:
-                words.append("quick" if index == len(goals) else "stay")
-            moves.append(" ".join(words))
-        return self._start(*moves)
+        return self._start(*jobs.moves(goals, self._steps, self.settings))
 
     def jog(self, x_mm: float, y_mm: float, relative: bool) -> Request:
-        if not (abs(x_mm) < 1e6 and abs(y_mm) < 1e6):
-            raise DriverError(Code.BAD_GOAL, f"({x_mm}, {y_mm}) is not a point on the table.")
-        x, y = self.settings.to_steps(x_mm, y_mm)
-        if relative:
-            x += self._report.x_steps - self.settings.x_offset_steps
-            y += self._report.y_steps - self.settings.y_offset_steps
         if self.status.state is State.UNHOMED:
             raise DriverError(Code.NOT_HOMED, _ADVICE[State.UNHOMED])
-        if self.settings.within_limits(x, y) != (x, y):
-            raise self._out_of_reach("That point", *self.settings.to_mm(x, y))
-        return self._start(f"JOG {x} {y}")
+        return self._start(jobs.jog(x_mm, y_mm, self._steps if relative else None, self.settings))
 
     def servo(self, name: str, angle: int) -> Request:
-        if name not in _SERVOS or not 0 <= angle <= 180:
-            raise DriverError(
-                Code.BAD_GOAL, f"The servos are {', '.join(_SERVOS)}, and turn from 0 to 180."
-            )
-        return self._start(f"SERVO {name} {angle}")
+        return self._start(jobs.servo(name, angle))
 
     def home(self) -> Request:
         request = Request()
@@ -238,7 +222,7 @@ class FramedSession(Session):
         for request, command in self._under_way().items():
             self._channel.withdraw(command)
             request.finish(cause, _GIVEN_UP if cause is Code.NOT_CLEAR else told_to_stop)
-        self._job, self._homes, self._doubt = None, {}, None
+        self._job, self._homes, self._unanswered = None, {}, None
 
         def on_answer(_: int) -> None:
             self._report = replace(self._report, state="alarm")
@@ -248,6 +232,10 @@ class FramedSession(Session):
         self._stops.append(Request())
         self._channel.send_stop(on_answer)
         return self._stops[-1]
+
+    @property
+    def _steps(self) -> jobs.Steps:
+        return self._report.x_steps, self._report.y_steps
 
     @property
     def _in_motion(self) -> bool:
@@ -260,7 +248,8 @@ class FramedSession(Session):
         return self._left_low and not self._job
 
     def _on_guard(self, error: int) -> None:
-        self.can_hold = not error
+        if error:  # The banner, which would have told, was lost.
+            raise too_old()
 
     def _hold_or_resume(self, now_s: float) -> None:
         """The firmware also holds by itself, so this goes by its report."""
@@ -292,7 +281,7 @@ class FramedSession(Session):
 
             def on_line_drained(_: int) -> None:
                 if request.code is None:
-                    self._doubt = _Doubt(command, state_before, refuse)
+                    self._unanswered = _Unanswered(command, state_before, refuse)
                     self._channel.poll_soon()
 
             if command.sequence is None:
@@ -307,19 +296,12 @@ class FramedSession(Session):
     def _under_way(self) -> dict[Request, Command]:
         return self._homes | ({self._job.request: self._job.command} if self._job else {})
 
-    def _out_of_reach(self, name: str, x_mm: float, y_mm: float) -> DriverError:
-        return DriverError(
-            Code.BAD_GOAL,
-            f"{name} is out of the gripper's reach: {self.settings.to_steps(x_mm, y_mm)} steps is "
-            "beyond rest_steps, x_travel_steps or y_travel_steps.",
-        )
-
     def _require_idle(self) -> None:
         if self._job or self._report.busy or self._homes or self._stops:
             raise DriverError(Code.BUSY, "The machine is busy.")
         if not self._configured:
             raise DriverError(Code.NOT_CONNECTED, "The driver is still sending its settings.")
-        self._send_settings()
+        self._upload.send(self.settings)
 
     def _start(self, *texts: str) -> Request:
         self._require_idle()
@@ -345,32 +327,6 @@ class FramedSession(Session):
         else:
             self._report = replace(self._report, state=state, alarm=0)
 
-    def _send_settings(self) -> None:
-        """The firmware compares them with those that it has, and saves only a change."""
-        if self.settings is self._sent_settings:
-            return
-        before = self._sent_settings.for_firmware() if self._sent_settings else {}
-        changed = {k: v for k, v in self.settings.for_firmware().items() if before.get(k) != v}
-        self._sent_settings = self.settings
-
-        def on_set(error: int) -> None:
-            if error:
-                raise firmware_error(error)
-
-        def on_save(error: int) -> None:
-            on_set(error)
-            self._saved = True
-            self._channel.poll_soon()
-
-        def on_curtain(error: int) -> None:
-            self.has_curtain = self.settings.curtain and not error
-
-        if not before:
-            self._channel.send(f"SET curtain {self.settings.curtain:d}", on_curtain)
-        for text in frames.set_commands(changed):
-            self._channel.send(text, on_set)
-        self._channel.send("SAVE", on_save)
-
     def _on_frame(self, frame: Frame) -> None:
         if frame.kind == "STATUS":
             self._on_report(Report.parse(frame.words))
@@ -382,12 +338,12 @@ class FramedSession(Session):
             self._channel.poll_soon()
 
     def _on_report(self, report: Report) -> None:
-        if doubt := self._doubt:
-            self._doubt = None
-            doubt.settle(report)
+        if order := self._unanswered:
+            self._unanswered = None
+            order.settle(report)
         self._report = report
         self._count_presses(report.presses)
-        self._configured |= self._saved and "e" not in report.flags
+        self._configured |= self._upload.is_saved and "e" not in report.flags
         if not (job := self._job) or not job.accepted:
             return
         if report.done == job.command.sequence and job.to_follow and not report.alarm:
@@ -406,13 +362,3 @@ class FramedSession(Session):
     def _count_presses(self, count: int) -> None:
         self.presses += (count - self._press_count) % 256
         self._press_count = count
-
-    def _longest_job_s(self) -> float:
-        """Twice what homing and the longest move could take at these settings."""
-        s = self.settings
-        slowest_steps_s = min(s.homing_steps_s, s.speed_steps_s)
-        travel_s = 3 * (s.x_travel_steps + s.y_travel_steps) / slowest_steps_s
-        pauses_s = (
-            12 * s.settle_ms + 2 * s.lower_pause_ms + s.wall_pause_ms + s.pawn_pause_ms
-        ) / 1000
-        return 2 * (travel_s + 1000 / s.servo_units_s + pauses_s)

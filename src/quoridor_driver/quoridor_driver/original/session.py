@@ -64,7 +64,6 @@ class OriginalSession(Session):
             code,
             message,
             firmware=Firmware.ORIGINAL,
-            needs_press=True,
             armed=self._armed,
             x_mm=x_mm,
             y_mm=y_mm,

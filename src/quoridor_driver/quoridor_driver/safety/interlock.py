@@ -87,7 +87,7 @@ class Interlock:
                 state=State.STOPPED,
                 error_code=Code.STOPPED,
                 message=self._stop_message(),
-                armed=status.armed and status.needs_press,
+                armed=status.armed and status.firmware is Firmware.ORIGINAL,
             )
         if self._gave_up and status.state is State.STOPPED:
             return replace(status, state=State.UNHOMED, error_code=Code.NONE, message=HOW_TO_GO_ON)
@@ -248,7 +248,7 @@ class Interlock:
             if self._sweep:  # It stands between two jogs.
                 self._in_the_way = self._against_starting(on_word=False)
             return
-        if self._latch.cause and not self._resume and status.can_stop:
+        if self._latch.cause and not self._resume and status.firmware is Firmware.FRAMED:
             self._halt(Code.STOPPED)  # With legacy_host, it homes by itself at every boot.
             return
         session, now_s = self._driver.session, self._now_s()
@@ -262,10 +262,6 @@ class Interlock:
             if objection and objection.hazard in _ENDS_A_MOVE and lasts:
                 self._halt(Code.NOT_CLEAR)
                 self._gave_up = True
-        elif objection and objection.hazard is Hazard.CURTAIN:
-            pass  # The firmware holds for that by itself.
-        elif objection and status.can_stop and self._driver.settings.hand_guard != "warn":
-            self.stop(why=f"{objection.reason} This firmware cannot pause, so it was stopped.")
 
     def _follow_machine(self) -> None:
         status = self._driver.status

@@ -19,7 +19,7 @@ def unguarded(
     if not settings.open_day:
         return None
     open_sides = [side for side in SIDES if side not in settings.screened_sides.split(",")]
-    if session.can_hold if session else settings.hand_guard in ("auto", "pause"):
+    if session.can_hold if session else settings.pauses_for_hands:
         open_sides = [side for side in open_sides if watched.get(side, 0.0) < WELL_WATCHED]
         why = "The camera would see too few hands in time"
     else:
