@@ -11,8 +11,10 @@ from std_msgs.msg import String
 
 from quoridor_bags import topics
 from quoridor_bags.bag import Bag
+from quoridor_bags.earlier_releases import with_codes
 from quoridor_bags.writer import BagWriter
-from quoridor_core import QuoridorError
+from quoridor_core import Board, QuoridorError
+from quoridor_game.events import Observed
 
 mcap = pytest.importorskip("mcap.writer", reason="bags need mcap")
 rosbag2 = pytest.importorskip("rosbags.rosbag2", reason="bags need rosbags")
@@ -85,3 +87,11 @@ def test_a_bag_that_unpacks_to_far_more_than_its_size_is_refused(tmp_path, packe
     (tmp_path / "a.mcap").write_bytes(content)
     with pytest.raises(QuoridorError, match="unpacks to more than"):
         read(tmp_path / "a.mcap")
+
+
+@pytest.mark.parametrize(
+    ("reason", "code"),
+    [("There is too little light to see a hand.", "dark"), ("The lid is open.", "other_guard")],
+)
+def test_a_reason_that_an_earlier_release_recorded_gets_its_code(reason, code):
+    assert with_codes(Observed(1.0, "ok", True, Board(), clear=False, reason=reason)).code == code

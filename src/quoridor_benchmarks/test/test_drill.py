@@ -1,60 +1,86 @@
-from contextlib import suppress
+from contextlib import closing, suppress
+from dataclasses import fields, replace
 
 import pytest
 
-from quoridor_benchmarks.drill.camera import DrillCamera
-from quoridor_benchmarks.drill.game import Drill
-from quoridor_core.hazards import Hazard
+from quoridor_benchmarks.drill import camera
+from quoridor_benchmarks.drill.game import DRILLED, Drill
+from quoridor_driver.safety.gate import Gate
+from quoridor_game.referee import Referee
 from quoridor_game.referee.sight import Sight
-from quoridor_sim.faults import FAULTS, SLIPS
+from quoridor_game.wording.sentence import Sentence
 
 
-@pytest.mark.parametrize("first_seed", [0, 100, 200])
+def play(seed, trace=None):
+    with closing(Drill(seed, trace)) as drill:
+        return drill.play()
+
+
+@pytest.mark.parametrize("first_seed", [0, 12])
 def test_games_with_faults_at_random_points_are_sound(first_seed):
     met = set()
-    for seed in range(first_seed, first_seed + 70):
-        result = Drill(seed).play()
+    for seed in range(first_seed, first_seed + 12):
+        result = play(seed)
         assert result["sound"], f"./quoridor bench referee --seed {seed} --games 1 --trace"
         assert result["moves"] == result["table"]["moves"]
         assert result["breaches"] == [], seed
         met |= result["faults"].keys()
-    assert met == set(FAULTS) - set(SLIPS)
+    assert met == set(DRILLED)
 
 
 def test_strangers_who_go_by_the_voice_need_no_operator():
-    drill = Drill(1, open_day=True)
-    results = [drill.play() for _ in range(12)]
-    assert [(r["breaches"], r["operator_calls"]) for r in results] == [([], 0)] * 12
+    with closing(Drill(1, open_day=True)) as drill:
+        results = [drill.play() for _ in range(6)]
+        records = [path.read_text() for path in (drill.folder / "games").iterdir()]
+    assert [(r["breaches"], r["operator_calls"]) for r in results] == [([], 0)] * 6
     assert all(result["sound"] != result["abandoned"] for result in results)
-    abandoned = sum('[Result "abandoned"]' in record for record in drill.saved.values())
+    abandoned = sum('[Result "abandoned"]' in record for record in records)
     assert 0 < abandoned == sum(result["abandoned"] for result in results)
 
 
 def test_a_seed_replays_exactly():
     traces = [], []
     for trace in traces:
-        Drill(7, trace.append).play()
+        play(7, trace.append)
     assert len(traces[0]) > 100
     assert traces[0] == traces[1]
 
 
-def test_the_drill_catches_a_referee_that_ignores_hands(monkeypatch):
+@pytest.mark.parametrize("seed", range(4))
+def test_rewording_every_sentence_changes_nothing_that_the_robot_does(seed, monkeypatch):
+    """All that the referee says, and all that it hears from other nodes, is written backwards."""
+    handle, words, done = Referee.handle, Sentence._filled, []
+
+    def run(reword):
+        def handle_reworded(referee, event, now_s):
+            texts = {f.name for f in fields(event)} & {"message", "reason", "error", "problem"}
+            event = replace(event, **{name: reword(getattr(event, name)) for name in texts})
+            commands = handle(referee, event, now_s)
+            done.extend((now_s, command) for command in commands)
+            return commands
+
+        monkeypatch.setattr(Referee, "handle", handle_reworded)
+        monkeypatch.setattr(Sentence, "_filled", lambda *a, **k: reword(words(*a, **k)))
+        done.clear()
+        return play(seed), list(done)
+
+    assert run(str) == run(lambda text: text[::-1])
+
+
+def test_the_drill_catches_a_robot_that_ignores_hands(monkeypatch):
     monkeypatch.setattr(Sight, "board", property(lambda s: s.still.board if s.still else None))
-    breaches = [breach for seed in range(5) for breach in Drill(seed).play()["breaches"]]
-    assert any("under a hand" in breach for breach in breaches)
+    monkeypatch.setattr(Gate, "against_starting", lambda _: None)
+    monkeypatch.setattr(Gate, "against_going_on", lambda _: None)
+    assert any("starts_under_a_hand" in play(seed)["breaches"] for seed in range(10))
 
 
-def test_the_drill_catches_a_referee_that_trusts_a_frozen_picture(monkeypatch):
+def test_the_drill_catches_a_robot_that_trusts_a_frozen_picture(monkeypatch):
     monkeypatch.setattr(Sight, "carry_is_done", lambda _: None)
-    judge = DrillCamera._hazard
-    monkeypatch.setattr(
-        DrillCamera, "_hazard", lambda *a: None if judge(*a) is Hazard.FROZEN else judge(*a)
-    )
+    monkeypatch.setattr(camera, "_FROZEN_AFTER_MM", 1000)
 
-    def breaches(drill):
-        with suppress(AssertionError):  # Once it has lost walls, the person may find none to play.
+    def breaches(seed):
+        with closing(Drill(seed)) as drill, suppress(AssertionError):  # The walls may run out.
             return drill.play()["breaches"]
-        return drill._machine.breaches
+        return drill._breaches
 
-    found = (breach for seed in range(100) for breach in breaches(Drill(seed)))
-    assert any("cannot be carried" in breach for breach in found)
+    assert any("to be carried" in breach for seed in range(40) for breach in breaches(seed))

@@ -27,7 +27,7 @@ class Loopback:
         self, machine: Machine, settings: DriverSettings | None = None, step_s: float = 0.02
     ) -> None:
         self.machine = machine
-        self.driver = Driver(settings or DriverSettings(), lambda _: "loopback", self._open)
+        self.driver = Driver(settings or DriverSettings(), lambda _: "loopback", self.open)
         self.step_s = step_s
         self.now_s = 0.0
         self.view_clear = True
@@ -77,7 +77,7 @@ class Loopback:
 
     # The rest is the driver's Link.
 
-    def _open(self, _: str) -> "Loopback":
+    def open(self, _device: str) -> "Loopback":
         self.machine.reset()
         self._buffer = b""
         return self

@@ -7,6 +7,7 @@ from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile
 
 from quoridor_game import events
+from quoridor_game.commands import Command
 from quoridor_game.referee.sight import looks_the_same
 from quoridor_ros.convert import stamp_from_s
 
@@ -22,15 +23,15 @@ class EventLog:
         self._frame: events.Observed | None = None
         self._frame_untold_s: float | None = None  # When the latest frame came, if it is not named.
 
-    def add(self, event: events.Event, now_s: float, mattered: bool) -> None:
+    def add(self, event: events.Event, now_s: float, done: list[Command]) -> None:
         """Frames and ticks that changed nothing are left out, but for the frame before an event."""
         if isinstance(event, events.Observed):
             previous, self._frame, self._frame_untold_s = self._frame, event, now_s
             changed = previous is None or not _alike(event, previous)
             # The first frame after an event is the one that a press is judged on.
-            if mattered or changed or (previous and previous.stamp_s <= self._event_s):
+            if done or changed or (previous and previous.stamp_s <= self._event_s):
                 self._name_frame()
-        elif mattered or not isinstance(event, events.Tick | events.CameraSilent):
+        elif done or not isinstance(event, events.Tick | events.CameraSilent):
             self._name_frame()
             self._publish(event, now_s)
             self._event_s = max(now_s, event.stamp_s if isinstance(event, events.Pressed) else 0.0)

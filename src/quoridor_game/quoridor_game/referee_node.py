@@ -20,21 +20,20 @@ from rclpy.parameter import Parameter
 from std_msgs.msg import String
 from visualization_msgs.msg import Marker, MarkerArray
 
-from quoridor_core import NotationError, geometry, timing
+from quoridor_core import NotationError, geometry
 from quoridor_core.hazards import Hazard
 from quoridor_core.user_files import default_data_dir
-from quoridor_game import commands, events, markers, messages
+from quoridor_game import events, markers, messages
 from quoridor_game.clients import Clients
 from quoridor_game.event_log import EventLog
 from quoridor_game.journal.storage import Storage
 from quoridor_game.pairing import QUEUE_DEPTH, Pairing, StampedVerdict
-from quoridor_game.referee import Referee
 from quoridor_game.referee.view import View
+from quoridor_game.runner import Runner
 from quoridor_game.services import Services
 from quoridor_game.settings import RefereeSettings
 from quoridor_game.wording.announcer import Announcer
 from quoridor_game.wording.prompt import Needs, Phase
-from quoridor_game.wording.sentence import say
 from quoridor_ros import qos
 from quoridor_ros.convert import stamp_to_s
 from quoridor_ros.node import Health, RobotNode
@@ -43,7 +42,6 @@ from quoridor_ros.stalls import StallWatch
 
 _TICK_S = 0.4
 _REPEAT_S = 1.0
-_HELD_UP = "The referee was held up."
 
 
 class RefereeNode(RobotNode[RefereeSettings]):
@@ -52,21 +50,17 @@ class RefereeNode(RobotNode[RefereeSettings]):
     def __init__(self, **node_options: Any) -> None:
         super().__init__("referee", RefereeSettings(), **node_options)
         self._storage = Storage(Path(self.settings.data_dir or default_data_dir()).expanduser())
-        self._storage_problem = ""
-        self._referee = Referee()
-        self._log = EventLog(self)
-        self._stalls = StallWatch()
-        self._pairing = Pairing()
-        self._calls = Clients(self, self._handle, self._stalls)
-        self._game_services = Services(self, self._requested, self.settings.language)
+        self._pairing, stalls = Pairing(), StallWatch()
+        self._calls = Clients(self, lambda event: self._runner.handle(event), stalls)
+        log = EventLog(self).add
+        self._runner: Runner = Runner(
+            self._storage, self._calls, stalls, self.now_s, time.monotonic, self._show, log
+        )
+        self._game_services = Services(self, self._runner.request, self.settings.language)
         self._announcer = Announcer()
         self._view: View | None = None
         self._state = GameState()
         self._markers: list[Marker] | None = None
-        self._machine = events.MachineReported()
-        self._machine_heard_s = 0.0
-        self._last_status: MachineStatus | None = None
-        self._interlock: Interlock | None = None
         self._gripper: geometry.Point | None = None
         self._state_out = self.create_publisher(GameState, "game/state", qos.LATCHED)
         self._markers_out = self.create_publisher(MarkerArray, "game/markers", qos.LATCHED)
@@ -78,21 +72,23 @@ class RefereeNode(RobotNode[RefereeSettings]):
         self._clearances = self.create_subscription(
             Clearance, "workspace/clear", self._on_clearance, QUEUE_DEPTH
         )
-        self.create_subscription(Interlock, "machine/interlock", self._on_interlock, qos.LATCHED)
+        self.create_subscription(
+            Interlock, "machine/interlock", self._runner.take_interlock, qos.LATCHED
+        )
         self.create_subscription(BoardObservation, "board/observation", self._observed, QUEUE_DEPTH)
         self.create_subscription(ButtonPress, "machine/button", self._pressed, qos.EVENTS)
         self.create_subscription(MachineStatus, "machine/status", self._status, qos.LATCHED_QUEUE)
         self.create_timer(_TICK_S, self._tick, clock=self.wall_clock)
         self.create_timer(_REPEAT_S, self._repeat, clock=self.wall_clock)
         name = time.strftime("%Y-%m-%d-%H%M%S")
-        self._handle(events.Started(asdict(self.settings), self._storage.resumed, name))
+        self._runner.handle(events.Started(asdict(self.settings), self._storage.resumed, name))
         if self._storage.damage:
             self.get_logger().warning(self._storage.damage)
 
     def settings_changed(self, previous: RefereeSettings) -> None:
         changed = dict(asdict(self.settings).items() - asdict(previous).items())
         if news := dict(changed.items() - self._choices().items()):
-            self._handle(events.SettingsChanged(news))
+            self._runner.handle(events.SettingsChanged(news))
 
     def destroy_node(self) -> None:
         self._calls.destroy()
@@ -107,11 +103,11 @@ class RefereeNode(RobotNode[RefereeSettings]):
             return
         has_guard = any(s.get_publisher_count() for s in (self._verdicts, self._clearances))
         for frame in self._pairing.add_frame(event, has_guard):
-            self._handle(frame)
+            self._runner.handle(frame)
 
     def _on_verdict(self, message: Verdict) -> None:
         if message.code == Hazard.NO_FRAMES.code:
-            self._handle(events.CameraSilent())
+            self._runner.handle(events.CameraSilent())
         self._pair(messages.verdict(message))
 
     def _on_clearance(self, message: Clearance) -> None:
@@ -121,48 +117,22 @@ class RefereeNode(RobotNode[RefereeSettings]):
 
     def _pair(self, verdict: StampedVerdict) -> None:
         for frame in self._pairing.add_verdict(verdict):
-            self._handle(frame)
-
-    def _requested(self, request: events.Requested) -> commands.Reply | None:
-        if self._stalls.order_may_be_old():  # Its caller may have been told that it failed.
-            return commands.Reply(False, (say("I was held up: please ask again."),))
-        return self._handle(request)
+            self._runner.handle(frame)
 
     def _pressed(self, message: ButtonPress) -> None:
-        self._handle(events.Pressed(stamp_to_s(message.header.stamp) or self.now_s()))
+        self._runner.handle(events.Pressed(stamp_to_s(message.header.stamp) or self.now_s()))
 
     def _status(self, status: MachineStatus) -> None:
-        if self._stalls.order_may_be_old():
-            return
-        self._machine_heard_s = time.monotonic()
+        self._runner.take_status(status)
         moved = self._gripper != (gripper := geometry.Point(status.x_mm, status.y_mm))
         self._gripper = gripper
-        # After a restart the topic can be found before the action, and a goal would be lost.
-        if status.state != MachineStatus.IDLE or self._calls.driver_found:
-            self._last_status = status
-            self._take_status(status)
         if moved and self._markers_out.get_subscription_count():
             self._publish_markers()
 
-    def _on_interlock(self, interlock: Interlock) -> None:
-        self._interlock = interlock
-        if self._last_status and self._machine.state is not events.Machine.ABSENT:
-            self._take_status(self._last_status)
-
-    def _take_status(self, status: MachineStatus) -> None:
-        self._take_machine(messages.machine_reported(status, self._interlock, self._calls.can_tidy))
-
-    def _take_machine(self, report: events.MachineReported) -> None:
-        if report != self._machine:
-            self._machine = report
-            self._handle(report)
-
     def _tick(self) -> None:
-        if time.monotonic() - self._machine_heard_s > timing.NODE_SILENT_S:
-            self._gripper = None
-            self._take_machine(events.MachineReported())
+        self._gripper = self._gripper if self._runner.hears_the_driver else None
         self._calls.poll()
-        self._handle(events.Tick())
+        self._runner.tick()
 
     def _repeat(self) -> None:
         if self._storage.problem:
@@ -170,45 +140,6 @@ class RefereeNode(RobotNode[RefereeSettings]):
         self._publish_state()
         if self._markers is None or self._markers_out.get_subscription_count():
             self._publish_markers()
-
-    def _handle(self, event: events.Event) -> commands.Reply | None:
-        decided_s = time.monotonic()
-        if self._stalls.order_may_be_old():
-            # Nothing starts until the queues are empty, and the driver has said how things stand.
-            self._take_machine(events.MachineReported())
-        now_s, reply, dropped = self.now_s(), None, False
-        to_do = self._referee.handle(event, now_s)
-        self._log.add(event, now_s, mattered=bool(to_do))
-        for command in to_do:
-            if isinstance(command, commands.Note | commands.Save | commands.Discard):
-                self._storage.take(command)
-            elif isinstance(command, commands.Plan):
-                self._calls.plan(command)
-            elif isinstance(command, commands.Reply):
-                reply = command
-            elif not self._give_order(command, decided_s, now_s):
-                # Homing is asked for again anyway.
-                dropped = isinstance(command, commands.Carry | commands.Tidy)
-        if dropped:
-            self._handle(events.CarryEnded(_HELD_UP, called_off=True))
-        if self._storage.problem != self._storage_problem:
-            self._storage_problem = self._storage.problem
-            self._handle(events.StorageReported(self._storage_problem))
-        self._show(self._referee.view())
-        return reply
-
-    def _give_order(self, command: commands.Order, decided_s: float, now_s: float) -> bool:
-        """False if it is too late. People are told first, in case this node stalls in between."""
-        self._show(self._referee.view())
-        if time.monotonic() - decided_s > timing.DECISION_LIFE_S:
-            return False
-        if isinstance(command, commands.Carry):
-            self._calls.carry(command)
-        elif isinstance(command, commands.Tidy):
-            self._calls.tidy(command)
-        else:
-            self._calls.home(now_s)
-        return True
 
     def _show(self, view: View) -> None:
         self._game_services.pay_hints(view)
@@ -236,8 +167,8 @@ class RefereeNode(RobotNode[RefereeSettings]):
         instruction = f"{view.prompt.instruction} {view.prompt.detail}".strip()
         by_gantry = self.settings.mover == "gantry"
         values = {"phase": view.phase.value, "moves": len(view.moves), "game": view.game_id}
-        if self._storage_problem:
-            self.report(Health.ERROR, self._storage_problem, **values)
+        if self._storage.problem:
+            self.report(Health.ERROR, self._storage.problem, **values)
         elif view.prompt.needs is Needs.SEE_TO_MACHINE:
             self.report(Health.WARN, f"Waiting for the machine. {instruction}", **values)
         elif view.prompt.needs in (Needs.CLEAR_VIEW, Needs.ACCEPT_TABLE):
@@ -251,7 +182,7 @@ class RefereeNode(RobotNode[RefereeSettings]):
 
     def _choices(self) -> dict[str, str]:
         """The parameters that the services change too."""
-        options = self._referee.view().options
+        options = self._runner.referee.view().options
         return {"level": options.level, "first": options.first.value}
 
     def _publish_state(self) -> None:

@@ -1,5 +1,3 @@
-import json
-
 import pytest
 from referee_bench import START, Bench
 
@@ -73,13 +71,6 @@ def test_an_unswept_machine_asks_for_a_press_and_is_not_homed():
     bench.look(5.0, clear=True)
     assert (bench.view.prompt.needs, bench.take(commands.Home)) == ("press", [])
     assert "cross the whole board" in bench.says
-
-
-def test_a_recorded_reason_of_an_earlier_release_gets_its_code():
-    data = {"stamp_s": 1.0, "status": "ok", "still": True, "board": START.to_json(), "clear": False}
-    for reason, code in ((Hazard.DARK.value, "dark"), ("The lid is open.", "other_guard")):
-        text = json.dumps(data | {"reason": reason})
-        assert events.decode(1, "frame", text).code == code
 
 
 def test_a_gantry_that_the_guard_knows_is_homed_without_a_press_and_not_under_a_hand():

@@ -53,7 +53,7 @@ class Rig:
             )
 
     def solver_answers(self):
-        self.node._handle(events.Planned("/ / e1 e9 / 10 10 / 1", "e2"))
+        self.node._runner.handle(events.Planned("/ / e1 e9 / 10 10 / 1", "e2"))
 
 
 @pytest.fixture
@@ -88,7 +88,7 @@ def test_what_queued_up_during_a_stall_does_nothing(rig):
     rig.run(0.3, state="unhomed")
     rig.run(0.3)
     rig.solver_answers()
-    assert not rig.node._requested(events.Requested("resign")).success
+    assert not rig.node._runner.request(events.Requested("resign")).success
     assert (rig.calls.home.call_count, rig.calls.carry.call_count) == (0, 0)
     rig.run(4.0)
     assert (rig.calls.home.call_count, rig.calls.carry.call_count) == (0, 1)
@@ -141,7 +141,7 @@ def test_the_diagnostics_name_a_solver_that_does_not_answer(rig):
 
 
 def test_the_parameter_level_and_the_game_agree_whichever_is_changed(rig):
-    assert rig.node._requested(events.Requested("set_level", "hard")).success
+    assert rig.node._runner.request(events.Requested("set_level", "hard")).success
     assert rig.node.get_parameter("level").value == rig.node._state.level == "hard"
     rig.node.set_parameters([Parameter("level", value="medium")])
     assert rig.node.get_parameter("level").value == rig.node._state.level == "medium"

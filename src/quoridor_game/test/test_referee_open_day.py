@@ -10,6 +10,7 @@ from quoridor_core import Record, parse_wall
 from quoridor_core.hazards import Flaw, Hazard
 from quoridor_game import commands, events
 from quoridor_game.wording.announcer import Announcer
+from quoridor_game.wording.sentence import Sentence, Voice
 
 
 def records(bench):
@@ -321,3 +322,8 @@ def test_a_driver_that_keeps_refusing_is_asked_less_and_less_often(order):
             bench.give(events.CarryEnded("No fresh verdict.", called_off=True))
         bench.look()
     assert [round(b - a) for a, b in pairwise(asked_s)] == [1, 2, 4, 8, 8]
+
+
+def test_only_a_warning_cuts_in_on_the_voice_however_it_is_worded():
+    assert Sentence("Hands off.", voice=Voice.WARNING).spoken() == "Hands off!"
+    assert Sentence("Well played!").spoken() == "Well played."

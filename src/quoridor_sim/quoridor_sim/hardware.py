@@ -4,16 +4,13 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable
-from pathlib import Path
 from typing import Protocol
 
 from quoridor_sim.arm import breaks_the_curtain
-from quoridor_sim.camera import Camera
 from quoridor_sim.gripper import Gripper
-from quoridor_sim.machines import FramedMachine, make_machine
+from quoridor_sim.machines import FramedMachine, Machine, make_machine
 from quoridor_sim.render import ROOMS
 from quoridor_sim.scene import Hand, Piece, Scene
-from quoridor_sim.serial_port import SerialPort
 from quoridor_sim.table import Table
 from quoridor_sim.table_settings import TableSettings
 from quoridor_sim.witness import REACTION_S, Witness
@@ -29,9 +26,37 @@ class Computer(Protocol):
     def stall(self, node: str, seconds: float) -> None: ...
 
 
+class Port(Protocol):
+    """The Arduino's end of its USB cable."""
+
+    on_host_activity: Callable[[], None]
+
+    def pump(self) -> None: ...
+
+    def plug(self) -> None: ...
+
+    def unplug(self) -> None: ...
+
+
+class Lens(Protocol):
+    plugged: bool
+    frozen: bool
+
+    def expose(self, now_s: float, scene: Scene) -> object: ...
+
+    def bump(self) -> None: ...
+
+    def change_light(self) -> None: ...
+
+
 class Hardware:
     def __init__(
-        self, table: Table, settings: TableSettings, port: Path, computer: Computer
+        self,
+        table: Table,
+        settings: TableSettings,
+        camera: Lens,
+        connect: Callable[[Machine], Port],
+        computer: Computer,
     ) -> None:
         self.call, self.kill, self.stall = computer.call, computer.kill, computer.stall
         self.now_s = 0.0
@@ -39,9 +64,9 @@ class Hardware:
         self._table = table
         self.gripper = Gripper(table)
         self.machine = make_machine(settings.machine, self.gripper, settings.build())
-        self.camera = Camera.of_table(settings)
+        self.camera = camera
         self.witness = Witness(ROOMS[settings.room].latency_s + 2 / settings.rate_hz + REACTION_S)
-        self.port = SerialPort(port, self.machine)
+        self.port = connect(self.machine)
         self.port.on_host_activity = self._host_acted
         self._moves, self._has_gantry = 0, settings.mover == "gantry"
         self.plug_serial(self._has_gantry)
@@ -57,9 +82,12 @@ class Hardware:
         gantry = self.gripper.pose if self._has_gantry else None
         self.camera.expose(self.now_s, Scene(self._table.pieces, hand, gantry))
 
-    def close(self) -> None:
-        self.port.close()
-        self.machine.close()
+    def take_score(self) -> dict[str, object]:
+        """What the gantry has done wrong since this was last called."""
+        collisions = list(self.gripper.collisions)
+        self.gripper.collisions.clear()
+        lapses = self.witness.take_lapses()
+        return {"collisions": collisions, "lapses": lapses, **self.witness.take_tally()}
 
     @property
     def moving(self) -> bool:

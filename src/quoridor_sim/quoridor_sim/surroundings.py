@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Generator
-from dataclasses import dataclass, field
-from typing import Protocol
+from dataclasses import dataclass, field, fields
+from typing import Any, Protocol
 
 from quoridor_core import Board
 from quoridor_sim.scene import Piece
@@ -35,6 +35,15 @@ class Heard:
     winner: str = ""
     start: str = ""  # As text, if it is not the usual one.
     why: str = ""  # The code on machine/interlock.
+
+    @staticmethod
+    def of_state(state: Any, why: str) -> Heard:
+        """From a GameState."""
+        from quoridor_ros.convert import board_from_message  # The renderer's users have no ROS.
+
+        same = {f.name: getattr(state, f.name) for f in fields(Heard) if f.name != "why"}
+        lists = {"marks": tuple(state.marks), "moves": tuple(state.moves)}
+        return Heard(**same | lists | {"wanted": board_from_message(state.wanted)}, why=why)
 
 
 class Equipment(Protocol):

@@ -23,13 +23,16 @@ from std_msgs.msg import String
 
 from quoridor_core import QuoridorError
 from quoridor_ros import qos
-from quoridor_ros.convert import board_from_message, stamp_from_s, stamp_to_s
+from quoridor_ros.convert import stamp_from_s, stamp_to_s
 from quoridor_ros.node import Health, RobotNode
 from quoridor_ros.run import run_node
+from quoridor_sim.camera import Camera
 from quoridor_sim.faults import OF_THE_MACHINE, SLIPS, parse_faults
 from quoridor_sim.hardware import Hardware
+from quoridor_sim.machines import Machine
 from quoridor_sim.pace import Pace
 from quoridor_sim.remote import Remote
+from quoridor_sim.serial_port import SerialPort
 from quoridor_sim.session import Session
 from quoridor_sim.surroundings import Heard
 from quoridor_sim.table import Table
@@ -52,12 +55,17 @@ class TableNode(RobotNode[TableSettings]):
         self._scratch = tempfile.TemporaryDirectory(prefix="quoridor-table-")
         port = Path(settings.port or Path(self._scratch.name, "arduino"))
         table = Table(random.Random(settings.seed), settings.off_centre_mm)
-        self._remote = Remote(self)
+        self._remote, self._camera = Remote(self), Camera.of_table(settings)
+
+        def connect(machine: Machine) -> SerialPort:
+            self._port = SerialPort(port, machine)
+            return self._port
+
         try:
             port.parent.mkdir(parents=True, exist_ok=True)
             if port.exists() and not port.is_symlink():
                 raise QuoridorError(f"Parameter port: {port} exists, and is not a link to replace.")
-            self._hardware = Hardware(table, settings, port, self._remote)
+            self._hardware = Hardware(table, settings, self._camera, connect, self._remote)
         except OSError as error:
             raise QuoridorError(f"Parameter port: cannot make {port}: {error.strerror}.") from None
         self._remote.on_stopped = self._hardware.witness.set_stopped
@@ -67,7 +75,7 @@ class TableNode(RobotNode[TableSettings]):
         if settings.machine == "original":
             faults = tuple(fault for fault in faults if fault not in SLIPS)
         self._session = Session(table, self._hardware, settings.human, settings.seed, faults)
-        self._webcam = Webcam(self, self._hardware.camera)
+        self._webcam = Webcam(self, self._camera)
         self._pace = Pace()
         self._clock_out = self.create_publisher(Clock, "/clock", 1)
         self.create_subscription(GameState, "game/state", self._hear, qos.LATCHED_QUEUE)
@@ -88,7 +96,8 @@ class TableNode(RobotNode[TableSettings]):
         self.report(Health.OK, f"The {settings.machine} Arduino is at {port}.")
 
     def destroy_node(self) -> None:
-        self._hardware.close()
+        self._port.close()
+        self._hardware.machine.close()
         self._scratch.cleanup()
         super().destroy_node()
 
@@ -136,7 +145,7 @@ class TableNode(RobotNode[TableSettings]):
         """Each /clock wakes every node, which is much of what a simulation costs: one a frame."""
         self._published_s = self._hardware.now_s
         self._clock_out.publish(Clock(clock=stamp_from_s(self._hardware.now_s)))
-        if shot := self._hardware.camera.deliver():
+        if shot := self._camera.deliver():
             self._webcam.publish(shot)
         self._pace.sent(shot.stamp_s if shot else None)
 
@@ -148,16 +157,12 @@ class TableNode(RobotNode[TableSettings]):
 
     def _keep_score(self) -> None:
         hardware = self._hardware
-        if self._last_move_wall_s != (arrived_s := hardware.port.last_move_wall_s):
+        if self._last_move_wall_s != (arrived_s := self._port.last_move_wall_s):
             self._last_move_wall_s = arrived_s
             self._remote.tell(command_after_press_s=(arrived_s or 0.0) - hardware.released_wall_s)
         if len(self._session.results) == self._games:
             return
-        result = self._session.results[self._games]
-        result["collisions"] = list(hardware.gripper.collisions)
-        result["lapses"] = hardware.witness.take_lapses()
-        result |= hardware.witness.take_tally()
-        hardware.gripper.collisions.clear()
+        result = self._session.results[self._games] | hardware.take_score()
         self._games += 1
         self._remote.tell(result=result)
         self.get_logger().info(f"Game {self._games}: {json.dumps(result)}")
@@ -166,24 +171,8 @@ class TableNode(RobotNode[TableSettings]):
             self.create_timer(_LAST_WORD_S, leave, clock=self.wall_clock)
 
     def _hear(self, state: GameState) -> None:
-        own_move = state.phase == GameState.MOVING and bool(state.planned_move)
-        self._hardware.witness.hear(own_move or state.phase == GameState.TIDYING)
-        self._session.hear(
-            Heard(
-                state.game_id,
-                state.phase,
-                state.needs,
-                state.instruction,
-                tuple(state.marks),
-                state.press_ends_turn,
-                state.first,
-                tuple(state.moves),
-                board_from_message(state.wanted),
-                state.winner,
-                state.start,
-                self._session.person.heard.why,
-            )
-        )
+        self._hardware.witness.hear(state.phase in (GameState.MOVING, GameState.TIDYING))
+        self._session.hear(Heard.of_state(state, self._session.person.heard.why))
 
     def _hear_why(self, interlock: Interlock) -> None:
         self._session.hear(replace(self._session.person.heard, why=interlock.code))

@@ -1,78 +1,72 @@
-"""A reader and a guard that never misread a picture, but are late and blind as real ones are."""
+"""The drill's only stand-in: a reader and a guard that are told what the picture shows.
 
-from __future__ import annotations
+Drawing and reading real frames would make a game ten times slower. `sim` and `bench guard` do so.
+"""
 
-from dataclasses import dataclass, replace
+import math
+import random
 
-from quoridor_benchmarks.drill.machine import DrillMachine
 from quoridor_core import Board
-from quoridor_core.hazards import Hazard
-from quoridor_game.events import Machine, Observed, Seen
+from quoridor_core.hazards import SIDES, Hazard, Objection, Verdict
+from quoridor_game.events import Observed, Seen
+from quoridor_sim.scene import GantryPose, Scene
 from quoridor_sim.table import Table
 
 _SETTLE_S = 0.3
+_FROZEN_AFTER_MM = 50
+_WATCHED = dict.fromkeys(SIDES, 1.0)
 
 
-@dataclass(frozen=True)
-class _Picture:
-    pieces: object = None
-    hand: object = None
-    gantry: float | None = None  # How far it has come, if it is over the board.
+class IdealCamera:
+    """It never misreads, but it can be unplugged, frozen or blinded."""
 
-
-class DrillCamera:
-    def __init__(self, table: Table, machine: DrillMachine, knows_gantry: bool) -> None:
+    def __init__(self, table: Table, rng: random.Random, swept: bool) -> None:
         self.plugged, self.frozen = True, False
-        self.confused_until_s = self.dark_until_s = self.silent_until_s = 0.0
-        self._table, self._machine, self._knows_gantry = table, machine, knows_gantry
-        self._picture = _Picture()
+        self._table, self._rng, self._swept = table, rng, swept
+        self._scene = self._shown = Scene(gantry=GantryPose())
         self._board, self._strays = Board(), False
-        self._changed_s = 0.0
-        self._motion_unseen = False
-        self._on_its_way: Observed | None = None
+        self._now_s = self._changed_s = self._blind_until_s = 0.0
+        self._blindness, self._missed_motion = Hazard.DARK, False
 
-    def restart(self, back_s: float) -> None:
-        self.silent_until_s, self._motion_unseen = back_s, False
-
-    def next_frame(self, now_s: float, hand: object) -> Observed | None:
-        """The frame taken one call ago."""
-        frame, self._on_its_way, machine = self._on_its_way, None, self._machine
-        picture = _Picture(self._table.pieces, hand, machine.driven_s if machine.in_view else None)
-        if self.frozen:
-            self._motion_unseen |= machine.report.state == Machine.MOVING
-        elif picture != self._picture:
-            if picture.pieces != self._picture.pieces:
+    def expose(self, now_s: float, scene: Scene) -> None:
+        self._now_s, self._scene = now_s, scene
+        if not self.frozen and scene != self._shown:
+            if scene.pieces != self._shown.pieces:
                 self._board, self._strays = self._table.board(), bool(self._table.strays())
-            self._picture, self._changed_s, self._motion_unseen = picture, now_s, False
-        if not self.plugged or now_s < self.silent_until_s:
-            self._changed_s = now_s
-            return frame
-        covered = self._picture.hand is not None or self._picture.gantry is not None
-        status = Seen.OBSTRUCTED if covered else Seen.UNSURE if self._strays else Seen.OK
-        if now_s < self.confused_until_s:
-            status, self._changed_s = Seen.NO_BOARD, now_s
-        still = now_s - self._changed_s >= _SETTLE_S
-        self._on_its_way = Observed(now_s, status, still, self._board, clear=True)
-        if hazard := self._hazard(now_s, status, still):
-            self._on_its_way = replace(
-                self._on_its_way, clear=False, reason=hazard, code=hazard.code
-            )
-        return frame
+            self._shown, self._changed_s, self._missed_motion = scene, now_s, False
 
-    def _hazard(self, now_s: float, status: Seen, still: bool) -> Hazard | None:
-        state, picture = self._machine.report.state, self._picture
-        if now_s < self.dark_until_s:
-            return Hazard.DARK
-        if state in (Machine.MOVING, Machine.HOMING):
-            if not self._knows_gantry:
-                return Hazard.UNWATCHED
-            return Hazard.INTRUDER if picture.hand else None
-        if status == Seen.NO_BOARD:
-            return Hazard.NO_BOARD
-        if self._motion_unseen:
-            return Hazard.FROZEN
-        if picture.hand:
-            return Hazard.INTRUDER
-        if picture.gantry is not None and not self._knows_gantry:
-            return Hazard.BLOCKED
-        return None if still else Hazard.UNSETTLED
+    def bump(self) -> None:
+        self._blindness, self._blind_until_s = Hazard.NO_BOARD, self._now_s + self._rng.random()
+
+    def change_light(self) -> None:
+        self._blindness, self._blind_until_s = Hazard.DARK, self._now_s + 2 * self._rng.random()
+
+    def restart(self) -> "IdealCamera":
+        self._changed_s, self._missed_motion = self._now_s, False
+        return self
+
+    def read(self, moving: bool) -> tuple[Observed, Verdict]:
+        """`moving` is what the driver last reported."""
+        shown, true = _place_mm(self._shown), _place_mm(self._scene)
+        self._missed_motion |= math.dist(shown, true) > _FROZEN_AFTER_MM
+        over_the_board = shown[1] > 0
+        status = Seen.UNSURE if self._strays else Seen.OK
+        status = Seen.OBSTRUCTED if self._shown.hand or over_the_board else status
+        still = self._now_s - self._changed_s >= _SETTLE_S
+        hazards = {
+            self._blindness: self._now_s < self._blind_until_s,
+            Hazard.FROZEN: self._missed_motion,
+            Hazard.UNWATCHED: moving and not self._swept,
+            Hazard.INTRUDER: self._shown.hand,
+            Hazard.BLOCKED: over_the_board and not self._swept,
+            Hazard.UNSETTLED: not (still or moving),
+        }
+        objection = next((Objection.of(hazard) for hazard, holds in hazards.items() if holds), None)
+        code = objection.code if objection else ""
+        frame = Observed(self._now_s, status, still, self._board, clear=not code, code=code)
+        return frame, Verdict(objection, self._swept, _WATCHED)
+
+
+def _place_mm(scene: Scene) -> tuple[float, float]:
+    assert scene.gantry
+    return scene.gantry.x_mm, scene.gantry.y_mm

@@ -1,4 +1,4 @@
-"""Seeded games with every kind of fault against the referee's state machine, without ROS.
+"""Seeded games with every kind of fault against the real referee, driver and firmware, in process.
 
 Exits 1 unless all are sound. `--seed S --games 1 --trace` replays one exactly.
 """
@@ -30,15 +30,18 @@ def run(args: argparse.Namespace) -> int:
     trace = partial(print, file=sys.stderr) if args.trace else None
     drill = Drill(args.seed, trace, args.open_day)
     for seed in range(args.seed, args.seed + args.games):
-        drill = drill if args.open_day else Drill(seed, trace)
+        if seed > args.seed and not args.open_day:
+            drill.close()
+            drill = Drill(seed, trace)
         result = drill.play()
         faults.update(result.get("faults", {}))
-        killed_in.update(drill.killed_in)
+        killed_in.update(drill.robot.killed_in)
         abandoned += result.get("abandoned", False)
         sound = result["sound"] or result.get("abandoned")
         if result["breaches"] or result.get("operator_calls") or not sound:
             failed.append(seed)
             print(f"Seed {seed}: {result['breaches'] or result}", file=sys.stderr)
+    drill.close()
     if args.json:
         counts = {"faults": faults, "referee_killed_in": killed_in, "abandoned": abandoned}
         print(json.dumps({"games": args.games, "failed_seeds": failed, **counts}))
