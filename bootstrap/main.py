@@ -7,6 +7,8 @@ import signal
 
 from bootstrap.steps import ROOT, SetupError, say, sole_use_of_cache
 
+_MOST_TEST_WORKERS = 8  # Each may run a whole robot.
+
 
 def main(arguments: list[str]) -> int:
     name, rest = (arguments[0] if arguments else ""), arguments[1:]
@@ -14,7 +16,7 @@ def main(arguments: list[str]) -> int:
         say("quoridor exec: name a command to run, such as: ./quoridor exec pytest")
         return 2
     try:
-        env = _set_up(name)
+        env = _set_up(name) | {"QUORIDOR_COMMAND": "./quoridor"}
     except SetupError as error:
         say(str(error))
         return 1
@@ -29,7 +31,9 @@ def main(arguments: list[str]) -> int:
     elif name == "test":
         if not rest:
             os.chdir(ROOT)
-        command = ["python3", "-m", "pytest", *rest]
+        # More workers than cores, since many tests spend their time waiting for a robot.
+        workers = f"--numprocesses={min((os.cpu_count() or 1) + 1, _MOST_TEST_WORKERS)}"
+        command = ["python3", "-m", "pytest", workers, "--dist=worksteal", *rest]
     else:
         command = ["python3", "-P", "-m", "quoridor_tools", *arguments]
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # Python ignores it, and exec would pass that on.

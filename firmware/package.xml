@@ -2,7 +2,7 @@
 <?xml-model href="http://download.ros.org/schema/package_format3.xsd" schematypens="http://www.w3.org/2001/XMLSchema"?>
 <package format="3">
   <name>quoridor_firmware</name>
-  <version>0.1.0</version>
+  <version>0.3.0</version>
   <description>The Arduino Mega 2560 sketch, its build for the host, and a simavr harness.</description>
   <maintainer email="maintainers@example.org">Quoridor robot maintainers</maintainer>
   <license>Apache-2.0</license>

@@ -1,17 +1,18 @@
 <?xml version="1.0"?>
 <package format="3">
   <name>quoridor_bags</name>
-  <version>0.1.0</version>
+  <version>0.3.0</version>
   <description>Recording, playing and replaying bags of the Quoridor robot.</description>
   <maintainer email="maintainers@example.org">Quoridor robot maintainers</maintainer>
   <license>Apache-2.0</license>
 
   <exec_depend>ament_index_python</exec_depend>
   <exec_depend>diagnostic_msgs</exec_depend>
+  <exec_depend>geometry_msgs</exec_depend>
   <exec_depend>python3-opencv</exec_depend>
   <exec_depend>python3-rosbags-pip</exec_depend>
-  <exec_depend>python3-yaml</exec_depend>
   <exec_depend>quoridor_core</exec_depend>
+  <exec_depend>quoridor_description</exec_depend>
   <exec_depend>quoridor_game</exec_depend>
   <exec_depend>quoridor_interfaces</exec_depend>
   <exec_depend>quoridor_ros</exec_depend>

@@ -1,7 +1,7 @@
 <?xml version="1.0"?>
 <package format="3">
   <name>quoridor_benchmarks</name>
-  <version>0.1.0</version>
+  <version>0.3.0</version>
   <description>Benchmarks of the Quoridor robot, and its referee's drill.</description>
   <maintainer email="maintainers@example.org">Quoridor robot maintainers</maintainer>
   <license>Apache-2.0</license>

@@ -10,4 +10,9 @@ install(DIRECTORY config launch DESTINATION share/${PROJECT_NAME} PATTERN __pyca
 install(PROGRAMS scripts/quoridor DESTINATION bin)
 install(PROGRAMS scripts/quoridor DESTINATION lib/${PROJECT_NAME})
 
+if(BUILD_TESTING)
+  find_package(ament_cmake_pytest REQUIRED)
+  ament_add_pytest_test(bringup_tests test TIMEOUT 300)
+endif()
+
 ament_package()

@@ -1,7 +1,7 @@
 <?xml version="1.0"?>
 <package format="3">
   <name>quoridor_bringup</name>
-  <version>0.1.0</version>
+  <version>0.3.0</version>
   <description>Launch files, parameters and tool layouts of the Quoridor robot.</description>
   <maintainer email="maintainers@example.org">Quoridor robot maintainers</maintainer>
   <license>Apache-2.0</license>
@@ -28,6 +28,7 @@
   <exec_depend>ros2launch</exec_depend>
   <exec_depend>rviz2</exec_depend>
 
+  <test_depend>ament_cmake_pytest</test_depend>
   <test_depend>python3-pytest</test_depend>
 
   <export>

@@ -1,7 +1,7 @@
 <?xml version="1.0"?>
 <package format="3">
   <name>quoridor_commissioning</name>
-  <version>0.1.0</version>
+  <version>0.3.0</version>
   <description>Set-up, doctor and firmware flashing for the Quoridor robot.</description>
   <maintainer email="maintainers@example.org">Quoridor robot maintainers</maintainer>
   <license>Apache-2.0</license>

@@ -4,7 +4,7 @@ NAME = "quoridor_core"
 
 setup(
     name=NAME,
-    version="0.1.0",
+    version="0.3.0",
     packages=find_packages(exclude=["test"]),
     data_files=[
         ("share/ament_index/resource_index/packages", [f"resource/{NAME}"]),

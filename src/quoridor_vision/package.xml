@@ -1,11 +1,12 @@
 <?xml version="1.0"?>
 <package format="3">
   <name>quoridor_vision</name>
-  <version>0.1.0</version>
+  <version>0.3.0</version>
   <description>The camera node, the board reader and the vision node.</description>
   <maintainer email="maintainers@example.org">Quoridor robot maintainers</maintainer>
   <license>Apache-2.0</license>
 
+  <exec_depend>cv_bridge</exec_depend>
   <exec_depend>ament_index_python</exec_depend>
   <exec_depend>geometry_msgs</exec_depend>
   <exec_depend>python3-numpy</exec_depend>

@@ -4,7 +4,7 @@ NAME = "quoridor_vision"
 
 setup(
     name=NAME,
-    version="0.1.0",
+    version="0.3.0",
     packages=find_packages(exclude=["test"]),
     package_data={f"{NAME}.guard": ["weights/*.onnx"]},
     data_files=[

@@ -1,7 +1,7 @@
 <?xml version="1.0"?>
 <package format="3">
   <name>quoridor_web</name>
-  <version>0.1.0</version>
+  <version>0.3.0</version>
   <description>The Quoridor robot's page for players.</description>
   <maintainer email="maintainers@example.org">Quoridor robot maintainers</maintainer>
   <license>Apache-2.0</license>

@@ -25,7 +25,6 @@ FORMAT = 1
 _BEFORE_S, _AFTER_S = 3.0, 1.0
 _MOST_FRAMES = 12
 _LOOK_AGAIN_S = 0.5
-_CAMERAS = (topics.RAW, topics.COMPRESSED)
 _EXAMPLE = '"red=e2 blue=e8 d4h c3v"'
 
 
@@ -64,7 +63,7 @@ def cut(bag: Bag, namespace: str | None, at_s: float, board: Board, folder: Path
     if folder.exists():
         raise QuoridorError(f"{folder} exists already: choose another name.")
     contents = list_contents(bag, namespace)
-    stamps = sorted({_stamp_s(m) for m in bag.messages() if contents.topic_of(m) in _CAMERAS})
+    stamps = sorted({_stamp_s(m) for m in bag.messages() if contents.topic_of(m) in topics.CAMERAS})
     if not stamps:
         raise QuoridorError(f"{bag.path} holds no camera frames.")
     inputs = load_recording(bag, contents).inputs
@@ -123,7 +122,7 @@ def _stamp_s(frame: Message) -> float:
 
 def _write(bag: Bag, contents: Contents, kept: set[float], truth: Truth, folder: Path) -> None:
     """The camera's latest calibration and all of vision's parameters go before the frames."""
-    wanted = {*_CAMERAS, topics.CAMERA_INFO, topics.PARAMETERS} & {*contents.topics.values()}
+    wanted = {*topics.CAMERAS, topics.CAMERA_INFO, topics.PARAMETERS} & {*contents.topics.values()}
     messages: list[tuple[topics.Topic, Message]] = []
     info: list[tuple[topics.Topic, Message]] = []
     for message in bag.messages():
@@ -131,7 +130,7 @@ def _write(bag: Bag, contents: Contents, kept: set[float], truth: Truth, folder:
             continue
         if topic is topics.CAMERA_INFO and message.time_ns / 1e9 <= truth.stamp_s + _AFTER_S:
             info = [(topic, message)]
-        elif topic is topics.PARAMETERS or (topic in _CAMERAS and _stamp_s(message) in kept):
+        elif topic is topics.PARAMETERS or (topic in topics.CAMERAS and _stamp_s(message) in kept):
             messages.append((topic, message))
     stored = {"format": FORMAT, "stamp_s": truth.stamp_s, "board": in_words(truth.board)}
     first_ns = min(message.time_ns for _, message in messages)

@@ -12,7 +12,6 @@ from quoridor_bags.mcap_file import Message
 from quoridor_bags.topics import Topic
 from quoridor_core import QuoridorError
 
-_CAMERAS = (topics.RAW, topics.COMPRESSED)
 _ROBOT = (topics.EVENTS, topics.STATE, topics.OBSERVATION)
 _OTHERS = (
     topics.VERDICT,
@@ -35,7 +34,7 @@ class Contents:
 
 def list_contents(bag: Bag, namespace: str | None = None) -> Contents:
     counts = Counter((message.topic, message.type_name) for message in bag.messages())
-    found = _namespaces(counts, _ROBOT) or _namespaces(counts, _CAMERAS)
+    found = _namespaces(counts, _ROBOT) or _namespaces(counts, topics.CAMERAS)
     if namespace is None:
         if len(found) > 1:
             raise QuoridorError(
@@ -46,19 +45,22 @@ def list_contents(bag: Bag, namespace: str | None = None) -> Contents:
         raise QuoridorError(
             f"{bag.path} holds no robot under {namespace} (found: {', '.join(found) or 'none'})."
         )
-    chosen = {(topic.under(namespace), topic.type_name): topic for topic in (*_ROBOT, *_OTHERS)}
-    cameras = {(topic.under(namespace), topic.type_name): topic for topic in _CAMERAS}
+    chosen = {
+        (topic.under(namespace), topic.type_name): topic
+        for topic in (*_ROBOT, *_OTHERS, *topics.FOR_VIEWING)
+    }
+    cameras = {(topic.under(namespace), topic.type_name): topic for topic in topics.CAMERAS}
     if not cameras.keys() & counts.keys() and len(found) < 2:  # A stock driver's own names.
         cameras = {
             (name, type_name): topic
             for name, type_name in counts
-            for topic in _CAMERAS
+            for topic in topics.CAMERAS
             if type_name == topic.type_name and "debug_image" not in name
         }
     if fullest := max(cameras, key=lambda key: counts[key], default=None):
         chosen[fullest] = cameras[fullest]
     chosen = {key: topic for key, topic in chosen.items() if counts[key]}
-    if not set(chosen.values()) & {*_CAMERAS, topics.EVENTS}:
+    if not set(chosen.values()) & {*topics.CAMERAS, topics.EVENTS}:
         raise QuoridorError(f"{bag.path} holds neither camera frames nor game/events.")
     return Contents(namespace, chosen)
 

@@ -27,7 +27,7 @@ from quoridor_ros.node import Health, RobotNode
 from quoridor_ros.run import run_node
 from quoridor_vision import PictureError
 
-# board/observation is left to the live vision node.
+# Readings, placements and the camera's pose are left to the live vision node.
 _PLAYED = {
     topics.RAW: qos.IMAGE_PUBLISHER,
     topics.COMPRESSED: qos.IMAGE_PUBLISHER,
@@ -37,8 +37,8 @@ _PLAYED = {
     topics.MACHINE: qos.LATCHED,
     topics.BUTTON: qos.EVENTS,
     topics.EVENTS: qos.LATCHED_QUEUE,
+    **{topic: qos.LATCHED if topic.latched else qos.EVENTS for topic in topics.FOR_VIEWING},
 }
-_FRAMES = (topics.RAW, topics.COMPRESSED)
 _TICK_S = 0.02
 _WAIT_FOR_VISION_S = 60.0
 _LINGER_S = 2.0  # For the last messages to arrive.
@@ -87,7 +87,7 @@ class PlayerNode(RobotNode[PlayerSettings]):
     def _tick(self) -> None:
         before_s, self._tick_s = self._tick_s, time.monotonic()
         if not self._playing:
-            watched = any(self._out[t].get_subscription_count() for t in _FRAMES)
+            watched = any(self._out[t].get_subscription_count() for t in topics.CAMERAS)
             late = self._tick_s - self._since_s > _WAIT_FOR_VISION_S
             self._playing = late or (watched and self._vision.service_is_ready())
         elif self._next:
@@ -114,11 +114,13 @@ class PlayerNode(RobotNode[PlayerSettings]):
             self._clock_out.publish(Clock(clock=Time(nanoseconds=self._clock_ns).to_msg()))
 
     def _play(self, message: Message, topic: Topic) -> None:
-        if topic in (*_FRAMES, topics.STATE):
+        if topic in (*topics.CAMERAS, topics.STATE):
             self._stamp_offset_ns = header_stamp_ns(message.data) - message.time_ns
-        if topic in self._out:
+        # Where robot_state_publisher runs, it makes the transforms afresh from the joints.
+        is_made_afresh = topic in topics.TRANSFORMS and self.count_publishers("tf_static") > 1
+        if topic in self._out and not is_made_afresh:
             self._out[topic].publish(message.data)
-        if topic in _FRAMES:
+        if topic in topics.CAMERAS:
             self._play_in_other_form(message, topic)
         elif topic is topics.PARAMETERS and (event := unpack(message, topic)):
             values = vision_values(event, self._contents.namespace)

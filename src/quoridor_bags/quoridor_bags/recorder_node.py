@@ -8,29 +8,30 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from ament_index_python import get_package_share_path
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from quoridor_interfaces.msg import GameEvent, GameState
-from rcl_interfaces.msg import Parameter, ParameterEvent
-from rcl_interfaces.srv import GetParameters
 from rclpy.qos import DurabilityPolicy, QoSProfile
 from rclpy.serialization import deserialize_message, serialize_message
 from sensor_msgs.msg import Image
+from std_msgs.msg import String
 
 from quoridor_bags import quota, topics
+from quoridor_bags.bag_series import BagSeries
 from quoridor_bags.frame_ring import Frame, FrameRing
 from quoridor_bags.frames import compressed_message
 from quoridor_bags.incidents import Incidents, Troubles
 from quoridor_bags.topics import Topic, header_stamp_ns, header_stamp_s, with_header_stamp
-from quoridor_bags.writer import BagWriter, unused_folder
+from quoridor_bags.vision_parameters import VisionParameters
 from quoridor_core import QuoridorError, timing
-from quoridor_core.settings import setting, specs
+from quoridor_core.settings import setting
 from quoridor_core.user_files import default_data_dir
 from quoridor_game import events
 from quoridor_ros import qos
 from quoridor_ros.frame_feed import FrameFeed
 from quoridor_ros.node import Health, RobotNode
 from quoridor_ros.run import run_node
-from quoridor_vision import PictureError, VisionSettings
+from quoridor_vision import PictureError
 
 _AS_THEY_COME = (
     topics.STATE,
@@ -42,13 +43,25 @@ _AS_THEY_COME = (
     topics.INTERLOCK,
     topics.DIAGNOSTICS,
     topics.LOG,
+    topics.SAY,
+    topics.PLACEMENTS,
+    topics.POSE,
+    topics.JOINTS,
+    *topics.TRANSFORMS,
 )
-_CHOSEN = (topics.EVENTS, topics.MARKERS, topics.COMPRESSED, topics.CAMERA_INFO, topics.PARAMETERS)
+_CHOSEN = (
+    topics.EVENTS,
+    topics.MARKERS,
+    topics.COMPRESSED,
+    topics.CAMERA_INFO,
+    topics.PARAMETERS,
+    topics.DESCRIPTION,
+)
+_AT_THE_START = {topics.PARAMETERS, topics.MACHINE, topics.DESCRIPTION, *topics.TRANSFORMS}
 _EVENTS_SO_FAR = QoSProfile(depth=500, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 _MARKERS_PERIOD_S = 0.5
 _QUOTA_PERIOD_S = 20.0
 _PARTS_OF_THE_QUOTA = 4  # A game's bag that outgrows one goes on in another, so that it can go.
-_VISION_PATIENCE_CALLS = 30  # A vision node that dies leaves its call unanswered for ever.
 
 
 @dataclass(frozen=True)
@@ -68,7 +81,7 @@ class RecorderNode(RobotNode[RecorderSettings]):
     def __init__(self, **node_options: Any) -> None:
         super().__init__("recorder", RecorderSettings(), **node_options)
         self._data_dir = Path(self.settings.data_dir or default_data_dir()).expanduser()
-        self._bag: BagWriter | None = None
+        self._bags = BagSeries(self.get_namespace(), (*_AS_THEY_COME, *_CHOSEN), self._on_failure)
         self._game_id = ""
         self._latest: dict[Topic, bytes] = {}
         self._incidents = Incidents(self._data_dir / "incidents", self.get_namespace())
@@ -79,16 +92,15 @@ class RecorderNode(RobotNode[RecorderSettings]):
             with suppress(OSError):
                 folder.rmdir()  # Only an empty folder goes, and the writer makes its own.
         try:
-            self._open(folder)
+            self._bags.open(folder, removable=self.settings.by_game)
         except OSError as error:
             raise QuoridorError(f"Cannot create the bag {self.folder}: {error.strerror}.") from None
+        self.get_logger().info(f"Recording to {self.folder}.")
         self._ring = FrameRing(self.settings.frame_rate_hz, self._store_frame)
         self._camera_info = b""
         self._markers_s = -math.inf
         self._was_still = self._named_by_our_clock = False
-        self._vision_values: list[Parameter] = []
-        self._vision = self.create_client(GetParameters, "vision/get_parameters")
-        self._vision_calls: list[Any] = []
+        self._vision = VisionParameters(self, partial(self._write, topics.PARAMETERS))
         for topic in _AS_THEY_COME:
             profile = qos.LATCHED_QUEUE if topic.latched else qos.EVENTS
             self._listen(topic, partial(self._on_message, topic), profile)
@@ -103,37 +115,24 @@ class RecorderNode(RobotNode[RecorderSettings]):
 
     def destroy_node(self) -> None:
         self._take_what_waits()
-        self._close()
+        self._ring.drain()
+        self._bags.close()
         super().destroy_node()
 
-    def _open(self, folder: Path) -> None:
-        self.folder = unused_folder(folder)
-        self._bag = BagWriter(self.folder, self.get_namespace(), (*_AS_THEY_COME, *_CHOSEN))
-        if self.settings.by_game:
-            quota.mark(self.folder)
-        self.get_logger().info(f"Recording to {self.folder}.")
-
-    def _close(self) -> None:
-        self._ring.drain()
-        try:
-            if self._bag:
-                self._bag.close()
-        except OSError as error:
-            self._give_up(error)
+    @property
+    def folder(self) -> Path:
+        return self._bags.folder
 
     def _next_bag(self) -> None:
         """It begins with what a replay needs to join the game. A full disk gets another try."""
-        self._close()
-        try:
-            self._open(self._data_dir / "bags" / Path(self._game_id or "start").name)
-        except OSError as error:
-            self._give_up(error)
-        for topic in self._latest.keys() & {topics.PARAMETERS, topics.MACHINE}:
+        self._ring.drain()
+        self._bags.go_on_in(self._data_dir / "bags" / Path(self._game_id or "start").name)
+        for topic in self._latest.keys() & _AT_THE_START:
             self._write(topic, self._latest[topic])
 
     def _make_room(self) -> None:
-        quota_bytes = self.settings.quota_mb * 10**6
-        if self._bag is None or self._bag.size_bytes > quota_bytes / _PARTS_OF_THE_QUOTA:
+        quota_bytes, bag = self.settings.quota_mb * 10**6, self._bags.bag
+        if bag is None or bag.size_bytes > quota_bytes / _PARTS_OF_THE_QUOTA:
             self._next_bag()
         quota.enforce(self._data_dir, quota_bytes, self.folder)
 
@@ -154,9 +153,7 @@ class RecorderNode(RobotNode[RecorderSettings]):
     def _on_diagnostics(self, diagnostics: Any) -> None:
         for status in diagnostics.status:
             namespace, _, node = status.name.rpartition("/")
-            ours = status.hardware_id == "quoridor" and namespace == self.get_namespace().rstrip(
-                "/"
-            )
+            ours = status.hardware_id == "quoridor" and (namespace or "/") == self.get_namespace()
             is_well = status.level == DiagnosticStatus.OK
             if ours and self._troubles.is_incident(node, is_well, time.monotonic()):
                 kept = self._latest.keys() & {topics.PARAMETERS, topics.CAMERA_INFO}
@@ -181,45 +178,24 @@ class RecorderNode(RobotNode[RecorderSettings]):
 
     def _write(self, topic: Topic, data: bytes, time_ns: int | None = None) -> None:
         self._latest[topic] = data
-        try:
-            if self._bag:
-                self._bag.write(topic, self._time_ns(data) if time_ns is None else time_ns, data)
-        except OSError as error:
-            self._give_up(error)
+        if time_ns is None:
+            time_ns = self._time_ns(data if hasattr(topic.message_type, "header") else b"")
+        self._bags.write(topic, time_ns, data)
 
-    def _give_up(self, error: OSError) -> None:
-        self._bag = None
+    def _on_failure(self, error: OSError) -> None:
         self.report(
             Health.ERROR,
             f"Recording has stopped ({error.strerror or error}). {self.folder} replays up to here.",
         )
 
     def _each_second(self) -> None:
-        if len(self._vision_calls) > _VISION_PATIENCE_CALLS:
-            self._vision.remove_pending_request(self._vision_calls.pop(0))
-        if self._vision.service_is_ready():
-            call = self._vision.call_async(GetParameters.Request(names=list(specs(VisionSettings))))
-            call.add_done_callback(self._on_vision_values)
-            self._vision_calls.append(call)
-        if self._bag:
+        self._vision.ask()
+        if topics.DESCRIPTION not in self._latest and self._time_ns():
+            urdf = get_package_share_path("quoridor_description") / "urdf/quoridor.urdf"
+            self._write(topics.DESCRIPTION, serialize_message(String(data=urdf.read_text())))
+        if self._bags.bag:
             self.report(Health.OK, "Recording.", bag=self.folder)
-            try:
-                self._bag.flush()
-            except OSError as error:
-                self._give_up(error)
-
-    def _on_vision_values(self, call: Any) -> None:
-        """A replay needs the pieces' colours, and the reader's other parameters."""
-        pairs = zip(specs(VisionSettings), call.result().values, strict=False)
-        values = [Parameter(name=name, value=value) for name, value in pairs]
-        if values and values != self._vision_values and self._time_ns():
-            self._vision_values = values
-            event = ParameterEvent(
-                stamp=self.get_clock().now().to_msg(),
-                node=f"{self.get_namespace().rstrip('/')}/vision",
-                changed_parameters=values,
-            )
-            self._write(topics.PARAMETERS, serialize_message(event))
+            self._bags.flush()
 
     def _on_event(self, data: bytes) -> None:
         self._write(topics.EVENTS, data)
@@ -230,15 +206,11 @@ class RecorderNode(RobotNode[RecorderSettings]):
                 return
             # The referee decides nothing on a frame in which something moves.
             if event.still:
-                self._ring.keep(event.stamp_s, 0.0 if self._was_still else self._settle_s())
+                self._ring.keep(event.stamp_s, 0.0 if self._was_still else self._vision.settle_s)
             self._was_still, self._named_by_our_clock = event.still, self._is_recent(event.stamp_s)
 
     def _is_recent(self, stamp_s: float) -> bool:
         return stamp_s > 0 and not timing.is_from_another_clock(self.now_s() - stamp_s)
-
-    def _settle_s(self) -> float:
-        known = (p.value.double_value for p in self._vision_values if p.name == "settle_s")
-        return float(next(known, VisionSettings.settle_s))
 
     def _on_markers(self, data: bytes) -> None:
         if abs(self.now_s() - self._markers_s) >= _MARKERS_PERIOD_S and self._time_ns():

@@ -4,7 +4,9 @@ import struct
 from dataclasses import dataclass
 from typing import Any
 
+from ament_index_python import get_packages_with_prefixes
 from diagnostic_msgs.msg import DiagnosticArray
+from geometry_msgs.msg import PoseStamped
 from quoridor_interfaces.msg import (
     BoardObservation,
     ButtonPress,
@@ -13,10 +15,11 @@ from quoridor_interfaces.msg import (
     GameState,
     Interlock,
     MachineStatus,
+    Placements,
     Verdict,
 )
 from rcl_interfaces.msg import Log, ParameterEvent
-from sensor_msgs.msg import CameraInfo, CompressedImage, Image
+from sensor_msgs.msg import CameraInfo, CompressedImage, Image, JointState
 from std_msgs.msg import String
 from visualization_msgs.msg import MarkerArray
 
@@ -47,10 +50,23 @@ MACHINE = Topic("machine/status", MachineStatus, latched=True)
 EVENTS = Topic("game/events", GameEvent, latched=True)
 STATE = Topic("game/state", GameState, latched=True)
 MARKERS = Topic("game/markers", MarkerArray, latched=True)
+SAY = Topic("game/say", String)
+PLACEMENTS = Topic("board/placements", Placements)
+POSE = Topic("camera/pose", PoseStamped)
+JOINTS = Topic("joint_states", JointState)
+DESCRIPTION = Topic("robot_description", String, latched=True)
+TRANSFORMS: tuple[Topic, ...] = ()
+if "tf2_msgs" in get_packages_with_prefixes():  # Our wheels lack it.
+    from tf2_msgs.msg import TFMessage
+
+    TRANSFORMS = Topic("tf", TFMessage), Topic("tf_static", TFMessage, latched=True)
 DIAGNOSTICS = Topic("/diagnostics", DiagnosticArray)
 LOG = Topic("/rosout", Log, latched=True)
 PARAMETERS = Topic("/parameter_events", ParameterEvent)
 TRUTH = Topic("/clip/truth", String, latched=True)
+CAMERAS = RAW, COMPRESSED
+# What shows the machine in RViz, and what it said.
+FOR_VIEWING = (JOINTS, DESCRIPTION, *TRANSFORMS, SAY)
 
 
 def header_stamp_ns(data: bytes) -> int:

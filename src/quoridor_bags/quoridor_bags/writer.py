@@ -2,12 +2,10 @@
 
 import itertools
 import re
-from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-import yaml
 from ament_index_python.packages import get_package_share_path
 
 from quoridor_bags.libraries import require
@@ -18,75 +16,38 @@ class BagWriter:
     """The folder must not exist yet. Every method raises OSError."""
 
     def __init__(self, folder: Path, namespace: str, topics: Iterable[Topic]) -> None:
-        require("mcap", "rosbags")
-        from mcap.writer import CompressionType, Writer
+        require("rosbags")
+        from rosbags.rosbag2 import StoragePlugin, Writer
         from rosbags.typesys import Stores, get_typestore
 
-        folder.mkdir(parents=True)
-        self._path = folder / f"{folder.name}.mcap"
-        self._file = self._path.open("xb")
-        self._mcap = Writer(self._file, compression=CompressionType.NONE)
-        self._mcap.start(profile="ros2")
-        self._channels: dict[Topic, int] = {}
-        self._described: dict[Topic, dict[str, Any]] = {}
-        self._counts: Counter[Topic] = Counter()
-        self._span_ns: tuple[int, ...] = ()
+        self._bag: Any = Writer(folder, version=9, storage_plugin=StoragePlugin.MCAP)
+        self._bag.open()
+        self._connections = {}
         types = get_typestore(Stores.EMPTY)
         for topic in topics:
-            name, kind, offered = topic.under(namespace), topic.type_name, [_offered(topic)]
-            _register(types, kind)
-            definition = types.generate_msgdef(kind, ros_version=2)[0].encode()
-            schema = self._mcap.register_schema(kind, "ros2msg", definition)
-            profiles = {"offered_qos_profiles": yaml.safe_dump(offered)}
-            self._channels[topic] = self._mcap.register_channel(name, "cdr", schema, profiles)
-            self._described[topic] = {
-                "name": name,
-                "type": kind,
-                "serialization_format": "cdr",
-                "offered_qos_profiles": offered,
-                "type_description_hash": types.hash_rihs01(kind),
-            }
+            _register(types, topic.type_name)
+            self._connections[topic] = self._bag.add_connection(
+                topic.under(namespace),
+                topic.type_name,
+                typestore=types,
+                offered_qos_profiles=[_offered(topic)],
+            )
 
     @property
     def size_bytes(self) -> int:
-        return self._file.tell()
+        return int(self._bag.storage.bio.tell())
 
     def write(self, topic: Topic, time_ns: int, data: bytes) -> None:
-        self._mcap.add_message(self._channels[topic], time_ns, data, publish_time=time_ns)
-        self._counts[topic] += 1
-        self._span_ns = min((time_ns, *self._span_ns)), max((time_ns, *self._span_ns))
+        self._bag.write(self._connections[topic], time_ns, data)
 
     def flush(self) -> None:
         """Hand what has been written to the system, where it outlives this process."""
-        self._mcap.flush()
+        if self._bag.storage.chunk.msgs:
+            self._bag.storage.close_chunk()
+        self._bag.storage.bio.flush()
 
     def close(self) -> None:
-        first_ns, last_ns = self._span_ns or (0, 0)
-        extent = {
-            "starting_time": {"nanoseconds_since_epoch": first_ns},
-            "duration": {"nanoseconds": last_ns - first_ns},
-            "message_count": self._counts.total(),
-        }
-        metadata = {
-            "version": 9,
-            "ros_distro": "jazzy",
-            "storage_identifier": "mcap",
-            "compression_format": "",
-            "compression_mode": "",
-            "custom_data": None,
-            "relative_file_paths": [self._path.name],
-            "files": [{"path": self._path.name, **extent}],
-            **extent,
-            "topics_with_message_count": [
-                {"topic_metadata": described, "message_count": self._counts[topic]}
-                for topic, described in self._described.items()
-            ],
-        }
-        with self._file:
-            self._mcap.add_metadata("rosbag2", {"serialized_metadata": yaml.safe_dump(metadata)})
-            self._mcap.finish()
-        text = yaml.safe_dump({"rosbag2_bagfile_information": metadata})
-        self._path.with_name("metadata.yaml").write_text(text)
+        self._bag.close()
 
 
 def unused_folder(wanted: Path) -> Path:
@@ -109,15 +70,19 @@ def _register(types: Any, type_name: str) -> None:
     types.register(found)
 
 
-def _offered(topic: Topic) -> dict[str, Any]:
-    return {
-        "history": "keep_last",
-        "depth": 10,
-        "reliability": "reliable",
-        "durability": "transient_local" if topic.latched else "volatile",
-        "liveliness": "automatic",
-        "avoid_ros_namespace_conventions": False,
-        "deadline": {"sec": 0, "nsec": 0},
-        "lifespan": {"sec": 0, "nsec": 0},
-        "liveliness_lease_duration": {"sec": 0, "nsec": 0},
-    }
+def _offered(topic: Topic) -> Any:
+    from rosbags import interfaces as qos
+
+    kept = qos.QosDurability.TRANSIENT_LOCAL if topic.latched else qos.QosDurability.VOLATILE
+    never = qos.QosTime(0, 0)
+    return qos.Qos(
+        history=qos.QosHistory.KEEP_LAST,
+        depth=10,
+        reliability=qos.QosReliability.RELIABLE,
+        durability=kept,
+        deadline=never,
+        lifespan=never,
+        liveliness=qos.QosLiveliness.AUTOMATIC,
+        liveliness_lease_duration=never,
+        avoid_ros_namespace_conventions=False,
+    )

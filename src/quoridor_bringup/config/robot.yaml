@@ -72,14 +72,14 @@
     data_dir: ""  # Where a stop is remembered; empty for ~/.local/share/quoridor.
 
     # The rest is for our firmware, which saves it in EEPROM. See docs/building.md.
-    # From millimetres to steps; `./quoridor setup` fits these.
+    # From millimetres to steps; `quoridor setup` fits these.
     x_offset_steps: -435  # X at a1's outer corner.
     y_offset_steps: 210  # Y at a1's outer corner.
     x_steps_per_mm: 10.07576  # Scale along X.
     y_steps_per_mm: 10.07576  # Scale along Y.
     x_skew_steps_per_mm: 0.0  # Steps of X for each mm along Y.
     y_skew_steps_per_mm: 0.0  # Steps of Y for each mm along X.
-    x_backlash_mm: 0.0  # Play in X's belt; `./quoridor setup --auto` fits it.
+    x_backlash_mm: 0.0  # Play in X's belt; `quoridor setup --auto` fits it.
     y_backlash_mm: 0.0  # Play in Y's belt.
 
     # Servos

@@ -43,6 +43,8 @@ _PLAY = (
     Argument("start_solver", "true", "false if another node serves plan_move."),
     Argument("start_driver", "true", "false if another node serves move_piece."),
 )
+# Stock nodes use /tf. Each robot has its own, or two would both publish `board` to `camera`.
+_OWN_TF = ("--ros-args", "-r", "/tf:=tf", "-r", "/tf_static:=tf_static", "--")
 _SAVED_FILE = Argument("params_file", "", "Your parameters; by default, those that setup saved.")
 
 
@@ -51,12 +53,12 @@ def _views(given: Given, more: Mapping[str, Any]) -> list[Node]:
         "quoridor_web", "web_node", "web", {**more, **given.parameters("language", port="web_port")}
     )
     layout = ("-d", str(CONFIG / "quoridor.rviz"))
-    rviz = Node("rviz2", "rviz2", "rviz", arguments=layout, on_exit=OnExit.NOTHING)
+    rviz = Node("rviz2", "rviz2", "rviz", arguments=(*layout, *_OWN_TF), on_exit=OnExit.NOTHING)
     nodes = [node for node in (web, rviz) if given.flag(node.name)]
     if (stock := "robot_state_publisher") in get_packages_with_prefixes():
         urdf = get_package_share_path("quoridor_description") / "urdf/quoridor.urdf"
         parameters = {"robot_description": urdf.read_text()}
-        nodes.append(Node(stock, stock, stock, parameters, on_exit=OnExit.NOTHING))
+        nodes.append(Node(stock, stock, stock, parameters, _OWN_TF, OnExit.NOTHING))
     return nodes
 
 
@@ -163,7 +165,8 @@ def _sim(given: Given, scratch: Path, in_files: _InFiles) -> list[Node]:
     own = given.parameters("port", "human", "games", "seed", "machine", "room", "faults")
     own |= {"fast": given.flag("fast")} if "fast" in given else {}
     choices = _choices(given, in_files)
-    own |= {"mover": choices["mover"]} if "mover" in choices else {}
+    mover = choices.get("mover", "gantry")
+    own["mover"] = "arm" if mover == "gantry" and not given.flag("start_driver") else mover
     if choices.get("open_day") in (True, "true"):
         more["recorder"] = data_dir
         if own.get("machine", in_files("table").get("machine")) != "original":
@@ -177,7 +180,7 @@ def _sim(given: Given, scratch: Path, in_files: _InFiles) -> list[Node]:
         "quoridor_sim", "table_node", "table", port | own | guards, (), OnExit.END_LAUNCH, True
     )
     hardware = _on_clock([table], False)
-    if in_files("table").get("swept", True) and own.get("mover") != "person":
+    if in_files("table").get("swept", True) and own["mover"] == "gantry":
         more["vision"] |= {"gantry_file": f"{scratch}/gantry.json"}
         files = tuple(f"{scratch}/{name}.yaml" for name in ("table", "driver", "vision"))
         ending = OnExit.END_LAUNCH_IF_FAILED

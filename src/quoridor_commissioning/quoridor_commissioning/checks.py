@@ -17,7 +17,7 @@ from quoridor_commissioning.dialogue import in_own_terms
 from quoridor_commissioning.saved_file import SavedFile
 from quoridor_commissioning.sides import Sides
 from quoridor_core import QuoridorError
-from quoridor_core.user_files import default_data_dir
+from quoridor_core.user_files import COMMAND, default_data_dir
 from quoridor_driver.banner import BANNER_TIMEOUT_S, read_banner
 from quoridor_driver.port import Port, find_port, require_unused
 from quoridor_driver.status import Code, DriverError, Firmware
@@ -67,7 +67,7 @@ def check_ros() -> Finding:
     if distro != "jazzy":
         return Finding("ros", Verdict.WARN, f"This is ROS 2 {distro}: source Jazzy instead.")
     start = "`ros2 launch` or " if importlib.util.find_spec("launch") else ""
-    message = f"Messages arrive over {probe.stdout.strip()}. Start with {start}`./quoridor robot`."
+    message = f"Messages arrive over {probe.stdout.strip()}. Start with {start}`{COMMAND} robot`."
     return Finding("ros", Verdict.OK, message)
 
 
@@ -86,7 +86,7 @@ def check_sight(settings: CameraSettings, saved: SavedFile) -> Iterator[Finding]
     of_light = [problem for problem in seen.problems if "light" in problem or "expos" in problem]
     of_view = " ".join(problem for problem in seen.problems if problem not in of_light)
     if seen.px_per_mm is None:
-        fix = "Aim the camera at the board; `./quoridor setup` prints new markers."
+        fix = f"Aim the camera at the board; `{COMMAND} setup` prints new markers."
         yield Finding("markers", Verdict.FAIL, f"{of_view or 'The board is not seen.'} {fix}")
     else:
         fine = f"All four are in view, at {seen.px_per_mm:.1f} px a mm."
@@ -108,7 +108,7 @@ def check_sight(settings: CameraSettings, saved: SavedFile) -> Iterator[Finding]
     if reading.status is not Status.OK:
         yield Finding("board", Verdict.WARN, reading.message)
     elif not (board.red and board.blue):
-        fix = "If both are on the board, let `./quoridor setup` learn their colours."
+        fix = f"If both are on the board, let `{COMMAND} setup` learn their colours."
         yield Finding("board", Verdict.OK, f"It is clear, but a pawn is not seen. {fix}")
     else:
         yield Finding("board", Verdict.OK, f"Red is on {board.red}, and blue on {board.blue}.")
@@ -121,7 +121,7 @@ def _check_sides(picture: Image, saved: SavedFile) -> Finding:
         looks = Memory(data_dir, "/", vision.gantry_file).looks()
         sides = Sides.in_picture(picture, looks, saved.driver, vision)
     except QuoridorError as error:
-        return Finding("sides", Verdict.FAIL, f"{error} Run `./quoridor setup` again.")
+        return Finding("sides", Verdict.FAIL, f"{error} Run `{COMMAND} setup` again.")
     with tempfile.NamedTemporaryFile(prefix="quoridor-sides-", suffix=".jpg", delete=False) as file:
         file.write(sides.drawing())
     guess = "" if looks else "With no sweep, this is for a gantry like the original's. "
@@ -182,13 +182,13 @@ def check_firmware(wanted: str) -> Finding:
             "firmware",
             Verdict.FAIL,
             f"No known banner in {BANNER_TIMEOUT_S:g} s. If this is the robot's Arduino, run "
-            "`./quoridor firmware flash`.",
+            f"`{COMMAND} firmware flash`.",
         )
     if banner.firmware is Firmware.ORIGINAL:
         return Finding(
             "firmware",
             Verdict.OK,
             "The original. It plays, but cannot stop or be calibrated: for that, run "
-            "`./quoridor firmware flash`.",
+            f"`{COMMAND} firmware flash`.",
         )
     return Finding("firmware", Verdict.OK, f"Ours, version {banner.version or 'unknown'}.")

@@ -19,7 +19,7 @@ from quoridor_commissioning.topic_camera import is_topic
 from quoridor_core import Board, Colour, Game, QuoridorError, RackSlot, parse_square, parse_wall
 from quoridor_core.geometry import Point
 from quoridor_core.settings import with_values
-from quoridor_core.user_files import write_whole
+from quoridor_core.user_files import COMMAND, write_whole
 from quoridor_driver import Calibration
 from quoridor_driver.status import DriverError, Firmware
 from quoridor_game.wording.explain import guidance
@@ -82,7 +82,7 @@ class Wizard:
             print()
             say(
                 "Checking the switches, directions and servos, and the calibration, need our "
-                "firmware: run `./quoridor firmware flash`, then set-up again."
+                f"firmware: run `{COMMAND} firmware flash`, then set-up again."
             )
         elif not all(self._step(title, step) for title, step in for_ours.items()):
             return False

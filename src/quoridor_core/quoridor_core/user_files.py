@@ -1,10 +1,12 @@
 """Where a user's own files are kept, and how they are read and written."""
 
-import codecs
 import os
 from pathlib import Path
 
 from quoridor_core.errors import QuoridorError
+
+# What the user types. A checkout's script names itself, and an install has it on the PATH.
+COMMAND = os.environ.get("QUORIDOR_COMMAND", "quoridor")
 
 
 def _xdg(variable: str, fallback: str) -> Path:
@@ -30,14 +32,12 @@ def read_text(path: Path | str, most_bytes: int) -> str:
         raise QuoridorError(f"Cannot read {path}: {error.strerror}.") from None
     if len(data) > most_bytes:
         raise QuoridorError(f"{path}: it is larger than {most_bytes // 1024} KiB, the limit.")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", errors="replace")
-    if b"\0" in data:
+    from bs4 import UnicodeDammit  # It takes a while to import, and most nodes read no text.
+
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    if "\0" in text:
         raise QuoridorError(f"{path}: it is not a text file.")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
+    return text
 
 
 def write_whole(path: Path, text: str) -> None:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from quoridor_core.user_files import COMMAND
 from quoridor_driver.framed import frames
 from quoridor_driver.framed.firmware_errors import too_old
 from quoridor_driver.status import Code, DriverError, Firmware
@@ -31,7 +32,7 @@ def read_banner(line: bytes) -> Banner | None:
                     raise DriverError(
                         Code.UNKNOWN_FIRMWARE,
                         f"Firmware {version} speaks protocol {protocol}, and this driver "
-                        f"{frames.VERSION}. Run `./quoridor firmware flash`.",
+                        f"{frames.VERSION}. Run `{COMMAND} firmware flash`.",
                     )
                 return Banner(Firmware.FRAMED, version)
     return Banner(Firmware.FRAMED)  # Damaged, but no other firmware says that.

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Protocol
 
+from quoridor_core.user_files import COMMAND
 from quoridor_driver.banner import BANNER_TIMEOUT_S, Banner, read_banner
 from quoridor_driver.framed.session import FramedSession
 from quoridor_driver.original.session import PRESS, OriginalSession
@@ -188,7 +189,7 @@ class Driver:
             raise DriverError(
                 Code.UNKNOWN_FIRMWARE,
                 f"{self._device} has the original firmware, which would take a frame for a move. "
-                "Use protocol:=auto, or run `./quoridor firmware flash`.",
+                f"Use protocol:=auto, or run `{COMMAND} firmware flash`.",
             )
         else:
             homing_since_s = now_s if banner.firmware is Firmware.ORIGINAL else None
@@ -204,7 +205,7 @@ class Driver:
                 Code.UNKNOWN_FIRMWARE,
                 f"No known banner on {self._device} in {BANNER_TIMEOUT_S:g} s. Is it the robot's "
                 "Arduino, is the firmware flashed, and has no other program opened it? Try "
-                "`./quoridor doctor`.",
+                f"`{COMMAND} doctor`.",
             )
 
     def _begin(self, session: Session) -> None:

@@ -1,5 +1,6 @@
 """The base of every node: checked settings, and a line on /diagnostics each second."""
 
+import time
 from enum import Enum
 from typing import Any, Generic, TypeVar
 
@@ -23,12 +24,15 @@ class Health(Enum):
     ERROR = DiagnosticStatus.ERROR
 
 
+# Nodes start in any order, and at first miss each other. That is logged only if it lasts so long.
+_QUIET_START_S = {Health.OK: 0.0, Health.WARN: 15.0, Health.ERROR: 2.0}
+
+
 class RobotNode(Node, Generic[S]):
     """`settings` is always current. Put clean-up in an override of `destroy_node`."""
 
-    kept_elsewhere: tuple[
-        str, ...
-    ] = ()  # Live settings that the node carries over a restart itself.
+    # Live settings that the node carries over a restart itself.
+    kept_elsewhere: tuple[str, ...] = ()
 
     def __init__(self, name: str, defaults: S, **node_options: Any) -> None:
         super().__init__(name, automatically_declare_parameters_from_overrides=True, **node_options)
@@ -41,7 +45,8 @@ class RobotNode(Node, Generic[S]):
         self.add_post_set_parameters_callback(self._take_parameters)
         # For timers that must run whether or not simulated time does.
         self.wall_clock = Clock(clock_type=ClockType.STEADY_TIME)
-        self._health = (Health.OK, "Running.")
+        self._health = self._logged = (Health.OK, "Running.")
+        self._began_s = time.monotonic() + _QUIET_START_S[Health.WARN]
         self._health_values: dict[str, object] = {}
         self._diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", 10)
         self.create_timer(1.0, self._publish_diagnostics, clock=self.wall_clock)
@@ -55,9 +60,16 @@ class RobotNode(Node, Generic[S]):
 
     def report(self, health: Health, message: str, **values: object) -> None:
         """Set what /diagnostics says. A new problem is logged once, and so is its end."""
-        before, self._health, self._health_values = self._health, (health, message), values
-        if self._health == before:
+        self._health, self._health_values = (health, message), values
+        self._log_health()
+
+    def _log_health(self) -> None:
+        (health, message), before = self._health, self._logged
+        if self.now_s():  # A simulation has not begun until its clock has.
+            self._began_s = min(self._began_s, time.monotonic())
+        if self._health == before or time.monotonic() - self._began_s < _QUIET_START_S[health]:
             return
+        self._logged = self._health
         if health is Health.ERROR:
             self.get_logger().error(message)
         elif health is Health.WARN:
@@ -66,6 +78,7 @@ class RobotNode(Node, Generic[S]):
             self.get_logger().info(message)
 
     def _publish_diagnostics(self) -> None:
+        self._log_health()
         health, message = self._health
         status = DiagnosticStatus(
             level=health.value,

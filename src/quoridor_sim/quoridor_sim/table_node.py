@@ -10,6 +10,7 @@ import random
 import signal
 import tempfile
 import time
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -28,6 +29,7 @@ from quoridor_ros.node import Health, RobotNode
 from quoridor_ros.run import run_node
 from quoridor_sim.camera import Camera
 from quoridor_sim.faults import OF_THE_MACHINE, SLIPS, parse_faults
+from quoridor_sim.handling import resolve
 from quoridor_sim.hardware import Hardware
 from quoridor_sim.machines import Machine
 from quoridor_sim.pace import Pace
@@ -70,7 +72,7 @@ class TableNode(RobotNode[TableSettings]):
             raise QuoridorError(f"Parameter port: cannot make {port}: {error.strerror}.") from None
         self._remote.on_stopped = self._hardware.witness.set_stopped
         faults = parse_faults(settings.faults)
-        if settings.mover == "person":
+        if settings.mover != "gantry":
             faults = tuple(fault for fault in faults if fault not in OF_THE_MACHINE)
         if settings.machine == "original":
             faults = tuple(fault for fault in faults if fault not in SLIPS)
@@ -83,7 +85,9 @@ class TableNode(RobotNode[TableSettings]):
         self.create_subscription(BoardObservation, "board/observation", self._note_read, qos.EVENTS)
         self.create_subscription(String, "game/say", self._listen, qos.EVENTS)
         if settings.human == "web":
-            self.create_service(MoveByHand, "sim/move_by_hand", self._move_by_hand)
+            self._serve("sim/move_by_hand", self._move_by_hand)
+        if settings.mover == "arm":
+            self._serve("sim/carry", lambda r: table.put(*resolve(table, r.source, r.target)))
         self._games = 0
         self._published_s = 0.0
         self._ticked_s = time.monotonic()
@@ -180,16 +184,20 @@ class TableNode(RobotNode[TableSettings]):
     def _listen(self, sentence: String) -> None:
         self._session.listen(sentence.data)
 
-    def _move_by_hand(self, request: Any, response: Any) -> Any:
-        try:
-            self._session.move_by_hand(
-                request.source, request.target, request.press_button, request.tidy
-            )
-        except QuoridorError as error:
-            response.message = str(error)
-        else:
-            response.success = True
-        return response
+    def _move_by_hand(self, wish: Any) -> None:
+        self._session.move_by_hand(wish.source, wish.target, wish.press_button, wish.tidy)
+
+    def _serve(self, name: str, move: Callable[[Any], object]) -> None:
+        def answer(request: Any, response: Any) -> Any:
+            try:
+                move(request)
+            except QuoridorError as error:
+                response.message = str(error)
+            else:
+                response.success = True
+            return response
+
+        self.create_service(MoveByHand, name, answer)
 
 
 def main() -> None:

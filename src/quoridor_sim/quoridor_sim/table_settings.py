@@ -42,7 +42,11 @@ class TableSettings:
     off_centre_mm: float = setting(9.0, "How far out people leave a pawn, at most.", low=0, high=9)
     red_bgr: tuple[int, ...] = setting((62, 64, 222), "The robot's pieces.", low=0, high=255)
     blue_bgr: tuple[int, ...] = setting((135, 62, 26), "The person's pieces.", low=0, high=255)
-    mover: str = setting("gantry", "With person there is no machine.", choices=("gantry", "person"))
+    mover: str = setting(
+        "gantry",
+        "With person or arm there is no machine. An arm calls sim/carry.",
+        choices=("gantry", "person", "arm"),
+    )
 
     def build(self, wiring: Build | None = None) -> Build:
         turn = math.radians(self.turn_deg)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import array
 
 import cv2
+from cv_bridge import CvBridge
 from rclpy.node import Node
 from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 from std_msgs.msg import Header
@@ -37,7 +38,7 @@ class Webcam:
             if (picture := self._camera.develop(shot)) is not self._picture:
                 self._picture, self._raw, self._jpeg = picture, None, None
             if raw:
-                self._raw = self._raw or _as_raw(picture)
+                self._raw = self._raw or CvBridge().cv2_to_imgmsg(picture, "bgr8")
                 self._raw.header = header
                 self._raw_out.publish(self._raw)
             if jpeg:
@@ -49,13 +50,6 @@ class Webcam:
             view = self._camera.renderer.view
             self._info_out.publish(CameraInfo(header=header, width=view.width, height=view.height))
             self._info_due_s = shot.stamp_s + 1.0
-
-
-def _as_raw(picture: Array) -> Image:
-    height, width = picture.shape[:2]
-    data = array.array("B")
-    data.frombytes(picture.data.cast("B"))  # One copy, where tobytes() would make a second.
-    return Image(height=height, width=width, encoding="bgr8", step=3 * width, data=data)
 
 
 def _as_jpeg(picture: Array) -> CompressedImage:

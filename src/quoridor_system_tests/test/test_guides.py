@@ -1,36 +1,39 @@
 """The examples of docs/extending.md, as they stand there, in place of our solver and driver."""
 
+import json
 import re
 import sys
 from contextlib import ExitStack
 from pathlib import Path
-from urllib.request import urlopen
+from types import SimpleNamespace
+from unittest.mock import Mock
 
-import cv2
 from robot_harness import QUORIDOR, Running
 
-from quoridor_sim.render import Light, Renderer, View
-from quoridor_sim.scene import GantryPose, Scene
-from quoridor_sim.table import Table
-
 GUIDE = (Path(__file__).resolve().parents[3] / "docs" / "extending.md").read_text()
+SOLVER, ARM = re.findall("```python\n([^`]*)```", GUIDE)
 
 
-def test_the_guides_solver_chooses_a_move_and_the_guides_arm_is_sent_to_make_it(tmp_path):
-    picture = Renderer(View(800, 450), Light()).render(Scene(Table().pieces, None, GantryPose()))
-    cv2.imwrite(str(tmp_path / "start.png"), picture)
-    arguments = " ".join(re.findall(r"^\./quoridor robot (.*)", GUIDE, re.MULTILINE)).split()
-    arguments += [f"camera:={tmp_path}/start.png", f"data_dir:={tmp_path}", "first:=red"]
-    commands = [[sys.executable, "-c", code] for code in re.findall("```python\n([^`]*)```", GUIDE)]
-    commands += [[*QUORIDOR, "robot", "web_port:=0", *arguments]]
+def test_the_guides_solver_and_arm_play_a_whole_simulated_game(tmp_path):
+    arguments = re.search(r"^\./quoridor (sim .*)", GUIDE, re.MULTILINE)[1].split()
+    arguments += ["--json", "--fast", "--table", "width=640", "--table", "height=400"]
+    in_the_simulation = ["--ros-args", "-r", "__ns:=/sim"]
+    commands = [[*QUORIDOR, *arguments]]
+    commands += [[sys.executable, "-c", code, *in_the_simulation] for code in (SOLVER, ARM)]
     with ExitStack() as stack:
-        solver, arm, robot = (
+        sim, solver, arm = (
             stack.enter_context(Running(command, tmp_path / f"{number}.log"))
             for number, command in enumerate(commands)
         )
-        robot.wait_for("I do not know this table yet.")
-        robot.wait_for("http://")
-        address = re.search(r"http://\S+/", robot.output)[0]
-        assert urlopen(f"{address}api/accept", b"").status == 200
-        solver.wait_for("At level runner, I choose e2.")
-        arm.wait_for("To e2, at 132 mm, 42 mm.")
+        sim.wait_for('"pauses"')
+        result = json.loads(re.search(r"^\{.*", sim.output, re.MULTILINE)[0])
+        assert "At level runner, I choose e2." in solver.output
+        assert "To e2, at 132 mm, 42 mm." in arm.output
+    assert result["sound"] and len(result["moves"]) >= 14
+
+
+def test_the_guides_solver_takes_an_empty_position_for_the_start():
+    names = {}
+    exec(SOLVER.partition("rclpy.init()")[0], names)
+    goal = Mock(request=SimpleNamespace(position="", moves=[], level="runner"))
+    assert names["plan"](goal).move in ("e2", "e8")

@@ -45,9 +45,8 @@ class Sketch:
 
     pose: BoardPose
     shrink: int  # the pose is of the frame made this many times smaller
-    outlines_mm: Callable[
-        [], Iterator[tuple[str, str, Floats]]
-    ]  # each piece's name, colour and outline
+    # Each piece's name, colour and outline.
+    outlines_mm: Callable[[], Iterator[tuple[str, str, Floats]]]
     placements: Callable[[], tuple[Placement, ...]]
 
 

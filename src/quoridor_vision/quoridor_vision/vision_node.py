@@ -23,7 +23,7 @@ from std_srvs.srv import Trigger
 
 from quoridor_core import Board, QuoridorError, timing
 from quoridor_core.hazards import Flaw, Hazard, Objection, Verdict
-from quoridor_core.user_files import default_data_dir
+from quoridor_core.user_files import COMMAND, default_data_dir
 from quoridor_ros.convert import (
     board_to_message,
     placements_to_message,
@@ -49,7 +49,7 @@ from quoridor_vision.stream import StreamReader
 
 _DEBUG_PERIOD_S = 0.19
 _PLACEMENTS_PERIOD_S = 1.0
-_LOOKS_ADVICE = "Run `./quoridor setup` again, or in a simulation wait for its first sweep."
+_LOOKS_ADVICE = f"Run `{COMMAND} setup` again, or in a simulation wait for its first sweep."
 _ACCEPT_ADVICE = "If the picture shows no hand, accept it on the page, or call workspace/accept."
 _FAULTS = (
     *(Hazard.DARK, Hazard.GLARE, Hazard.LATE, Hazard.FROZEN),
@@ -79,7 +79,7 @@ class VisionNode(RobotNode[VisionSettings]):
         if "tf2_msgs" in get_packages_with_prefixes():  # No stock node turns a pose into one.
             from tf2_msgs.msg import TFMessage
 
-            self._transforms = self.create_publisher(TFMessage, "/tf", EVENTS)
+            self._transforms = self.create_publisher(TFMessage, "tf", EVENTS)
         self._debug = self.create_publisher(Image, "board/debug_image", IMAGE_PUBLISHER)
         kind, topic = Image, "camera/image_raw"
         if self.settings.transport == "compressed":

@@ -98,6 +98,7 @@ def test_a_missing_file_and_a_folder_are_refused(tmp_path):
 
 
 def message(encoding, pixels, padding=0):
+    pytest.importorskip("cv_bridge")
     rows = np.pad(pixels.reshape(48, -1), ((0, 0), (0, padding)))
     return SimpleNamespace(
         encoding=encoding, width=64, height=48, step=rows.shape[1], data=rows.tobytes()

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from quoridor_core import Place, geometry
 from quoridor_core.placement import Placement
+from quoridor_core.user_files import COMMAND
 from quoridor_driver.aiming.clearance import HALF_OPEN_SPAN_MM, OPEN_SPAN_MM
 from quoridor_driver.aiming.drift import MOST_CORRECTED_MM, Drift
 from quoridor_driver.aiming.grip import Hand, aim
@@ -43,7 +44,7 @@ class Aimer:
                 return (
                     f"Pieces land {abs(drift.mm):.1f} mm out along {name}, and only "
                     f"{MOST_CORRECTED_MM:g} mm is corrected. Check the belt and that the board is "
-                    "fixed, then run `./quoridor setup --auto`."
+                    f"fixed, then run `{COMMAND} setup --auto`."
                 )
         return ""
 

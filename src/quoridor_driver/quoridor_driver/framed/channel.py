@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from quoridor_core import timing
+from quoridor_core.user_files import COMMAND
 from quoridor_driver.framed import frames
 from quoridor_driver.framed.frames import Frame
 from quoridor_driver.session import WasResetError
@@ -152,7 +153,7 @@ class Channel:
             raise DriverError(
                 Code.NO_REPLY,
                 f"No reply from the firmware in {_MOST_TRIES * RESEND_S + _QUIET_S:g} s. If the "
-                "machine is moving, cut its power. Check the cable, or try `./quoridor doctor`.",
+                f"machine is moving, cut its power. Check the cable, or try `{COMMAND} doctor`.",
             )
         self._tries += 1
         self._sent_s = now_s

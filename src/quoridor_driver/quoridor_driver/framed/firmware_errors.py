@@ -1,6 +1,7 @@
 """Our firmware's numbered errors, as codes and advice."""
 
 from quoridor_core.hazards import Hazard, Objection
+from quoridor_core.user_files import COMMAND
 from quoridor_driver.status import Code, DriverError
 
 STOP_COMMAND = 20
@@ -16,7 +17,7 @@ def _per_axis(first: int, code: Code, message: str) -> dict[int, tuple[Code, str
 
 
 _ERRORS = {
-    6: (Code.NOT_CONFIGURED, "The firmware refused a setting. Run `./quoridor firmware flash`."),
+    6: (Code.NOT_CONFIGURED, f"The firmware refused a setting. Run `{COMMAND} firmware flash`."),
     7: (Code.NOT_CONFIGURED, "The firmware has no settings yet."),
     8: (Code.NOT_HOMED, f"The machine is not homed. {HOW_TO_GO_ON}"),
     9: (Code.BUSY, "The machine is busy."),
@@ -56,5 +57,5 @@ def firmware_error(number: int) -> DriverError:
 def too_old() -> DriverError:
     return DriverError(
         Code.UNKNOWN_FIRMWARE,
-        "This firmware is too old to pause for a hand. Run `./quoridor firmware flash`.",
+        f"This firmware is too old to pause for a hand. Run `{COMMAND} firmware flash`.",
     )

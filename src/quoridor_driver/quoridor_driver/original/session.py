@@ -5,6 +5,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from quoridor_core.user_files import COMMAND
 from quoridor_driver.calibration import Calibration
 from quoridor_driver.goal import Goal
 from quoridor_driver.original import move as original_move
@@ -183,5 +184,5 @@ class OriginalSession(Session):
 def _needs_our_firmware(action: str) -> DriverError:
     return DriverError(
         Code.UNSUPPORTED,
-        f"The original firmware cannot {action}. For that, run `./quoridor firmware flash`.",
+        f"The original firmware cannot {action}. For that, run `{COMMAND} firmware flash`.",
     )

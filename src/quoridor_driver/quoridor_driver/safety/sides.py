@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from quoridor_core.hazards import SIDES, WELL_WATCHED, Hazard, Objection
+from quoridor_core.user_files import COMMAND
 from quoridor_driver.session import Session
 from quoridor_driver.settings import DriverSettings
 
@@ -14,7 +15,7 @@ def unguarded(
     if settings.curtain:
         if session is None or session.has_curtain:
             return None
-        advice = "This firmware has no input for the curtain: run `./quoridor firmware flash`."
+        advice = f"This firmware has no input for the curtain: run `{COMMAND} firmware flash`."
         return Objection.of(Hazard.UNGUARDED, advice)
     if not settings.open_day:
         return None
@@ -26,5 +27,5 @@ def unguarded(
         why = "It cannot pause for a hand"
     if not open_sides:
         return None
-    advice = "Screen them or fit a curtain; `./quoridor doctor` says more."
+    advice = f"Screen them or fit a curtain; `{COMMAND} doctor` says more."
     return Objection.of(Hazard.UNGUARDED, f"{why} from: {', '.join(open_sides)}. {advice}")

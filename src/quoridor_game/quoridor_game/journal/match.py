@@ -26,9 +26,8 @@ class Match:
     plan: Move | None = None
     attempts: tuple[Attempt, ...] = ()
     player: str = ""
-    levels: tuple[
-        tuple[int, str], ...
-    ] = ()  # The ply and the level of each of the robot's choices.
+    # The ply and the level of each of the robot's choices.
+    levels: tuple[tuple[int, str], ...] = ()
     endings_undone: int = 0  # Each has a record of its own, which no later one replaces.
 
     @property

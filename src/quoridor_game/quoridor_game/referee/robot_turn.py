@@ -134,10 +134,8 @@ class RobotTurn:
         """Why a gantry that is ready may not start yet."""
         if place := self.attempts.to_centre(now.time_s):
             return centre_it(place, is_red=place == now.match.game.position.red)
-        if now.gantry.why in (
-            Hazard.CURTAIN,
-            Hazard.OTHER_GUARD,
-        ):  # The camera does not show these.
+        # The camera does not show these two.
+        if now.gantry.why in (Hazard.CURTAIN, Hazard.OTHER_GUARD):
             return in_the_way(None)
         if refusal := self.attempts.refusal(now.time_s):
             return tell(say("I will try my move again.", Voice.SILENT), detail=refusal).marking(

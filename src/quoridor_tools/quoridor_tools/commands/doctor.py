@@ -14,7 +14,7 @@ from quoridor_commissioning.checks import Finding, Verdict
 from quoridor_commissioning.saved_file import SavedFile
 from quoridor_core import QuoridorError
 from quoridor_core.settings import with_values
-from quoridor_core.user_files import default_params_file
+from quoridor_core.user_files import COMMAND, default_params_file
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -58,7 +58,7 @@ def _examine(args: argparse.Namespace) -> Iterator[Finding]:
         elif args.sim:
             yield Finding("parameters", Verdict.OK, "The defaults.")
         else:
-            yield Finding("parameters", Verdict.WARN, "None are saved: run `./quoridor setup`.")
+            yield Finding("parameters", Verdict.WARN, f"None are saved: run `{COMMAND} setup`.")
     if args.sim:
         yield from _simulated(saved)
         return

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from quoridor_commissioning.flashing import build_image, flash
 from quoridor_core import QuoridorError
+from quoridor_core.user_files import COMMAND
 from quoridor_driver.port import find_port
 from quoridor_driver.status import DriverError
 
@@ -38,5 +39,5 @@ def run(args: argparse.Namespace) -> int:
         raise QuoridorError(error.message.replace("port:=", "--port ")) from None
     with tempfile.TemporaryDirectory() as folder:
         flash(build_image(Path(folder)), device)
-    print(f"Flashed {device}. Next: ./quoridor setup", file=sys.stderr)
+    print(f"Flashed {device}. Next: {COMMAND} setup", file=sys.stderr)
     return 0

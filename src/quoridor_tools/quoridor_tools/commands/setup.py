@@ -20,7 +20,7 @@ from quoridor_commissioning.topic_camera import USUAL
 from quoridor_commissioning.wizard import Wizard
 from quoridor_core import QuoridorError
 from quoridor_core.settings import with_values
-from quoridor_core.user_files import default_params_file, write_whole
+from quoridor_core.user_files import COMMAND, default_params_file, write_whole
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -64,7 +64,7 @@ def _real(args: argparse.Namespace) -> int:
     if passed:
         own = f" params_file:={shlex.quote(str(saved.path))}" if args.params else ""
         own += " start_camera:=false" if wizard.camera_topic else ""
-        print(f"Put the pieces back, and play: ./quoridor robot{own}")
+        print(f"Put the pieces back, and play: {COMMAND} robot{own}")
         if wizard.camera_topic and not wizard.camera_topic.startswith(USUAL):
             say(f"The robot reads {USUAL}: remap your camera's driver to it.")
     return 0 if passed else 1
@@ -97,7 +97,7 @@ def _simulated(args: argparse.Namespace) -> int:
         print(json.dumps({**result, "collisions": bench.gripper.collisions}))
     elif passed:
         say(f"By the simulator's own measure, the gripper is within {worst_mm:.2f} mm everywhere.")
-        play = ["./quoridor", "sim", "--params", str(path)]
+        play = [COMMAND, "sim", "--params", str(path)]
         play += ["--machine", args.machine] if args.machine else []
         play += [word for pair in args.table for word in ("--table", pair)]
         print(f"Play on it: {shlex.join(play)}")

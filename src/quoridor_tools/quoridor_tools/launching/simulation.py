@@ -29,7 +29,6 @@ from quoridor_tools.launching.supervisor import Supervisor, show_all
 NAMESPACE = "sim"
 _SPARE_DOMAINS = range(40, 100)
 # Nodes that are up before the table say this, and there is nothing to do about it.
-_WHILE_STARTING = ("There is no serial port", "Waiting for the machine")
 
 
 class Simulation:
@@ -64,7 +63,7 @@ class Simulation:
 def show_problems(name: str, line: str) -> None:
     if "http://" in line:
         print(line.partition("]: ")[2] or line, file=sys.stderr, flush=True)
-    elif not line.startswith(("[INFO]", "[DEBUG]")) and not any(w in line for w in _WHILE_STARTING):
+    elif not line.startswith(("[INFO]", "[DEBUG]")):
         show_all(name, line)
 
 

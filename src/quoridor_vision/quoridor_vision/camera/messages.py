@@ -3,17 +3,16 @@
 import array
 from typing import Any
 
+from cv_bridge import CvBridge
 from sensor_msgs.msg import CompressedImage, Image
 
 from quoridor_vision import arrays
 
 
 def raw_message(image: arrays.Image, header: Any) -> Image:
-    height, width = image.shape[:2]
-    data = array.array("B", image.tobytes())
-    return Image(
-        header=header, height=height, width=width, encoding="bgr8", step=3 * width, data=data
-    )
+    message = CvBridge().cv2_to_imgmsg(image, "bgr8")
+    message.header = header
+    return message
 
 
 def jpeg_message(jpeg: bytes, header: Any) -> CompressedImage:

@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from os import PathLike
+from types import SimpleNamespace
 from typing import IO, Any
 
 import cv2
@@ -20,19 +21,10 @@ MAX_PIXELS = 64_000_000
 _FORMATS = ("JPEG", "PNG", "BMP", "WEBP", "TIFF", "GIF", "PPM", "JPEG2000", "SUN")
 _TOO_LARGE = f"The picture is too large: the limit is {MAX_PIXELS // 10**6} megapixels."
 warnings.filterwarnings("ignore", module="PIL")  # Each fault that matters is an error here.
-# Bytes a pixel, and the conversion to BGR.
-_ENCODINGS = {
-    "bgr8": (3, None),
-    "8uc3": (3, None),
-    "rgb8": (3, cv2.COLOR_RGB2BGR),
-    "bgra8": (4, cv2.COLOR_BGRA2BGR),
-    "rgba8": (4, cv2.COLOR_RGBA2BGR),
-    "yuyv": (2, cv2.COLOR_YUV2BGR_YUY2),
-    "yuv422_yuy2": (2, cv2.COLOR_YUV2BGR_YUY2),
-    "uyvy": (2, cv2.COLOR_YUV2BGR_UYVY),
-    "yuv422": (2, cv2.COLOR_YUV2BGR_UYVY),
-    "mono8": (1, cv2.COLOR_GRAY2BGR),
-}
+# Other names for cv_bridge's encodings. Not every cv_bridge converts YUV, so it only unpacks that.
+_ENCODINGS = {name: name for name in ("bgr8", "rgb8", "bgra8", "rgba8", "mono8")} | {"8uc3": "bgr8"}
+_FROM_YUV = dict.fromkeys(("yuyv", "yuv422_yuy2"), cv2.COLOR_YUV2BGR_YUY2)
+_FROM_YUV |= dict.fromkeys(("uyvy", "yuv422"), cv2.COLOR_YUV2BGR_UYVY)
 
 
 class PictureError(QuoridorError):
@@ -52,12 +44,25 @@ def decode_image(message: Any) -> Image:
     """A sensor_msgs Image or CompressedImage, or anything with its fields. Raises PictureError."""
     if not hasattr(message, "encoding"):
         return decompress(io.BytesIO(message.data))
-    if message.encoding.lower() not in _ENCODINGS:
+    from cv_bridge import CvBridge  # Only here, so that files can be read without ROS.
+
+    name, bridge = message.encoding.lower(), CvBridge()
+    if (encoding := "8UC2" if name in _FROM_YUV else _ENCODINGS.get(name)) is None:
         raise PictureError(
             f"Cannot read images encoded as {message.encoding!r}: "
             "set the camera to bgr8, rgb8, bgra8 or yuyv."
         )
-    depth, conversion = _ENCODINGS[message.encoding.lower()]
+    packed = _without_padding(
+        message, encoding, bridge.encoding_to_dtype_with_channels(encoding)[1]
+    )
+    if name in _FROM_YUV:
+        return cv2.cvtColor(bridge.imgmsg_to_cv2(packed), _FROM_YUV[name])
+    image: Image = bridge.imgmsg_to_cv2(packed, "bgr8")
+    return image
+
+
+def _without_padding(message: Any, encoding: str, depth: int) -> SimpleNamespace:
+    """Some releases of cv_bridge ignore `step`, and none checks it."""
     width, height, step = message.width, message.height, message.step
     data = np.frombuffer(message.data, np.uint8)
     whole = step >= width * depth and len(data) >= step * height
@@ -66,9 +71,9 @@ def decode_image(message: Any) -> Image:
             f"The image is malformed: {len(data)} bytes in rows of {step} "
             f"are not {width}x{height} of {message.encoding}."
         )
-    rows = data[: step * height].reshape(height, step)[:, : width * depth]
-    pixels = rows.reshape(height, width, depth)
-    return pixels if conversion is None else cv2.cvtColor(pixels, conversion)
+    rows = data[: step * height].reshape(height, step)[:, : width * depth].ravel()
+    size = {"width": width, "height": height, "step": width * depth}
+    return SimpleNamespace(**size, encoding=encoding, is_bigendian=False, data=rows)
 
 
 def shrunk(image: Image, factor: int) -> Image:
