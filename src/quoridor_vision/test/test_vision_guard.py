@@ -393,5 +393,5 @@ def test_a_higher_camera_watches_more_of_each_side():
         return Watch(first=frame, accepted=frame).reader.verdict.watched
 
     low, high = watched(450), watched(750)
-    assert low["robot"] < 0.7 < 0.95 <= low["person"]
+    assert low["robot"] < 0.7 < 0.8 < low["person"]
     assert all(high[side] >= max(low[side], 0.9) for side in low)

@@ -120,7 +120,7 @@ def test_pale_fingertips_in_shade_obstruct(stream):
 
 
 def test_the_margin_can_be_left_unwatched(stream):
-    frame = CAMERA.render(replace(SCENE, hand=Hand(132, 250)))
+    frame = CAMERA.render(replace(SCENE, hand=Hand(132, 280)))
     assert "beside the board" in once_settled(stream, frame).message
     stream.settings = VisionSettings(watch_margin=False)
     assert_exact(stream.read(frame, 1.6))

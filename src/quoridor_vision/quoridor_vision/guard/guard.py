@@ -4,7 +4,7 @@ At rest, each picture is compared with the table that the operator accepted. In 
 compared with the last picture that passed that test, which has today's light and pieces.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -122,7 +122,8 @@ class Guard:
             return frozen or (Hazard.INTRUDER if now.obstruction else Hazard.UNSETTLED)
         outline, found = RESTING_CORNER, np.zeros(view.CELLS_SHAPE, np.float32)
         if self.table:
-            outline, found, _ = self._look(now, self.table, BEGINS_AT_REST)
+            picture, table = view.continued(now.picture, self.table)
+            outline, found, _ = self._look(replace(now, picture=picture), table, BEGINS_AT_REST)
         if fault := self._finder.fault(now.stamp_s, now.changed_s, is_found=bool(self.looks)):
             return fault
         placed = self.reports.is_placed(now.stamp_s)

@@ -9,12 +9,13 @@ from quoridor_core.hazards import Hazard
 from quoridor_vision.arrays import Flags, Floats
 from quoridor_vision.guard.view import grown
 
-# The detector's answers are summed over 3 x 3 cells, so a sum of 1 is a fingertip's 1.4 cm2.
-BEGINS_AT_REST, BEGINS_IN_MOTION = 0.8, 1.5
-_GOES_ON = 0.5  # Where a thing was just seen, less is enough.
+# The squares of the detector's answers are summed over 3 x 3 cells. So one sure cell, of 1.4 cm2,
+# gives 1, and a wide patch of slight doubt, as a shadow makes, gives little.
+BEGINS_AT_REST, BEGINS_IN_MOTION = 0.3, 1.0
+_GOES_ON = 0.2  # Where a thing was just seen, less is enough.
 _FAINT = 0.1  # Of one cell: enough to follow an arm, and too little to stop for.
 _LINGER_S = 0.5  # After it was last seen, so that one frame which misses it starts nothing.
-_A_WHOLE_HAND_CELLS = 40  # A child's. Its arm may be of the table's colour, and not show.
+_A_WHOLE_HAND_CELLS = 50  # A child's. Its arm may be of the table's colour, and not show.
 _UNDER_THE_GANTRY_CELLS = 5  # From the carriage: a quick hand goes so far between two frames.
 
 
@@ -35,7 +36,7 @@ class Hold:
     ) -> None:
         """`blind` marks the cells that are not watched, or that the gantry hides. `shelter` marks
         those of them in which a whole arm could hide."""
-        sums = evidence(intruders)
+        sums = evidence(intruders**2)
         found = sums > least
         if self.cells is not None:
             found |= (sums > _GOES_ON) & grown(self.cells, 2)
@@ -49,7 +50,7 @@ class Hold:
 
     def _see(self, cells: Flags, blind: Flags, shelter: Flags) -> None:
         # An arm comes in from somewhere, so a thing that touches nothing unseen has none.
-        is_island = not (grown(cells, 2) & blind).any()
+        is_island = not (grown(cells, 1) & blind).any()
         is_an_object = is_island and cells.sum() < _A_WHOLE_HAND_CELLS
         self.hazard, self.cells = Hazard.OBJECT if is_an_object else Hazard.INTRUDER, cells
         self._was_a_hand |= not is_island

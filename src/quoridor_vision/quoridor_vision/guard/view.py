@@ -20,6 +20,7 @@ ORIGIN_MM = np.array([-225.0, -144.0])
 SHAPE = (176, 232)
 CELLS_SHAPE = SHAPE[0] // PX_PER_CELL, SHAPE[1] // PX_PER_CELL
 _LIGHT_SIGMA_CELLS = 3
+_CONTINUED_PX = 4
 
 
 def _centres_mm(shape: tuple[int, int], size_mm: float) -> Floats:
@@ -93,6 +94,22 @@ class Picture:
         gains = cv2.resize((now + 1e-4 * overall) / (then + 1e-4), hidden.shape[::-1])
         relit = cv2.multiply(older.image, gains, dtype=cv2.CV_8U)
         return Picture(cv2.copyTo(relit, hidden, self.image.copy()), shared | hidden & older.seen)
+
+
+def continued(now: Picture, before: Picture) -> tuple[Picture, Picture]:
+    """Both, with the edge of what both show drawn on outwards.
+
+    A fingertip at the edge then looks like the finger that it is.
+    """
+    seen = now.seen & before.seen
+    if not seen.any():
+        return now, before
+    apart_px, labels = cv2.distanceTransformWithLabels(
+        ~seen, cv2.DIST_L2, 3, labelType=cv2.DIST_LABEL_PIXEL
+    )
+    nearest, wider = np.flatnonzero(seen)[labels - 1], (apart_px <= _CONTINUED_PX) * np.uint8(255)
+    now, before = (Picture(p.image.reshape(-1, 3).take(nearest, 0), wider) for p in (now, before))
+    return now, before
 
 
 class Viewer:
