@@ -6,7 +6,6 @@
   <maintainer email="maintainers@example.org">Quoridor robot maintainers</maintainer>
   <license>Apache-2.0</license>
 
-  <exec_depend>python3-bs4</exec_depend>
 
   <test_depend>python3-hypothesis</test_depend>
   <test_depend>python3-pytest</test_depend>

@@ -10,6 +10,7 @@
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-opencv</exec_depend>
   <exec_depend>python3-yaml</exec_depend>
+  <exec_depend>python3-pil</exec_depend>
   <exec_depend>quoridor_bags</exec_depend>
   <exec_depend>quoridor_benchmarks</exec_depend>
   <exec_depend>quoridor_bringup</exec_depend>

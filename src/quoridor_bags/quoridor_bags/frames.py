@@ -4,11 +4,11 @@ from typing import Any
 
 from quoridor_vision import CameraSettings, decode_image
 from quoridor_vision.camera import messages
-from quoridor_vision.camera.frame import Frame
+from quoridor_vision.camera.frame import Capture
 
 
 def compressed_message(frame: Any) -> Any:
-    jpeg = Frame(decode_image(frame)).jpeg(CameraSettings.jpeg_quality)
+    jpeg = Capture(decode_image(frame)).jpeg(CameraSettings.jpeg_quality)
     return messages.jpeg_message(jpeg, frame.header)
 
 

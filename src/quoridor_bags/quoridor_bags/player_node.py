@@ -14,11 +14,11 @@ from rclpy.time import Time
 from rosgraph_msgs.msg import Clock
 
 from quoridor_bags import topics
-from quoridor_bags.bag import Bag
-from quoridor_bags.contents import list_contents, unpack
+from quoridor_bags.files.bag import Bag
+from quoridor_bags.files.contents import list_contents, unpack
+from quoridor_bags.files.mcap_file import Message
 from quoridor_bags.frames import compressed_message, raw_message
-from quoridor_bags.mcap_file import Message
-from quoridor_bags.recording import vision_values
+from quoridor_bags.replay.recording import vision_values
 from quoridor_bags.topics import Topic, header_stamp_ns
 from quoridor_core import QuoridorError
 from quoridor_core.settings import setting

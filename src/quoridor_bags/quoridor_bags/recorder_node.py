@@ -16,13 +16,14 @@ from rclpy.serialization import deserialize_message, serialize_message
 from sensor_msgs.msg import Image
 from std_msgs.msg import String
 
-from quoridor_bags import quota, topics
-from quoridor_bags.bag_series import BagSeries
-from quoridor_bags.frame_ring import Frame, FrameRing
+from quoridor_bags import topics
 from quoridor_bags.frames import compressed_message
-from quoridor_bags.incidents import Incidents, Troubles
+from quoridor_bags.record import quota
+from quoridor_bags.record.bag_series import BagSeries
+from quoridor_bags.record.frame_ring import FrameRing, WaitingFrame
+from quoridor_bags.record.incidents import Incidents, Troubles
+from quoridor_bags.record.vision_parameters import VisionParameters
 from quoridor_bags.topics import Topic, header_stamp_ns, header_stamp_s, with_header_stamp
-from quoridor_bags.vision_parameters import VisionParameters
 from quoridor_core import QuoridorError, timing
 from quoridor_core.settings import setting
 from quoridor_core.user_files import default_data_dir
@@ -226,12 +227,12 @@ class RecorderNode(RobotNode[RecorderSettings]):
         # Vision restamps a frame from another clock with its arrival, and the events name that.
         if restamped := self._named_by_our_clock and not self._is_recent(header_stamp_s(data)):
             data = with_header_stamp(data, time_ns)
-        frame = Frame(header_stamp_s(data), time_ns, data, compressed, restamped)
+        frame = WaitingFrame(header_stamp_s(data), time_ns, data, compressed, restamped)
         self._ring.add(frame)
         if self.settings.by_game:
             self._incidents.see(header_stamp_ns(data), partial(self._as_jpeg, frame))
 
-    def _as_jpeg(self, frame: Frame) -> bytes:
+    def _as_jpeg(self, frame: WaitingFrame) -> bytes:
         if frame.compressed:
             return frame.data
         try:
@@ -242,7 +243,7 @@ class RecorderNode(RobotNode[RecorderSettings]):
             self.get_logger().warning(f"A frame is left out. {error}", throttle_duration_sec=10.0)
             return b""
 
-    def _store_frame(self, frame: Frame) -> int:
+    def _store_frame(self, frame: WaitingFrame) -> int:
         if not (data := self._as_jpeg(frame)):
             return 0
         if self._camera_info:

@@ -10,9 +10,9 @@ from rclpy.serialization import serialize_message
 from std_msgs.msg import String
 
 from quoridor_bags import topics
-from quoridor_bags.bag import Bag
-from quoridor_bags.earlier_releases import with_codes
-from quoridor_bags.writer import BagWriter
+from quoridor_bags.files.bag import Bag
+from quoridor_bags.files.earlier_releases import with_codes
+from quoridor_bags.files.writer import BagWriter
 from quoridor_core import Board, QuoridorError
 from quoridor_game.events import Observed
 

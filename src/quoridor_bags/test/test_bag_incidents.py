@@ -1,8 +1,8 @@
 import json
 import os
 
-from quoridor_bags import quota
-from quoridor_bags.incidents import Incidents, Troubles
+from quoridor_bags.record import quota
+from quoridor_bags.record.incidents import Incidents, Troubles
 
 
 def test_a_trouble_is_one_incident_however_long_and_on_however_many_nodes():

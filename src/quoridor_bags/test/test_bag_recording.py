@@ -12,8 +12,8 @@ from rclpy.parameter import Parameter
 from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import Image
 
-from quoridor_bags.bag import Bag
-from quoridor_bags.frame_ring import Frame, FrameRing
+from quoridor_bags.files.bag import Bag
+from quoridor_bags.record.frame_ring import FrameRing, WaitingFrame
 from quoridor_bags.recorder_node import RecorderNode
 from quoridor_bags.topics import header_stamp_s
 from quoridor_core import Board
@@ -36,7 +36,7 @@ def test_named_frames_are_kept_in_order_whenever_their_events_come():
     ring, stored = ring_of(0)
     ring.keep(25)
     for stamp_s in range(30):
-        ring.add(Frame(stamp_s, 0, b"jpeg"))
+        ring.add(WaitingFrame(stamp_s, 0, b"jpeg"))
         if stamp_s == 20:
             ring.keep(12, settle_s=3)
     ring.drain()
@@ -46,7 +46,7 @@ def test_named_frames_are_kept_in_order_whenever_their_events_come():
 def test_a_restamped_frame_is_kept_for_the_stamp_that_vision_gave_it():
     ring, stored = ring_of(0)
     for stamp_s in range(9):
-        ring.add(Frame(stamp_s, 0, b"jpeg", restamped=True))
+        ring.add(WaitingFrame(stamp_s, 0, b"jpeg", restamped=True))
     ring.keep(4.01)
     ring.drain()
     assert stored == [4]
@@ -56,7 +56,7 @@ def test_large_frames_come_at_a_lower_rate_but_a_decision_keeps_its_own():
     ring, stored = ring_of(1)
     jpeg, decisions = bytes(400_000), range(0, 9000, 75)
     for number in range(9000):
-        ring.add(Frame(number / 15, 0, jpeg))
+        ring.add(WaitingFrame(number / 15, 0, jpeg))
         if number in decisions:
             ring.keep(number / 15)
     ring.drain()

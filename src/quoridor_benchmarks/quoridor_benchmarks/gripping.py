@@ -10,10 +10,10 @@ from quoridor_driver.aiming.aimer import Aimer
 from quoridor_driver.goal import Goal
 from quoridor_driver.loopback import Loopback
 from quoridor_driver.status import DriverError
-from quoridor_sim import handling
 from quoridor_sim.camera import Camera
 from quoridor_sim.gripper import Gripper
 from quoridor_sim.machines import make_machine
+from quoridor_sim.people import handling
 from quoridor_sim.scene import Scene
 from quoridor_sim.table import Table
 from quoridor_sim.table_settings import TableSettings

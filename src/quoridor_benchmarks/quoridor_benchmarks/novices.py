@@ -5,10 +5,10 @@ from itertools import islice
 from random import Random
 
 from quoridor_core import Colour, Game, Move, Position
-from quoridor_solver.arena import openings
-from quoridor_solver.casual import Habits, casual_move
-from quoridor_solver.engine import Engine, Limits
-from quoridor_solver.greedy import cutting_walls, step_to_goal
+from quoridor_solver.arena.matches import openings
+from quoridor_solver.engines.casual import Habits, casual_move
+from quoridor_solver.engines.engine import Engine, Limits
+from quoridor_solver.engines.greedy import cutting_walls, step_to_goal
 
 
 def _runner(position: Position, _: Random) -> Move:

@@ -11,9 +11,9 @@ from quoridor_driver.settings import DriverSettings
 from quoridor_game.commands import Carry
 from quoridor_game.journal.match import START
 from quoridor_game.referee.tidying import plan_carries
-from quoridor_sim import handling
 from quoridor_sim.gripper import Gripper
 from quoridor_sim.machines import Build, make_machine
+from quoridor_sim.people import handling
 from quoridor_sim.table import Table
 
 _TO_THE_BLUE_RACK_STEPS = 3450

@@ -13,10 +13,10 @@ from typing import TypeVar
 
 import cv2
 
-from quoridor_commissioning.dialogue import Dialogue
-from quoridor_commissioning.gantry import Gantry
-from quoridor_commissioning.simulated_bench import SimulatedBench
-from quoridor_commissioning.sweep import sweep
+from quoridor_commissioning.setup.dialogue import Dialogue
+from quoridor_commissioning.setup.gantry import GantryCommands
+from quoridor_commissioning.setup.sweep import sweep
+from quoridor_commissioning.simulated.bench import SimulatedBench
 from quoridor_core import QuoridorError
 from quoridor_core.errors import SettingError
 from quoridor_driver.settings import DriverSettings
@@ -33,7 +33,7 @@ S = TypeVar("S")
 def swept(bench: SimulatedBench, driver: DriverSettings, colours: PieceColours) -> GantryLooks:
     """From power on, with nobody to read what set-up says."""
     with redirect_stdout(io.StringIO()):
-        gantry = Gantry(bench, Dialogue(bench), driver)
+        gantry = GantryCommands(bench, Dialogue(bench), driver)
         gantry.connect()
         if gantry.status.firmware is Firmware.FRAMED:
             gantry.home()

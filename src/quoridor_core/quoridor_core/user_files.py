@@ -1,5 +1,6 @@
 """Where a user's own files are kept, and how they are read and written."""
 
+import codecs
 import os
 from pathlib import Path
 
@@ -32,12 +33,14 @@ def read_text(path: Path | str, most_bytes: int) -> str:
         raise QuoridorError(f"Cannot read {path}: {error.strerror}.") from None
     if len(data) > most_bytes:
         raise QuoridorError(f"{path}: it is larger than {most_bytes // 1024} KiB, the limit.")
-    from bs4 import UnicodeDammit  # It takes a while to import, and most nodes read no text.
-
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
-    if "\0" in text:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", errors="replace")
+    if b"\0" in data:
         raise QuoridorError(f"{path}: it is not a text file.")
-    return text
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return data.decode("cp1252", errors="replace")
 
 
 def write_whole(path: Path, text: str) -> None:

@@ -99,7 +99,7 @@ class Robot(Loopback):
     def get_ready(self):
         self.reach(State.IDLE, State.UNHOMED)
         if self.status.state is State.UNHOMED:
-            self.wait(self.interlock.prepare(vouched=False))
+            self.wait(self.interlock.prepare(on_word=False))
         self.reach(State.IDLE)
         self.press()
 
@@ -157,7 +157,7 @@ def test_order_by_hand_under_a_hand_is_refused_with_the_reason_and_never_runs(ma
     for order in (
         robot.start,
         robot.interlock.resume,  # The gantry is at rest, so what is in view is not the gantry.
-        lambda: robot.interlock.prepare(vouched=True),
+        lambda: robot.interlock.prepare(on_word=True),
         lambda: robot.interlock.start(lambda session: session.servo("lift", 75)),
     ):
         assert refusal(order) == (Code.NOT_CLEAR, hazard or NO_VERDICT)
@@ -254,7 +254,7 @@ def test_only_a_persons_word_homes_a_gantry_that_may_itself_block_the_view(make,
     assert refusal(robot.interlock.prepare, False)[0] is Code.NOT_CLEAR
     robot.run(3)
     assert robot.status.state is State.DISCONNECTED and Hazard.BLOCKED in robot.status.message
-    robot.interlock.prepare(vouched=True)
+    robot.interlock.prepare(on_word=True)
     robot.reach(State.IDLE)
     assert refusal(robot.start)[0] is Code.NOT_CLEAR
 

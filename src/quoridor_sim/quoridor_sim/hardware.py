@@ -6,9 +6,9 @@ import time
 from collections.abc import Callable
 from typing import Protocol
 
-from quoridor_sim.arm import breaks_the_curtain
 from quoridor_sim.gripper import Gripper
 from quoridor_sim.machines import FramedMachine, Machine, make_machine
+from quoridor_sim.people.arm import breaks_the_curtain
 from quoridor_sim.render import ROOMS
 from quoridor_sim.scene import Hand, Piece, Scene
 from quoridor_sim.table import Table

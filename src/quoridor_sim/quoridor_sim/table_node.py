@@ -28,15 +28,15 @@ from quoridor_ros.convert import stamp_from_s, stamp_to_s
 from quoridor_ros.node import Health, RobotNode
 from quoridor_ros.run import run_node
 from quoridor_sim.camera import Camera
-from quoridor_sim.faults import OF_THE_MACHINE, SLIPS, parse_faults
-from quoridor_sim.handling import resolve
 from quoridor_sim.hardware import Hardware
 from quoridor_sim.machines import Machine
 from quoridor_sim.pace import Pace
+from quoridor_sim.people.faults import OF_THE_MACHINE, SLIPS, parse_faults
+from quoridor_sim.people.game_series import GameSeries
+from quoridor_sim.people.handling import resolve
+from quoridor_sim.people.surroundings import Heard
 from quoridor_sim.remote import Remote
 from quoridor_sim.serial_port import SerialPort
-from quoridor_sim.session import Session
-from quoridor_sim.surroundings import Heard
 from quoridor_sim.table import Table
 from quoridor_sim.table_settings import TableSettings
 from quoridor_sim.webcam import Webcam
@@ -76,7 +76,7 @@ class TableNode(RobotNode[TableSettings]):
             faults = tuple(fault for fault in faults if fault not in OF_THE_MACHINE)
         if settings.machine == "original":
             faults = tuple(fault for fault in faults if fault not in SLIPS)
-        self._session = Session(table, self._hardware, settings.human, settings.seed, faults)
+        self._session = GameSeries(table, self._hardware, settings.human, settings.seed, faults)
         self._webcam = Webcam(self, self._camera)
         self._pace = Pace()
         self._clock_out = self.create_publisher(Clock, "/clock", 1)

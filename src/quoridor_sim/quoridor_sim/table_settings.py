@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from quoridor_core.errors import SettingError
 from quoridor_core.hazards import SIDES
 from quoridor_core.settings import setting
-from quoridor_sim.faults import parse_faults
 from quoridor_sim.machines.mechanics import Build
+from quoridor_sim.people.faults import parse_faults
 from quoridor_sim.render import ROOMS
 
 HUMANS = ("web", "random", "greedy", "visitors")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import asdict, dataclass
 
-from quoridor_sim.arm import in_zone
+from quoridor_sim.people.arm import in_zone
 from quoridor_sim.scene import GantryPose, Hand
 
 # Beyond the camera's latency and two frames, one of which may be dropped: for a frame to be read,

@@ -6,9 +6,9 @@ from itertools import pairwise
 
 import pytest
 
-from quoridor_sim.arm import Arm, in_zone
 from quoridor_sim.camera import Camera
 from quoridor_sim.pace import Pace
+from quoridor_sim.people.arm import Arm, in_zone
 from quoridor_sim.render import ROOMS, Light, View
 from quoridor_sim.scene import GantryPose, Hand, Scene
 

@@ -4,14 +4,14 @@ from dataclasses import replace
 from types import SimpleNamespace
 
 from quoridor_core import Board, Colour, Game, geometry
-from quoridor_sim.session import Session
-from quoridor_sim.surroundings import Heard
+from quoridor_sim.people.game_series import GameSeries
+from quoridor_sim.people.surroundings import Heard
 from quoridor_sim.table import Table
 
 
 def test_after_a_game_the_person_still_centres_a_pawn_when_asked():
     table, start = Table(random.Random(1)), Board.of_game(Game())
-    session = Session(table, SimpleNamespace(moving=False, held=None), "random", 1, ())
+    session = GameSeries(table, SimpleNamespace(moving=False, held=None), "random", 1, ())
     over = Heard("1", "game_over", wanted=start, winner="red")
     session.hear(over)
     session.step(0.0)

@@ -6,12 +6,12 @@ from unittest.mock import Mock
 import pytest
 
 from quoridor_core import Board, Colour, Game, Position, QuoridorError, geometry, parse_place
-from quoridor_sim import handling
-from quoridor_sim.faults import FAULTS, parse_faults
-from quoridor_sim.mistakes import pick_mistake
-from quoridor_sim.move_log import MoveLog
-from quoridor_sim.person import Person
-from quoridor_sim.surroundings import Heard
+from quoridor_sim.people import handling
+from quoridor_sim.people.faults import FAULTS, parse_faults
+from quoridor_sim.people.mistakes import pick_mistake
+from quoridor_sim.people.move_log import MoveLog
+from quoridor_sim.people.person import Person
+from quoridor_sim.people.surroundings import Heard
 from quoridor_sim.table import Table
 
 

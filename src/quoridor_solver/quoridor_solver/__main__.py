@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Iterator
 
-from quoridor_solver.protocol import MAX_LINE_CHARACTERS, serve
+from quoridor_solver.engines.protocol import MAX_LINE_CHARACTERS, serve
 
 
 def main() -> None:

@@ -13,9 +13,9 @@ from quoridor_core import LEVELS, Game, Position, QuoridorError
 from quoridor_core.settings import setting
 from quoridor_ros.node import Health, RobotNode
 from quoridor_ros.run import run_node
-from quoridor_solver.engine import MAX_MEMORY_MB, MAX_THREADS, Engine, Limits, Stop, Thought
-from quoridor_solver.levels import LevelError, level_named
-from quoridor_solver.review_service import ReviewService
+from quoridor_solver.coach.review_service import ReviewService
+from quoridor_solver.engines.engine import MAX_MEMORY_MB, MAX_THREADS, Engine, Limits, Stop, Thought
+from quoridor_solver.engines.levels import LevelError, level_named
 
 MAX_TIME_S = 3600.0
 # Every kept goal is listed in each status message, and clients slow down reading them.

@@ -3,8 +3,8 @@ from itertools import islice
 import pytest
 
 from quoridor_core import Colour, Game
-from quoridor_solver.arena import openings
-from quoridor_solver.rating import elo, score_of
+from quoridor_solver.arena.matches import openings
+from quoridor_solver.arena.rating import elo, score_of
 
 
 def test_openings_are_distinct_level_and_fixed_by_the_seed():

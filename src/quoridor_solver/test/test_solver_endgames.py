@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from quoridor_core import Game, Position
-from quoridor_solver.engine import Engine, Limits, Stop
+from quoridor_solver.engines.engine import Engine, Limits, Stop
 
 CASES = [
     json.loads(line)

@@ -8,10 +8,10 @@ import pytest
 
 from quoridor_core import LEVELS, Colour, Game, IllegalMoveError, Position, QuoridorError, Square
 from quoridor_solver import greedy_move
-from quoridor_solver.arena import openings
-from quoridor_solver.bench import DEPTH, GAMES, bench_search, kernels
-from quoridor_solver.codes import is_searched_in_a_mirror, to_codes
-from quoridor_solver.engine import WEIGHTS, Engine, Limits, load_network
+from quoridor_solver.arena.matches import openings
+from quoridor_solver.engines.bench import DEPTH, GAMES, bench_search, kernels
+from quoridor_solver.engines.codes import is_searched_in_a_mirror, to_codes
+from quoridor_solver.engines.engine import WEIGHTS, Engine, Limits, load_network
 
 SIGNATURE = 131_449
 ARM_TOOLS = ("aarch64-linux-gnu-g++", "qemu-aarch64")

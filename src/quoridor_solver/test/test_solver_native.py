@@ -12,8 +12,8 @@ import pytest
 
 from quoridor_core import SQUARES, WALLS, Colour, Game, Position, QuoridorError, perft
 from quoridor_solver import _native
-from quoridor_solver.codes import to_moves, to_native
-from quoridor_solver.engine import WEIGHTS
+from quoridor_solver.engines.codes import to_moves, to_native
+from quoridor_solver.engines.engine import WEIGHTS
 
 PACKAGE = Path(__file__).resolve().parent.parent
 RULES_CASES = PACKAGE.parent / "quoridor_core/test/data/rules_cases.jsonl"

@@ -7,8 +7,8 @@ import time
 import pytest
 
 from quoridor_core import Game
-from quoridor_solver.go import Go, time_for_move_s
-from quoridor_solver.protocol import serve
+from quoridor_solver.engines.go import Go, time_for_move_s
+from quoridor_solver.engines.protocol import serve
 
 
 def answers(*lines):

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from quoridor_core import Game
-from quoridor_solver.engine import WEIGHTS, Engine, Limits, load_network
+from quoridor_solver.engines.engine import WEIGHTS, Engine, Limits, load_network
 
 TRAIN = Path(__file__).resolve().parent.parent / "training/train.py"
 

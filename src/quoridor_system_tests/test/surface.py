@@ -15,6 +15,7 @@ NODES = {
     "solver": "solver.solver_node.SolverNode",
     "driver": "driver.driver_node.DriverNode",
     "referee": "game.referee_node.RefereeNode",
+    "voice": "voice.voice_node.VoiceNode",
     "web": "web.web_node.WebNode",
     "table": "sim.table_node.TableNode",
 }

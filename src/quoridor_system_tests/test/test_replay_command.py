@@ -12,7 +12,7 @@ from rclpy.serialization import deserialize_message, serialize_message
 from robot_harness import BRINGUP
 from sensor_msgs.msg import CompressedImage
 
-from quoridor_bags.bag import Bag
+from quoridor_bags.files.bag import Bag
 from quoridor_bags.frames import raw_message
 from quoridor_bags.topics import header_stamp_s
 from quoridor_game.referee.person_turn import PersonTurn

@@ -14,14 +14,15 @@ import yaml
 from rclpy.parameter import Parameter
 from robot_harness import BRINGUP, PATIENCE_S, QUORIDOR
 
-from quoridor_commissioning import checks, reach
-from quoridor_commissioning.bench import Subject
-from quoridor_commissioning.dialogue import Dialogue
-from quoridor_commissioning.gantry import Gantry
-from quoridor_commissioning.real_bench import RealBench
+from quoridor_commissioning.doctor import checks
 from quoridor_commissioning.saved_file import SavedFile
-from quoridor_commissioning.simulated_bench import SimulatedBench
-from quoridor_commissioning.wizard import Wizard
+from quoridor_commissioning.setup import reach
+from quoridor_commissioning.setup.bench import Subject
+from quoridor_commissioning.setup.dialogue import Dialogue
+from quoridor_commissioning.setup.gantry import GantryCommands
+from quoridor_commissioning.setup.real_bench import RealBench
+from quoridor_commissioning.setup.wizard import Wizard
+from quoridor_commissioning.simulated.bench import SimulatedBench
 from quoridor_core import SQUARES, WALLS, geometry
 from quoridor_core.user_files import default_params_file
 from quoridor_driver.settings import DriverSettings
@@ -92,7 +93,7 @@ def test_the_blue_rack_is_tried_only_with_room_and_leave(length, answer, in_reac
         SimulatedBench, "_attend_to", lambda *a: answer if a[1] is Subject.GO_BEYOND else attend(*a)
     )
     with closing(SimulatedBench(TableSettings(x_length_steps=length))) as bench:
-        gantry = Gantry(bench, dialogue := Dialogue(bench), DriverSettings())
+        gantry = GantryCommands(bench, dialogue := Dialogue(bench), DriverSettings())
         gantry.connect()
         gantry.home()
         reach.check_reach(gantry, dialogue)

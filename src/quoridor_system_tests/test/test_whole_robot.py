@@ -45,6 +45,13 @@ def test_a_game_with_faults_is_sound_and_is_saved(tmp_path, machine, first, faul
     assert list(map(str, Record.load(record).game.moves)) == result["moves"]
 
 
+def test_a_healthy_start_logs_no_warning_and_no_error(tmp_path):
+    command = [*QUORIDOR, "sim", "--verbose", "--port", "0", *SMALL_FRAMES, "voice:=off"]
+    with Running(command, tmp_path / "log") as sim:
+        sim.wait_for("Your turn.")
+        assert "[WARN]" not in sim.output and "[ERROR]" not in sim.output
+
+
 class Player:
     def __init__(self, sim):
         self.sim, self.state, self.reporting = sim, GameState(), set()

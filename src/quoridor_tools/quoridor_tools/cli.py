@@ -23,6 +23,7 @@ COMMANDS = {
     "review": "Analyse a game, from its record or a bag",
     "engine": "The solver on standard input and output, UCI style",
     "arena": "Play a match between engines",
+    "animate": "Film a simulated move, as an animated picture",
     "bench": "Run a benchmark",
     "test": "Run every test (in a checkout, through ./quoridor)",
     "exec": "Run a command in the workspace's environment (likewise)",
@@ -38,7 +39,7 @@ BENCHMARKS = {
     "guard": "Hands that reach for the moving gantry, and how soon it is held",
     "grip": "First grips on pawns that stand off centre, with aiming and without",
     "tidy": "Putting the pieces back, in one trip and one by one",
-    "referee": "Seeded games with faults against the referee's state machine",
+    "referee": "Seeded games with faults against the referee, driver and firmware",
 }
 
 

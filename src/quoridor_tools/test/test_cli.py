@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
+import PIL.Image
 import pytest
 from ament_index_python import get_package_share_path
 
-from quoridor_commissioning import checks
+from quoridor_commissioning.doctor import checks
 from quoridor_tools.cli import BENCHMARKS, COMMANDS, main
 
 
@@ -44,3 +45,9 @@ def test_doctor_judges_the_referees_parameters_too(tmp_path, capsys, monkeypatch
     line = f"doctor --params {tmp_path}/mine.yaml --camera {tmp_path}/no --port {tmp_path}/no"
     main(line.split(), get_package_share_path("quoridor_bringup"))
     assert capsys.readouterr().out.splitlines()[1].split()[:2] == [verdict, "parameters"]
+
+
+def test_a_simulated_move_is_filmed(tmp_path):
+    assert main(["animate", str(tmp_path / "move.webp")], Path()) == 0
+    assert PIL.Image.open(tmp_path / "move.webp").n_frames > 20
+    assert main(["animate", str(tmp_path / "move.txt")], Path()) == 2

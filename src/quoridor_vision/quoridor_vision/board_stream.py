@@ -14,7 +14,7 @@ from quoridor_vision.pose.board_pose import Intrinsics, NoBoardError
 from quoridor_vision.reader import is_dark, locate, unread
 from quoridor_vision.reading import Reading, Status
 from quoridor_vision.settings import VisionSettings
-from quoridor_vision.stillness import BOARD, BOARD_AND_RACKS, EVERYWHERE, Glimpse, Stillness
+from quoridor_vision.stillness import BOARD, BOARD_AND_RACKS, EVERYWHERE, Stillness, Thumbnail
 from quoridor_vision.table_reader import Findings
 
 _REREAD_S = 1.0  # so that the first few frames cannot decide a whole still scene
@@ -58,11 +58,11 @@ class BoardStream:
             lock, view = self._find_board(frame, shrink, zone, busy)
         except NoBoardError as error:
             self._findings = None
-            stillness.take(Glimpse(frame), EVERYWHERE, stamp_s, settings.settle_s)
+            stillness.take(Thumbnail(frame), EVERYWHERE, stamp_s, settings.settle_s)
             hazard = Hazard.INTRUDER if error.covered else Hazard.NO_BOARD
             reading = replace(unread(frame, error), still=stillness.still)
             return reading, Hazard.DARK if is_dark(frame) else hazard
-        stillness.take(Glimpse(view), lock.seen & zone, stamp_s, settings.settle_s)
+        stillness.take(Thumbnail(view), lock.seen & zone, stamp_s, settings.settle_s)
         if lock is not lock_before or stillness.begins:
             self._mean = _RunningMean()
         self._mean.add(view)
@@ -117,7 +117,7 @@ class BoardStream:
             return False
         if self._lock_is_sound and lock.markers_agree(view):
             return False
-        moved = self.stillness.moved(Glimpse(view), lock.seen & zone)
+        moved = self.stillness.moved(Thumbnail(view), lock.seen & zone)
         return bool(moved.any()) or not self._lock_is_checked
 
 

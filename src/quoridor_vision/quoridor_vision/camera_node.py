@@ -16,7 +16,7 @@ from quoridor_core.errors import SettingError
 from quoridor_ros.node import Health, RobotNode
 from quoridor_ros.qos import EVENTS, IMAGE_PUBLISHER
 from quoridor_ros.run import run_node
-from quoridor_vision.camera.frame import Frame
+from quoridor_vision.camera.frame import Capture
 from quoridor_vision.camera.messages import jpeg_message, raw_message
 from quoridor_vision.camera.rest import Rest
 from quoridor_vision.camera.sources import CameraError, CameraSettings, Source, open_camera
@@ -107,7 +107,7 @@ class CameraNode(RobotNode[CameraSettings]):
             else:
                 self.report(Health.OK, f"Frames are coming from {self.settings.device}.", size=size)
 
-    def _publish(self, frame: Frame, header: Header, raw_too: bool) -> None:
+    def _publish(self, frame: Capture, header: Header, raw_too: bool) -> None:
         # All zeros is how camera_info says that a camera is not calibrated.
         info = self._calibration or CameraInfo(width=frame.width, height=frame.height)
         info.header = header

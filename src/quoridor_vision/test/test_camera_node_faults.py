@@ -8,7 +8,7 @@ import rclpy
 
 from quoridor_ros.node import Health
 from quoridor_vision import camera_node
-from quoridor_vision.camera.frame import Frame
+from quoridor_vision.camera.frame import Capture
 
 
 class Source:
@@ -23,7 +23,7 @@ class Source:
         self.hung.wait()
 
     def frame(self, decoded):
-        return Frame(np.zeros((48, 64, 3), np.uint8))
+        return Capture(np.zeros((48, 64, 3), np.uint8))
 
     def close(self):
         pass

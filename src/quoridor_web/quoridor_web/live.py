@@ -17,7 +17,7 @@ from quoridor_core import (
 
 
 @dataclass(frozen=True)
-class Sighting:
+class CameraReading:
     status: str
     message: str
     still: bool
@@ -30,8 +30,8 @@ class Live:
     def __init__(self) -> None:
         self._game: dict[str, Any] | None = None
         self._machine: dict[str, Any] | None = None
-        self._sighting: Sighting | None = None
-        self._game_s = self._machine_s = self._sighting_s = -math.inf
+        self._reading: CameraReading | None = None
+        self._game_s = self._machine_s = self._reading_s = -math.inf
         self._table: Board | None = None
         self._carried = ""
         self._picked_at = (0.0, 0.0)
@@ -50,13 +50,13 @@ class Live:
         elif self._stage == "picking":
             self._picked_at = machine["x_mm"], machine["y_mm"]
 
-    def take_sighting(self, sighting: Sighting, now_s: float) -> None:
+    def take_reading(self, reading: CameraReading, now_s: float) -> None:
         """A hand or the gantry hides pieces, so the last clear reading stands meanwhile."""
-        if now_s - self._sighting_s > timing.NODE_SILENT_S:
+        if now_s - self._reading_s > timing.NODE_SILENT_S:
             self._table = None
-        self._sighting, self._sighting_s = sighting, now_s
-        if sighting.still and sighting.status in ("ok", "unsure") and not self._moving(now_s):
-            self._table = sighting.board
+        self._reading, self._reading_s = reading, now_s
+        if reading.still and reading.status in ("ok", "unsure") and not self._moving(now_s):
+            self._table = reading.board
 
     def take_stage(self, stage: str, now_s: float) -> None:
         """Follow the piece in the gripper, until the camera can see the table again."""
@@ -84,12 +84,12 @@ class Live:
 
     def snapshot(self, now_s: float) -> dict[str, Any]:
         """A part whose source has fallen silent is None, so that nothing old passes for live."""
-        sighting = self._sighting if now_s - self._sighting_s <= timing.NODE_SILENT_S else None
+        reading = self._reading if now_s - self._reading_s <= timing.NODE_SILENT_S else None
         return {
             "game": self._game if now_s - self._game_s <= timing.NODE_SILENT_S else None,
             "machine": self._machine if now_s - self._machine_s <= timing.NODE_SILENT_S else None,
-            "camera": sighting and {"status": sighting.status, "message": sighting.message},
-            "table": self._table.to_json() if sighting and self._table else None,
+            "camera": reading and {"status": reading.status, "message": reading.message},
+            "table": self._table.to_json() if reading and self._table else None,
             "player": self._player,
             "carried": self._carried if self._moving(now_s) else "",
         }

@@ -6,7 +6,7 @@ from typing import Any
 from quoridor_interfaces.action import MovePiece
 
 from quoridor_ros.convert import board_from_message
-from quoridor_web.live import Sighting
+from quoridor_web.live import CameraReading
 
 _GAME_FIELDS = (
     *("game_id", "phase", "needs", "instruction", "marks", "first", "moves", "to_move"),
@@ -37,6 +37,6 @@ def machine_values(status: Any) -> dict[str, Any]:
     return values
 
 
-def sighting(observation: Any) -> Sighting:
+def reading(observation: Any) -> CameraReading:
     board = board_from_message(observation.board)
-    return Sighting(observation.status, observation.message, observation.still, board)
+    return CameraReading(observation.status, observation.message, observation.still, board)

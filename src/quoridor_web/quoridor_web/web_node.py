@@ -95,8 +95,8 @@ class WebNode(RobotNode[WebSettings]):
                 self.destroy_subscription(self._subscribed.pop(name))
 
     def _subscribe_table(self) -> Any:
-        on_sighting = partial(self._relay, Live.take_sighting, messages.sighting)
-        return self.create_subscription(BoardObservation, "board/observation", on_sighting, 1)
+        on_reading = partial(self._relay, Live.take_reading, messages.reading)
+        return self.create_subscription(BoardObservation, "board/observation", on_reading, 1)
 
     def _subscribe_camera(self) -> Any:
         # Raw, so that a frame which nobody is sent is never unpacked.

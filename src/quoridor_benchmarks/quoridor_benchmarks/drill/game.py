@@ -15,11 +15,11 @@ from quoridor_driver.settings import DriverSettings
 from quoridor_game import commands, events, messages
 from quoridor_game.referee.view import View
 from quoridor_game.wording.announcer import Announcer
-from quoridor_sim.faults import FAULTS, SLIPS
 from quoridor_sim.hardware import Hardware
 from quoridor_sim.machines import Machine
-from quoridor_sim.session import Session
-from quoridor_sim.surroundings import Heard
+from quoridor_sim.people.faults import FAULTS, SLIPS
+from quoridor_sim.people.game_series import GameSeries
+from quoridor_sim.people.surroundings import Heard
 from quoridor_sim.table import Table
 from quoridor_sim.table_settings import TableSettings
 
@@ -56,7 +56,7 @@ class Drill:
         built = TableSettings(machine="original" if original else "framed", rate_hz=2.5)
         self._hardware = Hardware(self._table, built, camera, connect, robot)
         human = "visitors" if open_day else "random"
-        self._session = Session(self._table, self._hardware, human, seed, DRILLED)
+        self._session = GameSeries(self._table, self._hardware, human, seed, DRILLED)
         robot.show, robot.log = self._show, self._check
         robot.on_stopped = self._hardware.witness.set_stopped
         self._view: View | None = None

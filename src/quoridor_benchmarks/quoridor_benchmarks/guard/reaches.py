@@ -15,14 +15,14 @@ from quoridor_benchmarks.guard.station import STEP_S, Station
 from quoridor_core import Colour, Game, Position, RackSlot, Square, geometry
 from quoridor_driver.goal import Goal
 from quoridor_driver.status import Code, Request
-from quoridor_sim import handling
-from quoridor_sim.arm import ZONE_MM, from_an_open_side, in_zone, side_of
 from quoridor_sim.camera import Shot
-from quoridor_sim.person import random_move
+from quoridor_sim.people import handling
+from quoridor_sim.people.arm import ZONE_MM, from_an_open_side, in_zone, side_of
+from quoridor_sim.people.person import random_move
+from quoridor_sim.people.surroundings import Script
 from quoridor_sim.render import RealHand, View
 from quoridor_sim.render.view import Array
 from quoridor_sim.scene import Hand, Scene
-from quoridor_sim.surroundings import Script
 from quoridor_sim.table_settings import TableSettings
 
 MOST_FRAMES = 2

@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 
-from quoridor_commissioning.simulated_bench import SimulatedBench
+from quoridor_commissioning.simulated.bench import SimulatedBench
 from quoridor_commissioning.simulated_sweep import swept
 from quoridor_core.hazards import Objection, Verdict
 from quoridor_driver.goal import Goal
@@ -17,10 +17,10 @@ from quoridor_driver.safety.interlock import Interlock
 from quoridor_driver.safety.latch import StopLatch
 from quoridor_driver.settings import DriverSettings
 from quoridor_driver.status import DriverError, Request, State, Status
-from quoridor_sim.arm import Arm, breaks_the_curtain
 from quoridor_sim.camera import Camera, Shot
 from quoridor_sim.gripper import Gripper
 from quoridor_sim.machines import make_machine
+from quoridor_sim.people.arm import Arm, breaks_the_curtain
 from quoridor_sim.render import ROOMS, Light, RealHand, View, bumped, relit
 from quoridor_sim.scene import Scene
 from quoridor_sim.table import Table
@@ -86,7 +86,7 @@ class Station:
             if state is not State.HOMING:
                 self.reader.use_press()
                 with suppress(DriverError):
-                    self._interlock.prepare(vouched=False)
+                    self._interlock.prepare(on_word=False)
             for _ in range(_STEPS_PER_FRAME):
                 self.step()
         return True

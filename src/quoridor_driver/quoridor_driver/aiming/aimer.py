@@ -9,13 +9,13 @@ from quoridor_core.placement import Placement
 from quoridor_core.user_files import COMMAND
 from quoridor_driver.aiming.clearance import HALF_OPEN_SPAN_MM, OPEN_SPAN_MM
 from quoridor_driver.aiming.drift import MOST_CORRECTED_MM, Drift
-from quoridor_driver.aiming.grip import Hand, aim
+from quoridor_driver.aiming.grip import Gripper, aim
 from quoridor_driver.goal import Goal, Pose
 from quoridor_driver.session import Session
 from quoridor_driver.status import Code, DriverError, Firmware, Request
 
 _UNTOUCHED_MM = 2.0
-_LONGEST_CHECK_S = 3.0  # In a later picture, a hand may have moved the pawn.
+_LONGEST_CHECK_S = 3.0  # In a later picture, a gripper may have moved the pawn.
 
 
 @dataclass
@@ -50,7 +50,7 @@ class Aimer:
 
     def move(self, session: Session, goal: Goal) -> Request:
         """Raises DriverError."""
-        aimed = aim(goal, self._seen_by(session), self._hand(session))
+        aimed = aim(goal, self._seen_by(session), self._gripper(session))
         request = session.move(self._corrected(aimed))
         is_pawn = goal.piece == "pawn" and self._pieces
         self._landing = _Landing(request, goal.target, aimed.poses[1]) if is_pawn else None
@@ -63,7 +63,7 @@ class Aimer:
             if any(piece.place == goal.target for piece in pieces) and refusals:
                 continue  # What was to make room for it may have been left out.
             try:
-                aimed.append(self._corrected(aim(goal, pieces, self._hand(session))))
+                aimed.append(self._corrected(aim(goal, pieces, self._gripper(session))))
             except DriverError as refusal:
                 refusals.append(refusal)
                 continue
@@ -98,11 +98,11 @@ class Aimer:
             if drift.has_jumped:
                 session.doubt_place()
 
-    def _hand(self, session: Session) -> Hand:
+    def _gripper(self, session: Session) -> Gripper:
         can_aim = session.status.firmware is Firmware.FRAMED
         # A quick move opens the fingers only half to let a wall go.
         release_mm = HALF_OPEN_SPAN_MM if can_aim and session.settings.quick_moves else OPEN_SPAN_MM
-        return Hand(can_aim, release_mm, prefers_vertical=self._axis_due == 0)
+        return Gripper(can_aim, release_mm, prefers_vertical=self._axis_due == 0)
 
     def _seen_by(self, session: Session) -> list[Placement]:
         """A gripper that cannot aim still finds a pawn where it put it, however far out that is."""

@@ -22,7 +22,7 @@ _NEAR_MM = 60.0
 
 
 @dataclass(frozen=True)
-class Hand:
+class Gripper:
     """What the firmware lets the gripper do."""
 
     can_aim: bool
@@ -42,7 +42,7 @@ class _Option:
         return self.room.mm < 0, _COST_OF_TIGHTNESS * tightness + math.hypot(*self.shift_mm) ** 2
 
 
-def aim(goal: Goal, pieces: Sequence[Placement], hand: Hand) -> Goal:
+def aim(goal: Goal, pieces: Sequence[Placement], gripper: Gripper) -> Goal:
     """A piece that the camera does not report is taken to stand in the middle of its place.
 
     Raises DriverError, whose message begins with the place of the piece to centre.
@@ -53,10 +53,10 @@ def aim(goal: Goal, pieces: Sequence[Placement], hand: Hand) -> Goal:
     off_x, off_y = abs(stands.x_mm - middle.x_mm), abs(stands.y_mm - middle.y_mm)
     along_mm, across_mm = (off_y, off_x) if middle.vertical else (off_x, off_y)
     is_astray = along_mm > _BLIND_ALONG_MM or across_mm > _BLIND_ACROSS_MM
-    if is_astray and not hand.can_aim:
+    if is_astray and not gripper.can_aim:
         raise _off_centre(goal.source, "This firmware grips only in the middle.")
     pick, put = min(
-        _ways(goal, stands if hand.can_aim else middle, others, hand),
+        _ways(goal, stands if gripper.can_aim else middle, others, gripper),
         key=lambda way: [a + b for a, b in zip(way[0].cost, way[1].cost, strict=True)],
     )
     if pick.room.mm < 0 and is_astray:
@@ -80,18 +80,18 @@ def _stands_at(place: Place, piece: Placement | None) -> Pose:
 
 
 def _ways(
-    goal: Goal, stands: Pose, others: Sequence[Placement], hand: Hand
+    goal: Goal, stands: Pose, others: Sequence[Placement], gripper: Gripper
 ) -> Iterator[tuple[_Option, _Option]]:
     """A pawn is not turned on the way, so that it lands as far along the fingers as it was."""
     is_pawn, target = isinstance(goal.source, Square), Pose.over(goal.target)
     shifts = _PAWN_SHIFTS_MM if is_pawn else _WALL_SHIFTS_MM
-    shifts = shifts if hand.can_aim else _NO_SHIFT
+    shifts = shifts if gripper.can_aim else _NO_SHIFT
     ends = [(stands, target)]
-    if is_pawn and hand.can_aim:
-        turns = hand.prefers_vertical, not hand.prefers_vertical
+    if is_pawn and gripper.can_aim:
+        turns = gripper.prefers_vertical, not gripper.prefers_vertical
         ends = [(stands._replace(vertical=v), target._replace(vertical=v)) for v in turns]
     by_source, by_target = _near(goal.source, others), _near(goal.target, others)
-    release_mm = OPEN_SPAN_MM if is_pawn else hand.wall_release_mm
+    release_mm = OPEN_SPAN_MM if is_pawn else gripper.wall_release_mm
     for start, end in ends:
         picks = [
             _Option(

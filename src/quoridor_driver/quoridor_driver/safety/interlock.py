@@ -126,15 +126,15 @@ class Interlock:
             self._sweep = Sweep(self._driver, self._now_s)
         return self._resume
 
-    def prepare(self, vouched: bool, referee_sees_clear: bool = True) -> Request:
+    def prepare(self, on_word: bool, referee_sees_clear: bool = True) -> Request:
         """A program's request to home, which no stop gives way to."""
         status = self.status
         closed = status.state is State.DISCONNECTED
         if status.error_code is Code.STOPPED or (
-            closed and not (self.guarded or vouched or referee_sees_clear)
+            closed and not (self.guarded or on_word or referee_sees_clear)
         ):
             raise DriverError(status.error_code, status.message)
-        self._admit_homing(vouched)
+        self._admit_homing(on_word)
         return self._driver.home(self._now_s())
 
     def stop(self, cause: Code = Code.STOPPED, why: str = Hazard.STOPPED.value) -> Request:

@@ -22,7 +22,7 @@ _ASK_FOR_A_SWEEP = (
 )
 
 
-class Gantry:
+class GantryState:
     def __init__(self, sight: Sight) -> None:
         self.report = MachineReported()
         self._sight = sight

@@ -16,9 +16,9 @@ from quoridor_game.commands import Carry, Command, Note, Reply, Tidy
 from quoridor_game.events import Service
 from quoridor_game.journal.match import ROBOT, Match
 from quoridor_game.referee import requests, resets
+from quoridor_game.referee.arranging import Arranging
 from quoridor_game.referee.attendance import LAST_CALL, WARNING_S, Attendance
-from quoridor_game.referee.gantry import Gantry
-from quoridor_game.referee.interludes import Arranging
+from quoridor_game.referee.gantry import GantryState
 from quoridor_game.referee.person_turn import PersonTurn
 from quoridor_game.referee.robot_turn import RobotTurn
 from quoridor_game.referee.sight import Sight
@@ -36,7 +36,7 @@ class Referee:
     def __init__(self) -> None:
         self._settings, self._match, self._name = RefereeSettings(), Match(), "game"
         self._sight = Sight()
-        self._gantry = Gantry(self._sight)
+        self._gantry = GantryState(self._sight)
         self._waiting = WaitingRequests()
         self._attendance = Attendance()
         self._time_s, self._undone_s = 0.0, -math.inf

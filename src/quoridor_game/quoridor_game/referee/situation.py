@@ -9,7 +9,7 @@ from quoridor_core import Board
 from quoridor_core.hazards import Hazard
 from quoridor_game.commands import Plan
 from quoridor_game.journal.match import Match
-from quoridor_game.referee.gantry import Gantry
+from quoridor_game.referee.gantry import GantryState
 from quoridor_game.referee.sight import Sight
 from quoridor_game.settings import RefereeSettings
 
@@ -19,7 +19,7 @@ class Situation:
     settings: RefereeSettings
     match: Match
     sight: Sight
-    gantry: Gantry
+    gantry: GantryState
     time_s: float
     requests_wait: bool  # For the gantry, which must therefore start nothing new.
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from quoridor_core import Board, Move, Outcome, Position
 from quoridor_game.journal.entries import Options
-from quoridor_game.referee.interludes import Arranging, announcement, missing_walls
+from quoridor_game.referee.arranging import Arranging, announcement, missing_walls
 from quoridor_game.referee.person_turn import PersonTurn
 from quoridor_game.referee.resets import pieces_are_reset
 from quoridor_game.referee.robot_turn import RobotTurn

@@ -13,9 +13,9 @@ from itertools import islice
 from pathlib import Path
 
 from quoridor_core import Colour, QuoridorError, Record
-from quoridor_solver.arena import Clock, Played, play_match
-from quoridor_solver.contestant import Contestant
-from quoridor_solver.rating import elo, score_of
+from quoridor_solver.arena.contestant import Contestant
+from quoridor_solver.arena.matches import Clock, Played, play_match
+from quoridor_solver.arena.rating import elo, score_of
 from quoridor_tools.arguments import whole_number
 
 _GRACE_S = 10.0

@@ -4,7 +4,7 @@ import argparse
 import json
 
 from quoridor_benchmarks.novices import NOVICES, games
-from quoridor_solver.rating import score_of
+from quoridor_solver.arena.rating import score_of
 from quoridor_tools.arguments import whole_number
 
 _OPPONENTS = ("beginner", "easy", "greedy", "medium", *NOVICES)

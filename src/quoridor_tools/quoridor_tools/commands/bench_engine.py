@@ -3,7 +3,7 @@
 import argparse
 import json
 
-from quoridor_solver.bench import bench_perft, bench_search, kernels
+from quoridor_solver.engines.bench import bench_perft, bench_search, kernels
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
-from quoridor_bags import clips
-from quoridor_bags.bag import Bag
+from quoridor_bags.files.bag import Bag
+from quoridor_bags.replay import clips
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -9,8 +9,9 @@ from collections.abc import Iterator
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from quoridor_commissioning import checks, topic_camera
-from quoridor_commissioning.checks import Finding, Verdict
+from quoridor_commissioning import topic_camera
+from quoridor_commissioning.doctor import checks
+from quoridor_commissioning.doctor.checks import Finding, Grade
 from quoridor_commissioning.saved_file import SavedFile
 from quoridor_core import QuoridorError
 from quoridor_core.settings import with_values
@@ -40,7 +41,7 @@ def run(args: argparse.Namespace) -> int:
     for finding in _examine(args):
         line = f"{finding.status:<8}{finding.check:<12}{finding.message}"
         print(json.dumps(asdict(finding)) if args.json else line, flush=True)
-        failed |= finding.status is Verdict.FAIL
+        failed |= finding.status is Grade.FAIL
     return 1 if failed else 0
 
 
@@ -50,20 +51,20 @@ def _examine(args: argparse.Namespace) -> Iterator[Finding]:
     try:
         saved = SavedFile(path, args.bringup)
     except QuoridorError as error:
-        yield Finding("parameters", Verdict.FAIL, f"{error} Correct it, or move the file away.")
+        yield Finding("parameters", Grade.FAIL, f"{error} Correct it, or move the file away.")
         saved = SavedFile(args.bringup / "config" / "robot.yaml", args.bringup)
     else:
         if path.exists():
-            yield Finding("parameters", Verdict.OK, f"From {path}.")
+            yield Finding("parameters", Grade.OK, f"From {path}.")
         elif args.sim:
-            yield Finding("parameters", Verdict.OK, "The defaults.")
+            yield Finding("parameters", Grade.OK, "The defaults.")
         else:
-            yield Finding("parameters", Verdict.WARN, f"None are saved: run `{COMMAND} setup`.")
+            yield Finding("parameters", Grade.WARN, f"None are saved: run `{COMMAND} setup`.")
     if args.sim:
         yield from _simulated(saved)
         return
     camera = args.camera or saved.given("camera").get("device")
-    if camera is None and ros.status is not Verdict.FAIL:
+    if camera is None and ros.status is not Grade.FAIL:
         camera = next(iter(topic_camera.published()), None)
     camera = saved.camera.device if camera is None else str(camera)
     yield from _devices(saved, camera, args.port or saved.driver.port, args.open_port)
@@ -71,7 +72,7 @@ def _examine(args: argparse.Namespace) -> Iterator[Finding]:
 
 
 def _simulated(saved: SavedFile) -> Iterator[Finding]:
-    from quoridor_commissioning.simulated_devices import simulated_devices
+    from quoridor_commissioning.simulated.devices import simulated_devices
     from quoridor_sim.table_settings import TableSettings
 
     with simulated_devices(with_values(TableSettings(), saved.given("table"))) as (camera, port):
@@ -82,14 +83,14 @@ def _devices(saved: SavedFile, camera: str, device: str, open_port: bool) -> Ite
     sight = list(checks.check_sight(replace(saved.camera, device=camera), saved))
     port = list(checks.check_port(device))
     yield from (*sight, *port)
-    if any(finding.status is not Verdict.OK for finding in port):
-        yield Finding("firmware", Verdict.SKIPPED, "This needs the port.")
-    elif open_port or sight[-1].status is Verdict.OK:
+    if any(finding.status is not Grade.OK for finding in port):
+        yield Finding("firmware", Grade.SKIPPED, "This needs the port.")
+    elif open_port or sight[-1].status is Grade.OK:
         yield checks.check_firmware(device)
     else:
         yield Finding(
             "firmware",
-            Verdict.SKIPPED,
+            Grade.SKIPPED,
             "Opening the port can move the gantry, and the camera shows no clear board. Keep "
             "clear, and add --open-port.",
         )

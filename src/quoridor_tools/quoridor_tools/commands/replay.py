@@ -14,11 +14,11 @@ from typing import Any
 
 import cv2
 
-from quoridor_bags import clips
-from quoridor_bags.bag import Bag
-from quoridor_bags.recording import Score
-from quoridor_bags.replay import Replay, Result
-from quoridor_bags.rereading import Parameters
+from quoridor_bags.files.bag import Bag
+from quoridor_bags.replay import clips
+from quoridor_bags.replay.recording import Score
+from quoridor_bags.replay.replay import Replay, Result
+from quoridor_bags.replay.rereading import Parameters
 from quoridor_commissioning.saved_file import SavedFile
 from quoridor_core import QuoridorError
 from quoridor_core.user_files import default_params_file

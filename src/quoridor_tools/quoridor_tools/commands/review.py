@@ -9,11 +9,11 @@ import os
 import sys
 from pathlib import Path
 
-from quoridor_bags.bag import Bag, looks_like_a_bag
+from quoridor_bags.files.bag import Bag, looks_like_a_bag
 from quoridor_core import Game, Position, QuoridorError, Record
-from quoridor_solver.engine import Limits
-from quoridor_solver.review import Review, Verdict, review_game
-from quoridor_solver.review_plot import svg_plot, text_plot
+from quoridor_solver.coach.review import MoveReview, Review, review_game
+from quoridor_solver.coach.review_plot import svg_plot, text_plot
+from quoridor_solver.engines.engine import Limits
 from quoridor_tools.arguments import whole_number
 
 _LINE_PLIES = 5
@@ -62,13 +62,15 @@ def _game(name: str) -> Game:
         return Game(Position.from_text(name))
     if not looks_like_a_bag(path):
         return Record.load(path).game
-    from quoridor_bags.recording import last_game  # Only a bag needs ROS, which is slow to import.
+    from quoridor_bags.replay.recording import (
+        last_game,  # Only a bag needs ROS, which is slow to import.
+    )
 
     with Bag(path) as bag:
         return last_game(bag)
 
 
-def _as_json(verdict: Verdict, red_chance: float) -> dict[str, object]:
+def _as_json(verdict: MoveReview, red_chance: float) -> dict[str, object]:
     return {
         "number": verdict.number,
         "colour": verdict.colour,

@@ -12,12 +12,12 @@ from pathlib import Path
 
 import yaml
 
-from quoridor_commissioning.bench import Subject
-from quoridor_commissioning.dialogue import say
-from quoridor_commissioning.real_bench import RealBench
 from quoridor_commissioning.saved_file import SavedFile
+from quoridor_commissioning.setup.bench import Subject
+from quoridor_commissioning.setup.dialogue import say
+from quoridor_commissioning.setup.real_bench import RealBench
+from quoridor_commissioning.setup.wizard import Wizard
 from quoridor_commissioning.topic_camera import USUAL
-from quoridor_commissioning.wizard import Wizard
 from quoridor_core import QuoridorError
 from quoridor_core.settings import with_values
 from quoridor_core.user_files import COMMAND, default_params_file, write_whole
@@ -71,7 +71,7 @@ def _real(args: argparse.Namespace) -> int:
 
 
 def _simulated(args: argparse.Namespace) -> int:
-    from quoridor_commissioning.simulated_bench import SimulatedBench
+    from quoridor_commissioning.simulated.bench import SimulatedBench
     from quoridor_sim.table_settings import TableSettings
 
     machine = {"machine": args.machine} if args.machine else {}

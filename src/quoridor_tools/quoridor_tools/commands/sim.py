@@ -18,7 +18,7 @@ from quoridor_interfaces.msg import GameState
 from quoridor_core import LEVELS, Colour, QuoridorError
 from quoridor_ros import qos
 from quoridor_ros.convert import board_from_message
-from quoridor_sim.faults import BY_THE_PERSON, FAULTS, parse_faults
+from quoridor_sim.people.faults import BY_THE_PERSON, FAULTS, parse_faults
 from quoridor_sim.render import ROOMS
 from quoridor_sim.table_settings import HUMANS
 from quoridor_sim.witness import Tally

@@ -8,7 +8,7 @@ from quoridor_vision.arrays import Image
 from quoridor_vision.camera.pictures import decompress, size_of
 
 
-class Frame:
+class Capture:
     """Of BGR pixels, or of a JPEG's bytes. A damaged JPEG raises PictureError."""
 
     def __init__(self, content: Image | bytes) -> None:

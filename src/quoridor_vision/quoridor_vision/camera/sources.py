@@ -14,7 +14,7 @@ from quoridor_core import QuoridorError
 from quoridor_core.settings import setting
 from quoridor_vision.arrays import Image
 from quoridor_vision.camera import locks
-from quoridor_vision.camera.frame import Frame
+from quoridor_vision.camera.frame import Capture
 from quoridor_vision.camera.pictures import PictureError, load_picture
 
 _PICTURE_SUFFIXES = {".jpg", ".jpeg", ".png", ".bmp", ".webp", ".tif", ".tiff"}
@@ -33,8 +33,8 @@ class CameraSettings:
     device: str = setting(
         "/dev/video0", "A camera's path or index, a video file, a picture, or a folder of pictures."
     )
-    width: int = setting(1280, "Frame width to ask a camera for.", low=160, high=8192)
-    height: int = setting(720, "Frame height to ask a camera for.", low=120, high=8192)
+    width: int = setting(1280, "Capture width to ask a camera for.", low=160, high=8192)
+    height: int = setting(720, "Capture height to ask a camera for.", low=120, high=8192)
     rate_hz: float = setting(15.0, "Frames published each second, at most.", low=1, high=120)
     lock_exposure: bool = setting(False, "Freeze the exposure once the camera has adapted.")
     lock_white_balance: bool = setting(False, "Freeze the white balance likewise.")
@@ -61,7 +61,7 @@ class Source(ABC):
         """Waits for the next frame. Raises CameraError."""
 
     @abstractmethod
-    def frame(self, decoded: bool = False) -> Frame:
+    def frame(self, decoded: bool = False) -> Capture:
         """The one last grabbed. With `decoded`, its `image` cannot fail. Raises CameraError."""
 
     def retrieve(self) -> Image:
@@ -117,13 +117,13 @@ class _Capture(Source):
         if not capture.isOpened():
             raise CameraError(failure)
 
-    def frame(self, decoded: bool = False) -> Frame:
+    def frame(self, decoded: bool = False) -> Capture:
         """A frame that cannot be decoded, as a webcam's first often cannot, yields to the next."""
         for _ in range(_MOST_DAMAGED_FRAMES):
             with suppress(cv2.error, PictureError):
                 good, data = self._capture.retrieve()
                 if good and data is not None and data.size:
-                    frame = Frame(data if data.ndim == 3 else data.tobytes())
+                    frame = Capture(data if data.ndim == 3 else data.tobytes())
                     if decoded:
                         frame.image()
                     return frame
@@ -167,7 +167,7 @@ class _Device(_Capture):
         if failed := " or ".join(self._locks.failed):
             self.warning = f"The camera {self._path} cannot lock its {failed}."
 
-    def frame(self, decoded: bool = False) -> Frame:
+    def frame(self, decoded: bool = False) -> Capture:
         frame = super().frame(decoded or self._locks.checking)
         if self._locks.checking:
             self._locks.check(frame.image())
@@ -215,18 +215,18 @@ class _Pictures(Source):
             self._picture, self._frames = self._next_picture(), 0
         self._frames += 1
 
-    def frame(self, decoded: bool = False) -> Frame:
+    def frame(self, decoded: bool = False) -> Capture:
         return self._picture
 
     def close(self) -> None:
         self._waiting.clear()
 
-    def _next_picture(self) -> Frame:
+    def _next_picture(self) -> Capture:
         for _ in range(2):  # the rest of this round, then a whole new one
             while self._waiting:
                 file = self._waiting.pop(0)
                 try:
-                    return Frame(load_picture(file))
+                    return Capture(load_picture(file))
                 except PictureError as error:
                     self.warning = f"Skipping {file}: {error}"
             files = self._path.glob("*") if self._path.is_dir() else [self._path]

@@ -10,7 +10,7 @@ import numpy as np
 
 from quoridor_core import Place, Square, geometry
 from quoridor_core.geometry import GROOVE_MM, PITCH_MM
-from quoridor_vision.arrays import Flags, Floats, Image
+from quoridor_vision.arrays import Flags, Floats, Image, Ints
 from quoridor_vision.pose.top_view import CELLS, PITCH_PX, SHAPE, flat_index
 
 CLIPPED = 243  # from here on, a sensor's levels say only "at least"
@@ -26,13 +26,20 @@ _OFF_THE_LINE = 0.07  # of a tile's level: such a crossing holds a piece, not pa
 _DIMMEST_TILES = 0.9  # of the usual level: glare never darkens a tile
 _MOST_TINT = 0.1  # of that level, beyond the usual: pale skin hides grooves too, but is not white
 _LEAST_CROSSINGS = 2  # a scrap of paper covers fewer
+_UNDER_A_WALL = 0.7  # of the usual paleness: a darker crossing is not bare wood
+_PLAIN_SHARES = (1 / 8, 1 / 2)
+_SMOOTHING_CROSSINGS = 0.55
+_GROOVE_FLOOR_MM, _TILE_CORNER_MM = 0.8, 8.0  # from a crossing's middle, along each axis
 
 _STEPS_MM = np.arange(1, 9) * PITCH_MM - GROOVE_MM / 2
 _X_MM, _Y_MM = (mm.reshape(-1, 1) for mm in np.meshgrid(_STEPS_MM, _STEPS_MM))
 _QUARTERS = np.array([[-1, -1, 1, 1], [-1, 1, -1, 1]])
 # By kind, crossing and point: the groove's floor, and the four tiles' corners.
 _POINTS = np.array(
-    [flat_index(_X_MM + mm * _QUARTERS[0], _Y_MM + mm * _QUARTERS[1]) for mm in (0.8, 8.0)]
+    [
+        flat_index(_X_MM + mm * _QUARTERS[0], _Y_MM + mm * _QUARTERS[1])
+        for mm in (_GROOVE_FLOOR_MM, _TILE_CORNER_MM)
+    ]
 )
 _MARGIN = 4  # crossings' worth of room round the board, over which a veil fades
 
@@ -69,32 +76,50 @@ class Glare:
 
 
 def find_glare(view: Image) -> Glare | None:
-    grooves, tiles = view.reshape(-1, 3).take(_POINTS, axis=0).astype(np.float32)
-    grooves, tiles = grooves.mean(axis=1), np.sort(tiles, axis=1)[:, 2]
+    grooves, tiles = _colours_at_the_crossings(view)
     paleness = grooves.min(axis=1) / (tiles.min(axis=1) + 1)
-    bare = np.flatnonzero(paleness > 0.7 * np.median(paleness))
-    plain = bare[np.argsort(paleness[bare])[len(bare) // 8 : len(bare) // 2]]
-    if not len(plain):
+    if not len(plain := _plain_crossings(paleness)):
         return None
     usual = float(np.median(paleness[plain]))
     if np.count_nonzero(paleness > usual + _LEAST_VEIL * (1 - usual)) < _LEAST_CROSSINGS:
         return None
-    white = np.median(tiles[plain], axis=0)
-    expected = np.concatenate([np.median(grooves[plain], axis=0), white]) / white.mean()
-    seen = np.column_stack([grooves, tiles])
+    white, wood = (np.median(colours[plain], axis=0) for colours in (tiles, grooves))
+    gains, veils = _gains_and_veils(grooves, tiles, white, wood, paleness > _UNDER_A_WALL * usual)
+    return _over_the_view(view, gains, veils, white) if veils.max() >= _LEAST_VEIL else None
+
+
+def _colours_at_the_crossings(view: Image) -> tuple[Floats, Floats]:
+    """Of the groove, and of the second brightest of its four tiles: a piece may shade two."""
+    grooves, tiles = view.reshape(-1, 3).take(_POINTS, axis=0).astype(np.float32)
+    return grooves.mean(axis=1), np.sort(tiles, axis=1)[:, -2]
+
+
+def _plain_crossings(paleness: Floats) -> Ints:
+    """Those with neither wall nor glare: the darker half of the bare ones, less the darkest."""
+    bare = np.flatnonzero(paleness > _UNDER_A_WALL * np.median(paleness))
+    first, last = (int(len(bare) * share) for share in _PLAIN_SHARES)
+    return bare[np.argsort(paleness[bare])[first:last]]
+
+
+def _gains_and_veils(
+    grooves: Floats, tiles: Floats, white: Floats, wood: Floats, bare: Flags
+) -> tuple[Floats, Floats]:
+    """By row and column: how much of the table's contrast is left, and how much white is added."""
+    expected, seen = np.concatenate([wood, white]) / white.mean(), np.column_stack([grooves, tiles])
     casts = (tiles + 1) / (white + 1)
     casts = np.tile(casts / casts.mean(axis=1, keepdims=True), 2)
     gains, veils, misfit = _fit_lines(expected, seen / casts / white.mean(), seen <= CLIPPED)
-    known = (misfit < _OFF_THE_LINE) & (paleness > 0.7 * usual)
     dim = tiles.mean(axis=1) < _DIMMEST_TILES * white.mean()
     tinted = np.ptp(tiles, axis=1) > np.ptp(white) + _MOST_TINT * white.mean()
     veils[(dim | tinted) & (veils > 0)] = 0
-    gains, veils = (_smoothed(values, known) for values in (gains, veils))
-    if veils.max() < _LEAST_VEIL:
-        return None
-    share = np.clip(veils / _FAINTEST_VEIL - 1, 0, 1) * (veils.max() > PLAIN_VEIL)
-    losses = share * (1 - gains.clip(_LEAST_GAIN, 1))
-    offsets = _spread(share * veils * white.mean())
+    known = bare & (misfit < _OFF_THE_LINE)
+    return _smoothed(gains, known), _smoothed(veils, known)
+
+
+def _over_the_view(view: Image, gains: Floats, veils: Floats, white: Floats) -> Glare:
+    taken_out = np.clip(veils / _FAINTEST_VEIL - 1, 0, 1) * (veils.max() > PLAIN_VEIL)
+    losses = taken_out * (1 - gains.clip(_LEAST_GAIN, 1))
+    offsets = _spread(taken_out * veils * white.mean())
     burnt_out = (view.min(axis=2) > CLIPPED) & (offsets > _LEAST_VEIL * white.mean())
     return Glare(veils, burnt_out, offsets, 1 - _spread(losses), white)
 
@@ -114,7 +139,7 @@ def _fit_lines(expected: Floats, seen: Floats, valid: Flags) -> tuple[Floats, Fl
 def _smoothed(values: Floats, known: Flags) -> Floats:
     """By row and column. A crossing that a wall hides takes after its neighbours."""
     sums = np.dstack([(values * known).reshape(8, 8), known.reshape(8, 8)]).astype(np.float32)
-    total, weight = cv2.split(cv2.GaussianBlur(sums, (5, 5), 0.55))
+    total, weight = cv2.split(cv2.GaussianBlur(sums, (5, 5), _SMOOTHING_CROSSINGS))
     smooth: Floats = total / (weight + 1e-9)
     return smooth
 

@@ -39,18 +39,29 @@ _THIN_FACE_MM = 9  # too narrow to tell from its blurred edges
 _ADRIFT_MM = 11  # of the 15 to the next place
 _ENGULFED_SHARE = 0.95  # of the points on and beside its top
 
+# For each point of a top, and each slide: how far the point is from the wall's middle.
 _FROM_MIDDLE_MM = np.abs(_TOP_MM[:, None] - _SLIDES_MM)
-_SURE = ((_FROM_MIDDLE_MM <= 21) / 15).astype(np.float32)  # inside even the shortest wall
-_CENTRING = np.interp(_FROM_MIDDLE_MM, [21, 24, 27, 30, 33], [1, 0.8, 0, -0.3, 0]) / 16.6
-_CENTRING = _CENTRING.astype(np.float32) / 15  # for credit in fifths, summed over three leans
+_IN_ANY_WALL = _FROM_MIDDLE_MM <= 21  # Even the shortest reaches so far.
+_MEAN_OF_THE_MIDDLE = (_IN_ANY_WALL / _IN_ANY_WALL.sum(axis=0)).astype(np.float32)
+_MEAN_OF_THE_FACE = np.full(len(_FACE_MM), 1 / len(_FACE_MM), np.float32)
+# A point of the top earns credit for having the wall's colour, and for any piece's.
+_OWN_CREDIT, _ANY_CREDIT, _LEANS_A_TOP = 3, 2, 3
+# Colour counts for a fit up to a wall's end, and against it just beyond, which centres the fit.
+_END_WEIGHTS = np.interp(_FROM_MIDDLE_MM, [21, 24, 27, 30, 33], [1, 0.8, 0, -0.3, 0])
+_FULL_CREDIT = _END_WEIGHTS.clip(0).sum(axis=0) * (_OWN_CREDIT + _ANY_CREDIT) * _LEANS_A_TOP
+_CENTRING = (_END_WEIGHTS / _FULL_CREDIT).astype(np.float32)
 _NEXT_LEANS = (np.arange(len(_LEANS_MM))[:, None] + [-1, 0, 1]).clip(0, len(_LEANS_MM) - 1)
-_FACE_MEAN = np.full(len(_FACE_MM), 1 / len(_FACE_MM), np.float32)
-# How much of a top must be its colour, any piece's colour, and that over its whole width; and
-# the least score. The picture's edge or the gantry may cut a rack's walls short.
+
+# What a fit needs, by place. The picture's edge or the gantry may cut a rack's walls short.
 _IN_RACK = np.arange(len(PLACE_ALONG)) >= BOARD_PLACES
-_LEAST = np.where(_IN_RACK[:, None], [0.25, 0.55, 0.35, -np.inf], [0.5, 0.75, 0.5, 7])
-_LEAST_HITS = np.where(_IN_RACK, 2, 3)
+_LEAST_OWN_SHARE = np.where(_IN_RACK, 0.25, 0.5)  # of the top, in the wall's own colour
+_LEAST_SEEN_SHARE = np.where(_IN_RACK, 0.55, 0.75)  # in any piece's colour
+_LEAST_WIDE_SHARE = np.where(_IN_RACK, 0.35, 0.5)  # and that over the top's whole width
+_LEAST_SCORE = np.where(_IN_RACK, -np.inf, 7)
+# A first glance takes six points of the top, at every other lean, and needs so many hits.
 _GLANCE = np.s_[:, ::2, [7, 9, 12, 16, 19, 21]]
+_LEAST_HITS = np.where(_IN_RACK, 2, 3)
+_ON_AND_BESIDE_THE_TOP = np.s_[:, 4:-4, 9:20]  # Leans of up to 12 mm, and the middle 30 mm.
 _ACROSS = PLACE_ALONG[:, ::-1]
 _COLOURS = np.array([RED, BLUE, OTHER], np.uint8)
 
@@ -84,6 +95,24 @@ class WallFit:
         return self.top_seen < _LEAST_TOP_SHARE or (stretched and self.score < _STRETCHED_SCORE)
 
 
+@dataclass(frozen=True)
+class _Tries:
+    """Each array has an entry for each place and colour that is tried, at its best fit."""
+
+    places: Ints
+    colours: Ints
+    leans_mm: Floats
+    slides_mm: Floats
+    scores: Floats
+    own_shares: Floats
+    seen_shares: Floats
+    wide_shares: Floats
+    bare_shares: Floats  # Of the face.
+    face_widths_mm: Floats  # As the camera sees it.
+    adrift: Flags
+    engulfed: Flags
+
+
 class WallFitter:
     """Knows, for one pose, which pixels each possible wall would cover."""
 
@@ -103,62 +132,62 @@ class WallFitter:
 
     def candidates(self, kinds: Image) -> list[WallFit]:
         """Every wall whose top is there in one colour, and whose face hides what it should."""
-        places, colours = self._worth_fitting(kinds)
-        bits = colours[:, None, None]
-        tops, faces = kinds.take(self._tops[places]), kinds.take(self._faces[places])
-        own, hidden = tops & bits > 0, tops & (PIECE | UNSEEN) > 0  # maybe behind another piece
-        credit = 3 * own.view(np.uint8) + 2 * hidden.view(np.uint8)
-        # The top is three leans wide, so a sum over three peaks at its middle.
-        each_lean = _sums(credit, _CENTRING)
-        top = each_lean.copy()
-        top[:, 1:] += each_lean[:, :-1]
-        top[:, :-1] += each_lean[:, 1:]
-        bare, coloured = (_sums(faces & bit > 0, _FACE_MEAN) for bit in (BARE, bits))
-        widths = self._widths[places]
-        doubt = widths * bare + self._lean_cost[places]
-        scores = _PERFECT_SCORE * top - doubt[:, :, None] - _SLIDE_COST_PER_MM2 * _SLIDES_MM**2
-        # Of the leans that put the top in its colour, the farthest explains the face too.
-        gains = scores + _FACE_GAIN_PER_MM * (widths * coloured)[:, :, None]
-        best = gains.reshape(-1, len(_LEANS_MM) * len(_SLIDES_MM)).argmax(axis=1)
-        leans, slides = np.divmod(best, len(_SLIDES_MM))
-        each = np.arange(len(places))
-        scores = scores[each, leans, slides]
-
-        nearby = credit[each, _NEXT_LEANS[leans].T].max(axis=0)
-        own_shares, seen_shares = _sums(nearby > 2, _SURE), _sums(nearby > 0, _SURE)
-        seen = seen_shares[each, slides]
-        measures = np.array([own_shares[each, slides], seen, top[each, leans, slides], scores])
-        fits = (_LEAST[places] < measures.T).all(axis=1)
-        fits &= (bare[each, leans] < _MOST_BARE_FACE_SHARE) | (widths[each, leans] < _THIN_FACE_MM)
-        # Dark or mirroring parts of a red or blue wall can pass for a third colour.
-        for index in np.flatnonzero(fits & (colours == OTHER)):
-            named = fits & (places == places[index]) & (colours != OTHER)
-            fits[index] = (scores[index] > scores[named] + _CLEAR_LEAD).all()
-
-        adrift = np.abs(_SLIDES_MM[slides]) > _ADRIFT_MM
-        adrift &= seen_shares[:, len(_SLIDES_MM) // 2] < _WHOLE_TOP_SHARE
-        scores -= _CLEAR_LEAD * adrift
+        tries = self._best_lean_and_slide(kinds, *self._worth_fitting(kinds))
+        fits = _is_plausible(tries)
+        fits &= ~_is_a_shade_of_red_or_blue(tries, fits)
+        scores = tries.scores - _CLEAR_LEAD * tries.adrift
         # Most poor fits are a good one seen from the next place, and not worth weighing.
-        good = places[fits & (scores > _SURE_SCORE)]
-        fits &= (scores > _RIVAL_SCORE) | ~CLASHING[good].any(axis=0)[places]
-        engulfed = own[:, 4:-4, 9:20].sum(axis=(1, 2), dtype=np.uint8) > _ENGULFED_SHARE * 17 * 11
-        columns = (
-            places,
-            colours,
-            _LEANS_MM[leans],
-            adrift,
-            seen,
-            scores,
-            engulfed,
-            _SLIDES_MM[slides],
+        good = tries.places[fits & (scores > _SURE_SCORE)]
+        fits &= (scores > _RIVAL_SCORE) | ~CLASHING[good].any(axis=0)[tries.places]
+        return [self._fit(tries, n, float(scores[n])) for n in np.flatnonzero(fits).tolist()]
+
+    def _best_lean_and_slide(self, kinds: Image, places: Ints, colours: Ints) -> _Tries:
+        """The arrays here run over place, then lean, then point or slide."""
+        bits, widths_mm = colours[:, None, None], self._widths[places]
+        tops, faces = kinds.take(self._tops[places]), kinds.take(self._faces[places])
+        own, any_piece = tops & bits > 0, tops & (PIECE | UNSEEN) > 0  # One may hide another.
+        credit = _OWN_CREDIT * own.view(np.uint8) + _ANY_CREDIT * any_piece.view(np.uint8)
+        wide_shares = _with_next_leans(_sums(credit, _CENTRING))
+        bare, coloured = (_sums(faces & bit > 0, _MEAN_OF_THE_FACE) for bit in (BARE, bits))
+        costs = (widths_mm * bare + self._lean_cost[places])[:, :, None]
+        scores = _PERFECT_SCORE * wide_shares - costs - _SLIDE_COST_PER_MM2 * _SLIDES_MM**2
+        # Of the leans that put the top in its colour, the farthest explains the face too.
+        gains = scores + _FACE_GAIN_PER_MM * (widths_mm * coloured)[:, :, None]
+        best = gains.reshape(-1, len(_LEANS_MM) * len(_SLIDES_MM)).argmax(axis=1)
+        each, (leans, slides) = np.arange(len(places)), np.divmod(best, len(_SLIDES_MM))
+
+        along_the_top = credit[each, _NEXT_LEANS[leans].T].max(axis=0)
+        seen_shares = _sums(along_the_top > 0, _MEAN_OF_THE_MIDDLE)
+        fits_unslid = seen_shares[:, len(_SLIDES_MM) // 2] >= _WHOLE_TOP_SHARE
+        return _Tries(
+            places=places,
+            colours=colours,
+            leans_mm=_LEANS_MM[leans],
+            slides_mm=_SLIDES_MM[slides],
+            scores=scores[each, leans, slides],
+            own_shares=_sums(along_the_top > _ANY_CREDIT, _MEAN_OF_THE_MIDDLE)[each, slides],
+            seen_shares=seen_shares[each, slides],
+            wide_shares=wide_shares[each, leans, slides],
+            bare_shares=bare[each, leans],
+            face_widths_mm=widths_mm[each, leans],
+            adrift=(np.abs(_SLIDES_MM[slides]) > _ADRIFT_MM) & ~fits_unslid,
+            engulfed=own[_ON_AND_BESIDE_THE_TOP].mean(axis=(1, 2)) > _ENGULFED_SHARE,
         )
-        moved = np.array([np.ones(len(places)), _LEANS_MM[leans], _SLIDES_MM[slides]]).T[fits, None]
-        corners = np.rint(moved @ self._corners[places[fits]]).astype(np.int32)
-        outlines = [cv2.convexHull(points) for points in corners.reshape(-1, 10, 2)]
-        return [
-            WallFit(*fit)
-            for fit in zip(*(c[fits].tolist() for c in columns), outlines, strict=True)
-        ]
+
+    def _fit(self, tries: _Tries, n: int, score: float) -> WallFit:
+        place, lean_mm, slide_mm = int(tries.places[n]), tries.leans_mm[n], tries.slides_mm[n]
+        corners = np.rint((1, lean_mm, slide_mm) @ self._corners[place]).astype(np.int32)
+        return WallFit(
+            place=place,
+            colour=int(tries.colours[n]),
+            lean_mm=float(lean_mm),
+            adrift=bool(tries.adrift[n]),
+            top_seen=float(tries.seen_shares[n]),
+            score=score,
+            engulfed=bool(tries.engulfed[n]),
+            slide_mm=float(slide_mm),
+            outline=cv2.convexHull(corners.reshape(-1, 2)),
+        )
 
     def _worth_fitting(self, kinds: Image) -> tuple[Ints, Ints]:
         """The places, with a colour each, where a few points of the top are that colour."""
@@ -188,6 +217,35 @@ class WallFitter:
         points = PLACE_CENTRES_MM[:, None] + along[..., None] * PLACE_ALONG[:, None]
         points += across[..., None] * _ACROSS[:, None]
         return to_view(self._pose.flatten(points, _CORNERS_MM[2])) * 16
+
+
+def _is_plausible(tries: _Tries) -> Flags:
+    places = tries.places
+    plausible: Flags = (
+        (tries.own_shares > _LEAST_OWN_SHARE[places])
+        & (tries.seen_shares > _LEAST_SEEN_SHARE[places])
+        & (tries.wide_shares > _LEAST_WIDE_SHARE[places])
+        & (tries.scores > _LEAST_SCORE[places])
+        & ((tries.bare_shares < _MOST_BARE_FACE_SHARE) | (tries.face_widths_mm < _THIN_FACE_MM))
+    )
+    return plausible
+
+
+def _is_a_shade_of_red_or_blue(tries: _Tries, plausible: Flags) -> Flags:
+    """Dark or mirroring parts of a red or blue wall can pass for a third colour."""
+    is_other, shades = tries.colours == OTHER, np.zeros_like(plausible)
+    for n in np.flatnonzero(plausible & is_other):
+        rivals = plausible & ~is_other & (tries.places == tries.places[n])
+        shades[n] = (tries.scores[n] <= tries.scores[rivals] + _CLEAR_LEAD).any()
+    return shades
+
+
+def _with_next_leans(shares: Floats) -> Floats:
+    """The top is three leans wide, so a sum over three peaks at its middle."""
+    sums = shares.copy()
+    sums[:, 1:] += shares[:, :-1]
+    sums[:, :-1] += shares[:, 1:]
+    return sums
 
 
 def _sums(points: Flags | Image, weights: Floats) -> Floats:

@@ -1,0 +1,1 @@
+"""What the recorder keeps, and for how long."""

@@ -1,0 +1,1 @@
+"""Running today's robot over what was recorded."""

@@ -1,0 +1,1 @@
+"""The simulated table, as set-up and the doctor meet it."""

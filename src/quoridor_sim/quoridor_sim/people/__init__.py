@@ -1,0 +1,1 @@
+"""The simulated players: what they do at the table, and the faults that they meet."""

@@ -1,0 +1,1 @@
+"""Going over a game that has been played."""

@@ -1,0 +1,1 @@
+"""Choosing a move, at each level, and the text protocol that offers it."""
