@@ -12,6 +12,7 @@ from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.parameter import Parameter
 from robot_harness import BRINGUP, PATIENCE_S, QUORIDOR, leave_a_game
+from sensor_msgs.msg import JointState
 
 from quoridor_bringup.launches import REPLAY
 from quoridor_bringup.processes import processes
@@ -52,9 +53,12 @@ def test_a_game_after_set_up_is_recorded_replayed_and_played_back(tmp_path, caps
         ("/sim/camera/image_raw/compressed", "sensor_msgs/msg/CompressedImage", "ros2msg"),
         ("/rosout", "rcl_interfaces/msg/Log", "ros2msg"),
     } <= set(read)
+    more = "joint_states", "robot_description", "camera/pose", "board/placements", "game/say"
+    assert {f"/sim/{name}" for name in more} <= {topic for topic, *_ in read}
 
-    states, observations = play_back(bag, tmp_path)
+    states, observations, joints = play_back(bag, tmp_path)
     assert states[-1].moves == played["moves"]
+    assert len({tuple(message.position) for message in joints}) > 3
     # Only a vision node that was told the pieces' colours finds both pawns.
     assert any(seen.board.red and seen.board.blue for seen in observations)
     assert not (tmp_path / "data").exists()
@@ -69,6 +73,7 @@ def play_back(bag, scratch):
     node = Node("watcher", namespace="replay", context=context)
     node.create_subscription(GameState, "game/state", states.append, qos.LATCHED_QUEUE)
     node.create_subscription(BoardObservation, "board/observation", observations.append, 50)
+    node.create_subscription(JointState, "joint_states", (joints := []).append, 50)
     player, hurried = node.create_client(SetParameters, "player/set_parameters"), None
     faster = SetParameters.Request(parameters=[Parameter("rate", value=25.0).to_parameter_msg()])
     executor = SingleThreadedExecutor(context=context)
@@ -85,4 +90,4 @@ def play_back(bag, scratch):
     finally:
         node.destroy_node()
         context.try_shutdown()
-    return states, observations
+    return states, observations, joints

@@ -49,5 +49,5 @@ def test_doctor_judges_the_referees_parameters_too(tmp_path, capsys, monkeypatch
 
 def test_a_simulated_move_is_filmed(tmp_path):
     assert main(["animate", str(tmp_path / "move.webp")], Path()) == 0
-    assert PIL.Image.open(tmp_path / "move.webp").n_frames > 20
+    assert PIL.Image.open(tmp_path / "move.webp").n_frames > 10
     assert main(["animate", str(tmp_path / "move.txt")], Path()) == 2

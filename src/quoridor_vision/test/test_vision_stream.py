@@ -120,10 +120,10 @@ def test_pale_fingertips_in_shade_obstruct(stream):
 
 
 def test_the_margin_can_be_left_unwatched(stream):
-    frame = CAMERA.render(replace(SCENE, hand=Hand(132, 280)))
+    frame = CAMERA.render(replace(SCENE, hand=Hand(132, 262)))
     assert "beside the board" in once_settled(stream, frame).message
     stream.settings = VisionSettings(watch_margin=False)
-    assert_exact(stream.read(frame, 1.6))
+    assert_exact(stream.read(frame, 2.1))
 
 
 def test_a_pose_is_not_kept_from_a_frame_with_an_arm_across_it():

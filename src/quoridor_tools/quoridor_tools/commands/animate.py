@@ -15,7 +15,7 @@ from quoridor_sim.render import Light, Renderer, View, random_gantry
 from quoridor_sim.scene import Scene
 from quoridor_sim.table import Table
 
-_VIEW = View(640, 400, camera_mm=(132, -60, 560), aim_mm=(126, 122))
+_VIEW = View(640, 400, camera_mm=(210, 600, 400), aim_mm=(118, 110), field_deg=48, roll_deg=180)
 _OPENING = (("e1", "e3"), ("e9", "d6"), ("blue:4", "e4h"), ("blue:5", "c3v"), ("red:2", "e6v"))
 _FRAME_S, _SPEED_UP, _LAST_FRAME_MS = 0.2, 2, 1500
 

@@ -15,7 +15,7 @@ from quoridor_vision.guard.detector import Detector
 from quoridor_vision.guard.gantry_finder import GantryFinder
 from quoridor_vision.guard.gantry_looks import REST_MM, GantryLooks, with_its_cables
 from quoridor_vision.guard.gantry_reports import GantryReports
-from quoridor_vision.guard.hold import BEGINS_AT_REST, BEGINS_IN_MOTION, Hold
+from quoridor_vision.guard.hold import Hold
 from quoridor_vision.guard.piece_watch import PieceWatch
 from quoridor_vision.guard.view import Picture, grown, to_cells, to_mask
 from quoridor_vision.guard.zones import (
@@ -123,7 +123,7 @@ class Guard:
         outline, found = RESTING_CORNER, np.zeros(view.CELLS_SHAPE, np.float32)
         if self.table:
             picture, table = view.continued(now.picture, self.table)
-            outline, found, _ = self._look(replace(now, picture=picture), table, BEGINS_AT_REST)
+            outline, found, _ = self._look(replace(now, picture=picture), table)
         if fault := self._finder.fault(now.stamp_s, now.changed_s, is_found=bool(self.looks)):
             return fault
         placed = self.reports.is_placed(now.stamp_s)
@@ -142,7 +142,7 @@ class Guard:
                 self._finder.fault(now.stamp_s, now.changed_s, is_found=False) or Hazard.UNWATCHED
             )
         before, pieces = self._start = self._start or self._start_of_move(self.looks)
-        outline, _, moved = self._look(now, before, BEGINS_IN_MOTION)
+        outline, _, moved = self._look(now, before)
         fault = self._finder.fault(now.stamp_s, now.changed_s, is_found=True)
         if hazard := (fault if fault is Hazard.FROZEN else self._hold.hazard or fault):
             pieces.interrupt()
@@ -164,7 +164,7 @@ class Guard:
         start = picture.filled_in(hidden, table).without(unwatched)
         return start, PieceWatch(~self.zones.where_pieces_go | grown(to_cells(hidden) > 0, 1))
 
-    def _look(self, now: Moment, before: Picture, least: float) -> tuple[Image, Floats, Floats]:
+    def _look(self, now: Moment, before: Picture) -> tuple[Image, Floats, Floats]:
         """Follows the gantry and the hold. Returns the gantry's outline, then the intruders and
         the moved pieces in the whole view."""
         differences = self.detector.compare(now.picture, before)
@@ -182,7 +182,7 @@ class Guard:
         watched = seen & self.zones.watched(self._finder.place_mm if at_work else None)
         gantry = to_cells(outline) > 0.5
         hiding = shelter(gantry, watched) if at_work else np.zeros_like(gantry)
-        self._hold.follow(found * watched, least, ~watched | gantry, hiding, now.stamp_s)
+        self._hold.follow(found * watched, ~watched | gantry, hiding, now.stamp_s)
         return outline, found, differences.moved_pieces
 
     def _outline(self, now: Moment) -> Image:

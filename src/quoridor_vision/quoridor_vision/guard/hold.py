@@ -11,8 +11,8 @@ from quoridor_vision.guard.view import grown
 
 # The squares of the detector's answers are summed over 3 x 3 cells. So one sure cell, of 1.4 cm2,
 # gives 1, and a wide patch of slight doubt, as a shadow makes, gives little.
-BEGINS_AT_REST, BEGINS_IN_MOTION = 0.3, 1.0
-_GOES_ON = 0.2  # Where a thing was just seen, less is enough.
+_BEGINS = 1.0
+_GOES_ON = 0.3  # Where a thing was just seen, less is enough.
 _FAINT = 0.1  # Of one cell: enough to follow an arm, and too little to stop for.
 _LINGER_S = 0.5  # After it was last seen, so that one frame which misses it starts nothing.
 _A_WHOLE_HAND_CELLS = 50  # A child's. Its arm may be of the table's colour, and not show.
@@ -31,13 +31,11 @@ class Hold:
         self._seen_s = -math.inf
         self._was_a_hand = self._may_be_hidden = False
 
-    def follow(
-        self, intruders: Floats, least: float, blind: Flags, shelter: Flags, stamp_s: float
-    ) -> None:
+    def follow(self, intruders: Floats, blind: Flags, shelter: Flags, stamp_s: float) -> None:
         """`blind` marks the cells that are not watched, or that the gantry hides. `shelter` marks
         those of them in which a whole arm could hide."""
         sums = evidence(intruders**2)
-        found = sums > least
+        found = sums > _BEGINS
         if self.cells is not None:
             found |= (sums > _GOES_ON) & grown(self.cells, 2)
         if found.any():

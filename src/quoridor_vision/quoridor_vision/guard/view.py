@@ -20,7 +20,7 @@ ORIGIN_MM = np.array([-225.0, -144.0])
 SHAPE = (176, 232)
 CELLS_SHAPE = SHAPE[0] // PX_PER_CELL, SHAPE[1] // PX_PER_CELL
 _LIGHT_SIGMA_CELLS = 3
-_CONTINUED_PX = 4
+_CONTINUED_PX, _BLUR_PX = 4, 0.6
 
 
 def _centres_mm(shape: tuple[int, int], size_mm: float) -> Floats:
@@ -123,4 +123,6 @@ class Viewer:
 
     def picture(self, frame: Image) -> Picture:
         """Of the frame that the lock has last followed."""
-        return Picture(self._top_view.of(frame, self.lock.shake), self._seen)
+        image = self._top_view.of(frame, self.lock.shake)
+        # Lines finer than a pixel, as on the rails, would otherwise shimmer as the camera shakes.
+        return Picture(cv2.GaussianBlur(image, (3, 3), _BLUR_PX), self._seen)
