@@ -29,6 +29,7 @@ FIRST, SECOND = (Path(__file__).parent / f"data/release_0.{minor}.0" for minor i
 SURFACES = {data.name: json.loads((data / "surface.json").read_text()) for data in (FIRST, SECOND)}
 # The changelog gives the upgrade step for each.
 WITHDRAWN = {"quoridor_tools/player_node", "quoridor_tools/recorder_node"}
+NEVER_DOCUMENTED = {"vision.GantryLooks.best_fit"}
 
 
 @pytest.fixture(params=SURFACES)
@@ -43,6 +44,7 @@ def takes_the_same_calls(old, new):
 
 def test_every_python_name_takes_the_same_calls(released):
     now, old = surface.python_names(), released["python"]
+    old = {name: calls for name, calls in old.items() if name not in NEVER_DOCUMENTED}
     assert [n for n in old if n not in now or not takes_the_same_calls(old[n], now[n])] == []
 
 

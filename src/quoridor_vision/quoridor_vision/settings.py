@@ -35,15 +35,15 @@ class VisionSettings:
     gantry_file: str = setting(
         "", "The gantry's looks, from `quoridor setup`. Without it, the robot sweeps itself."
     )
-    screened_sides: str = setting("", "The sides that a panel closes.", any_of=SIDES)
-    data_dir: str = setting(
-        "", "Where the accepted table is kept; empty for ~/.local/share/quoridor."
-    )
     frame_time: str = setting(
         "stamp",
         "When a frame was taken: its stamp, or its arrival if the camera's driver stamps wrongly.",
         choices=("stamp", "arrival"),
         live=True,
+    )
+    screened_sides: str = setting("", "The sides that a panel closes.", any_of=SIDES)
+    data_dir: str = setting(
+        "", "Where the accepted table is kept; empty for ~/.local/share/quoridor."
     )
 
     def __post_init__(self) -> None:
