@@ -3,6 +3,7 @@ project(quoridor_bringup NONE)
 
 find_package(ament_cmake_core REQUIRED)
 find_package(ament_cmake_python REQUIRED)
+find_package(ament_cmake_test REQUIRED)  # It defines BUILD_TESTING.
 
 ament_python_install_package(${PROJECT_NAME})
 install(DIRECTORY config launch DESTINATION share/${PROJECT_NAME} PATTERN __pycache__ EXCLUDE)
