@@ -63,7 +63,8 @@ class Reporter:
             return
         x_mm, y_mm = (round(drift.mm, 1) for drift in aimer.drifts)
         facts = {"port": status.port, "firmware": status.firmware, "state": status.state}
-        self._node.report(*self._health(status, aimer), **facts, drift_x_mm=x_mm, drift_y_mm=y_mm)
+        health, message = self._health(status, aimer)
+        self._node.report(health, message, **facts, drift_x_mm=x_mm, drift_y_mm=y_mm)
 
     def _health(self, status: Status, aimer: Aimer) -> tuple[Health, str]:
         summary = status.message or f"The machine is {status.state}."

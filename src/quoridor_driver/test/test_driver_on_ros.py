@@ -171,7 +171,7 @@ def test_original_machine_from_a_missing_port_to_a_move_and_ctrl_c(world):
     assert world.status.error_code == Result.NO_PORT
     assert device in world.status.message
     world.until(lambda: any(device in d.status[0].message for d in world.diagnostics))
-    assert "Plug in the Arduino" in world.log.read_text()
+    world.until(lambda: "Plug in the Arduino" in world.log.read_text())
 
     world.port.plug()
     world.until(lambda: world.status.error_code == Result.NOT_CONNECTED)

@@ -11,7 +11,8 @@ from quoridor_sim.table import Table
 
 def test_after_a_game_the_person_still_centres_a_pawn_when_asked():
     table, start = Table(random.Random(1)), Board.of_game(Game())
-    session = GameSeries(table, SimpleNamespace(moving=False, held=None), "random", 1, ())
+    equipment = SimpleNamespace(moving=False, held=None, take_held=lambda: None)
+    session = GameSeries(table, equipment, "random", 1, ())
     over = Heard("1", "game_over", wanted=start, winner="red")
     session.hear(over)
     session.step(0.0)

@@ -40,7 +40,7 @@ def test_a_full_disk_is_named(tmp_path, capsys):
 
 @pytest.mark.parametrize(("level", "verdict"), [("EASY", "ok"), ("expert", "fail")])
 def test_doctor_judges_the_referees_parameters_too(tmp_path, capsys, monkeypatch, level, verdict):
-    monkeypatch.setattr(checks, "check_ros", lambda: checks.Finding("ros", checks.Verdict.OK, ""))
+    monkeypatch.setattr(checks, "check_ros", lambda: checks.Finding("ros", checks.Grade.OK, ""))
     (tmp_path / "mine.yaml").write_text(f"referee: {{ros__parameters: {{level: {level}}}}}")
     line = f"doctor --params {tmp_path}/mine.yaml --camera {tmp_path}/no --port {tmp_path}/no"
     main(line.split(), get_package_share_path("quoridor_bringup"))

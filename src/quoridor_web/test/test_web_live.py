@@ -18,7 +18,7 @@ def machine(state, x_mm=0.0, y_mm=0.0):
 @pytest.fixture
 def live():
     live = Live()
-    live.take_sighting(CameraReading("ok", "", True, START), 0.0)
+    live.take_reading(CameraReading("ok", "", True, START), 0.0)
     return live
 
 
@@ -33,7 +33,7 @@ def live():
     ],
 )
 def test_only_a_still_clear_reading_changes_the_table(live, status, still, square):
-    live.take_sighting(CameraReading(status, "", still, STEPPED), 1.0)
+    live.take_reading(CameraReading(status, "", still, STEPPED), 1.0)
     assert live.snapshot(1.0)["table"]["blue"] == square
 
 
@@ -46,7 +46,7 @@ def test_sources_that_fall_silent_are_not_shown_as_live(live):
 
 
 def test_a_reading_from_before_a_gap_does_not_come_back(live):
-    live.take_sighting(CameraReading("obstructed", "A hand.", True, START), 60.0)
+    live.take_reading(CameraReading("obstructed", "A hand.", True, START), 60.0)
     assert live.snapshot(60.0)["table"] is None
 
 
@@ -56,7 +56,7 @@ def test_a_carried_wall_leaves_the_slot_it_was_picked_from_and_lands_as_planned(
     live.take_machine(machine("moving", -33.0, 87.0), 0.2)
     for stage in ("to_place", "placing"):
         live.take_stage(stage, 0.3)
-        live.take_sighting(CameraReading("ok", "", True, START), 0.3)
+        live.take_reading(CameraReading("ok", "", True, START), 0.3)
         shown = live.snapshot(0.3)
         assert shown["carried"] == "wall"
         assert shown["table"]["racks"]["red"] == [0, 1, 2, 4, 5, 6, 7, 8, 9]
@@ -73,5 +73,5 @@ def test_the_camera_overrules_the_plan_when_the_gripper_missed(live):
     live.take_stage("to_rest", 0.3)
     assert live.snapshot(0.3)["table"]["red"] == "e2"
     live.take_machine(machine("idle"), 0.4)
-    live.take_sighting(CameraReading("ok", "", True, START), 0.5)
+    live.take_reading(CameraReading("ok", "", True, START), 0.5)
     assert live.snapshot(0.5)["table"]["red"] == "e1"

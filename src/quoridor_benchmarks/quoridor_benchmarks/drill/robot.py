@@ -59,14 +59,14 @@ class Robot:
     def step(self, now_s: float) -> None:
         """The nodes run in any order, as processes do."""
         self.now_s = now_s
-        turns = [
+        turns: list[tuple[Process[Any], Callable[[Any], object]]] = [
             (self._vision, self._look),
             (self._driver, self._poll),
             (self._referee, Runner.tick),
             (self._solver, lambda _: None),
         ]
         for node, work in self._rng.sample(turns, len(turns)):
-            node.run(work)  # type: ignore[arg-type]
+            node.run(work)
 
     def close(self) -> None:
         if runner := self._referee.running:
