@@ -16,7 +16,7 @@ def main(arguments: list[str]) -> int:
         say("quoridor exec: name a command to run, such as: ./quoridor exec pytest")
         return 2
     try:
-        env = _set_up(name) | {"QUORIDOR_COMMAND": "./quoridor"}
+        env = _set_up(name) | {"QUORIDOR_COMMAND": "./quoridor", "QUORIDOR_CHECKOUT": str(ROOT)}
     except SetupError as error:
         say(str(error))
         return 1

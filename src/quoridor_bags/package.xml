@@ -10,7 +10,6 @@
   <exec_depend>diagnostic_msgs</exec_depend>
   <exec_depend>geometry_msgs</exec_depend>
   <exec_depend>python3-opencv</exec_depend>
-  <exec_depend>python3-rosbags-pip</exec_depend>
   <exec_depend>quoridor_core</exec_depend>
   <exec_depend>quoridor_description</exec_depend>
   <exec_depend>quoridor_game</exec_depend>

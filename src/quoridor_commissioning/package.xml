@@ -20,6 +20,7 @@
   <exec_depend>quoridor_solver</exec_depend>
   <exec_depend>quoridor_vision</exec_depend>
   <exec_depend>quoridor_voice</exec_depend>
+  <exec_depend>quoridor_voice</exec_depend>
   <exec_depend>quoridor_web</exec_depend>
   <exec_depend>rclpy</exec_depend>
   <exec_depend>sensor_msgs</exec_depend>

@@ -7,8 +7,6 @@
   <license>Apache-2.0</license>
 
   <exec_depend>python3-aiohttp</exec_depend>
-  <exec_depend>python3-numpy</exec_depend>
-  <exec_depend>python3-opencv</exec_depend>
   <exec_depend>python3-segno</exec_depend>
   <exec_depend>quoridor_core</exec_depend>
   <exec_depend>quoridor_interfaces</exec_depend>

@@ -1,5 +1,6 @@
 """Records the robot into a bag that is small enough to keep, and that replays exactly."""
 
+import errno
 import math
 import time
 from contextlib import suppress
@@ -21,7 +22,8 @@ from quoridor_bags.frames import compressed_message
 from quoridor_bags.record import quota
 from quoridor_bags.record.bag_series import BagSeries
 from quoridor_bags.record.frame_ring import FrameRing, WaitingFrame
-from quoridor_bags.record.incidents import Incidents, Troubles
+from quoridor_bags.record.incidents import Incidents
+from quoridor_bags.record.troubles import Troubles
 from quoridor_bags.record.vision_parameters import VisionParameters
 from quoridor_bags.topics import Topic, header_stamp_ns, header_stamp_s, with_header_stamp
 from quoridor_core import QuoridorError, timing
@@ -30,7 +32,7 @@ from quoridor_core.user_files import default_data_dir
 from quoridor_game import events
 from quoridor_ros import qos
 from quoridor_ros.frame_feed import FrameFeed
-from quoridor_ros.node import Health, RobotNode
+from quoridor_ros.node import PROCESS_KEY, Health, RobotNode
 from quoridor_ros.run import run_node
 from quoridor_vision import PictureError
 
@@ -61,7 +63,7 @@ _CHOSEN = (
 _AT_THE_START = {topics.PARAMETERS, topics.MACHINE, topics.DESCRIPTION, *topics.TRANSFORMS}
 _EVENTS_SO_FAR = QoSProfile(depth=500, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 _MARKERS_PERIOD_S = 0.5
-_QUOTA_PERIOD_S = 20.0
+_QUOTA_PERIOD_S = 10.0
 _PARTS_OF_THE_QUOTA = 4  # A game's bag that outgrows one goes on in another, so that it can go.
 
 
@@ -87,16 +89,6 @@ class RecorderNode(RobotNode[RecorderSettings]):
         self._latest: dict[Topic, bytes] = {}
         self._incidents = Incidents(self._data_dir / "incidents", self.get_namespace())
         self._troubles = Troubles(time.monotonic())
-        folder = self._data_dir / "bags" / time.strftime("%Y-%m-%d-%H%M%S")
-        if self.settings.bag:
-            folder = Path(self.settings.bag).expanduser().resolve()
-            with suppress(OSError):
-                folder.rmdir()  # Only an empty folder goes, and the writer makes its own.
-        try:
-            self._bags.open(folder, removable=self.settings.by_game)
-        except OSError as error:
-            raise QuoridorError(f"Cannot create the bag {self.folder}: {error.strerror}.") from None
-        self.get_logger().info(f"Recording to {self.folder}.")
         self._ring = FrameRing(self.settings.frame_rate_hz, self._store_frame)
         self._camera_info = b""
         self._markers_s = -math.inf
@@ -111,8 +103,11 @@ class RecorderNode(RobotNode[RecorderSettings]):
         cameras = [(topic.message_type, topic.name) for topic in (topics.COMPRESSED, topics.RAW)]
         self._feed = FrameFeed(self, cameras, self._on_frame, depth=15, serialised=True)
         self.create_timer(1.0, self._each_second, clock=self.wall_clock)
-        if self.settings.by_game:
-            self.create_timer(_QUOTA_PERIOD_S, self._make_room, clock=self.wall_clock)
+        self.create_timer(_QUOTA_PERIOD_S, self._make_room, clock=self.wall_clock)
+        if self.settings.bag:
+            with suppress(OSError):  # Only an empty folder goes, and the writer makes its own.
+                self._wanted_folder().rmdir()
+        self._make_room()
 
     def destroy_node(self) -> None:
         self._take_what_waits()
@@ -124,18 +119,33 @@ class RecorderNode(RobotNode[RecorderSettings]):
     def folder(self) -> Path:
         return self._bags.folder
 
+    def _wanted_folder(self) -> Path:
+        if self.settings.bag and not (self.settings.by_game and self._game_id):
+            return Path(self.settings.bag).expanduser().resolve()
+        name = Path(self._game_id).name or time.strftime("%Y-%m-%d-%H%M%S")
+        return self._data_dir / "bags" / name
+
     def _next_bag(self) -> None:
-        """It begins with what a replay needs to join the game. A full disk gets another try."""
+        """It begins with what a replay needs to join the game."""
         self._ring.drain()
-        self._bags.go_on_in(self._data_dir / "bags" / Path(self._game_id or "start").name)
+        was_recording = self._bags.bag is not None
+        self._bags.open(self._wanted_folder(), removable=self.settings.by_game)
+        if self._bags.bag and not was_recording:
+            self.get_logger().info(f"Recording to {self.folder}.")
         for topic in self._latest.keys() & _AT_THE_START:
             self._write(topic, self._latest[topic])
 
     def _make_room(self) -> None:
-        quota_bytes, bag = self.settings.quota_mb * 10**6, self._bags.bag
-        if bag is None or bag.size_bytes > quota_bytes / _PARTS_OF_THE_QUOTA:
+        """A recorder that has had to stop tries again."""
+        bag, most_bytes = self._bags.bag, math.inf
+        if self.settings.by_game:
+            quota_bytes, in_use = self.settings.quota_mb * 10**6, self.folder if bag else Path()
+            most_bytes = quota.enforce(self._data_dir, quota_bytes, in_use) / _PARTS_OF_THE_QUOTA
+        if most_bytes <= 0:
+            self._bags.close()
+            self._on_failure(OSError(errno.ENOSPC, quota.KEPT_FOR_RECORDS))
+        elif bag is None or bag.size_bytes > most_bytes:
             self._next_bag()
-        quota.enforce(self._data_dir, quota_bytes, self.folder)
 
     def _on_message(self, topic: Topic, data: bytes) -> None:
         self._write(topic, data)
@@ -155,12 +165,14 @@ class RecorderNode(RobotNode[RecorderSettings]):
         for status in diagnostics.status:
             namespace, _, node = status.name.rpartition("/")
             ours = status.hardware_id == "quoridor" and (namespace or "/") == self.get_namespace()
-            is_well = status.level == DiagnosticStatus.OK
-            if ours and self._troubles.is_incident(node, is_well, time.monotonic()):
-                kept = self._latest.keys() & {topics.PARAMETERS, topics.CAMERA_INFO}
-                settings = {topic: self._latest[topic] for topic in kept}
-                with suppress(OSError):  # The bag's own writing tells of a full disk.
-                    self._incidents.keep(f"{node}: {status.message}", self._game_id, settings)
+            if ours:
+                trouble = "" if status.level == DiagnosticStatus.OK else status.message
+                process = next((v.value for v in status.values if v.key == PROCESS_KEY), "")
+                self._troubles.hear(node, trouble, process, time.monotonic())
+        if cause := self._troubles.take_incident(time.monotonic()):
+            kept = self._latest.keys() & {topics.PARAMETERS, topics.CAMERA_INFO}
+            with suppress(OSError):  # The bag's own writing tells of a full disk.
+                self._incidents.keep(cause, self._game_id, {t: self._latest[t] for t in kept})
 
     def _listen(self, topic: Topic, callback: Any, profile: QoSProfile) -> Any:
         return self.create_subscription(topic.message_type, topic.name, callback, profile, raw=True)
@@ -183,10 +195,10 @@ class RecorderNode(RobotNode[RecorderSettings]):
             time_ns = self._time_ns(data if hasattr(topic.message_type, "header") else b"")
         self._bags.write(topic, time_ns, data)
 
-    def _on_failure(self, error: OSError) -> None:
+    def _on_failure(self, error: Exception) -> None:
+        why = f"{error.strerror}." if isinstance(error, OSError) and error.strerror else error
         self.report(
-            Health.ERROR,
-            f"Recording has stopped ({error.strerror or error}). {self.folder} replays up to here.",
+            Health.ERROR, f"Cannot record in {self._wanted_folder().parent}. {why} Play goes on."
         )
 
     def _each_second(self) -> None:

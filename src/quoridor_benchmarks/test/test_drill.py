@@ -4,11 +4,12 @@ from dataclasses import fields, replace
 import pytest
 
 from quoridor_benchmarks.drill import camera
-from quoridor_benchmarks.drill.game import DRILLED, Drill
+from quoridor_benchmarks.drill.game import Drill
 from quoridor_driver.safety.gate import Gate
 from quoridor_game.referee import Referee
 from quoridor_game.referee.sight import Sight
 from quoridor_game.wording.sentence import Sentence
+from quoridor_sim.people.faults import FAULTS
 
 
 def play(seed, trace=None):
@@ -25,7 +26,7 @@ def test_games_with_faults_at_random_points_are_sound(first_seed):
         assert result["moves"] == result["table"]["moves"]
         assert result["breaches"] == [], seed
         met |= result["faults"].keys()
-    assert met == set(DRILLED)
+    assert met == set(FAULTS)
 
 
 def test_strangers_who_go_by_the_voice_need_no_operator():

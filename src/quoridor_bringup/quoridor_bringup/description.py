@@ -88,4 +88,3 @@ class Launch:
     arguments: tuple[Argument, ...]
     nodes: Callable[[Given, Path, Callable[[str], Mapping[str, Any]]], list[Node]]
     uses_saved_parameters: bool = True
-    stays_on_this_computer: bool = False

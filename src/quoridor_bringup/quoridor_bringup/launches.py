@@ -17,6 +17,7 @@ _VIEWS = (
     Argument("rviz", "false", "Start RViz with the robot's layout."),
     Argument("web", "true", "Serve the players' page."),
     Argument("web_port", "8080", "The page's port."),
+    Argument("network", "local", "local, or lan to let other computers join the ROS graph."),
     Argument("language", "en", "Of the instructions, the page and the voice: en, fr or de."),
 )
 _PLAY = (
@@ -235,7 +236,6 @@ SIM = Launch(
     ),
     _sim,
     uses_saved_parameters=False,
-    stays_on_this_computer=True,
 )
 REPLAY = Launch(
     "replay",
@@ -247,5 +247,4 @@ REPLAY = Launch(
         *_VIEWS,
     ),
     _replay,
-    stays_on_this_computer=True,
 )

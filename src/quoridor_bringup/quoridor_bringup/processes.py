@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,11 +12,13 @@ from typing import Any
 
 from quoridor_bringup import transport
 from quoridor_bringup.description import Given, Launch, Node
-from quoridor_bringup.launches import CONFIG
+from quoridor_bringup.launches import CONFIG, ROBOT
 from quoridor_core.user_files import default_params_file
 from quoridor_ros import live_parameters
 from quoridor_ros.parameter_files import OUR_NODES, ParameterFile
 from quoridor_ros.parameters import FOR_OTHERS
+
+_MEMORY = "/dev/shm"
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,12 @@ class Process:
     namespace: str  # The launch's own, which an including launch may put under another.
     parameter_file: Path
     env: Mapping[str, str]
+
+
+def scratch_folder(launch: Launch) -> tempfile.TemporaryDirectory[str]:
+    """The robot's is in memory, so that it starts on a full disk. A simulation's holds bags."""
+    in_memory = launch is ROBOT and "TMPDIR" not in os.environ and os.access(_MEMORY, os.W_OK)
+    return tempfile.TemporaryDirectory(prefix="quoridor-", dir=_MEMORY if in_memory else None)
 
 
 def processes(
@@ -49,6 +58,7 @@ def processes(
         return {k: v for file in files for k, v in file.values(name, chosen, shipped).items()}
 
     inherited_names = {name for file in inherited for s in file.sections for name in s.values}
+    network = transport.environment(given.choice("network", "local", "lan"))
     found = []
     for node in launch.nodes(given, scratch, in_files):
         parameters = shipped.values(node.name, chosen, shipped) | in_files(node.name)
@@ -58,7 +68,7 @@ def processes(
             parameters[FOR_OTHERS] = sorted(others)
         file = scratch / f"{node.name}.yaml"
         file.write_text(_as_ros_yaml(parameters))
-        found.append(Process(node, own, file, _env(launch, node, scratch)))
+        found.append(Process(node, own, file, _env(node, scratch) | network))
     return found
 
 
@@ -70,21 +80,20 @@ def _users_file(launch: Launch, given: Given) -> ParameterFile:
     return ParameterFile()
 
 
-def _env(launch: Launch, node: Node, scratch: Path) -> dict[str, str]:
-    """The user's own settings stand, except that a simulation stays on this computer."""
+def _env(node: Node, scratch: Path) -> dict[str, str]:
+    """The user's own settings stand."""
     usual = {
         live_parameters.FILE_VARIABLE: f"{scratch}/{node.name}.live.json",
         "OMP_NUM_THREADS": "1",
         "OPENBLAS_NUM_THREADS": "1",
         "RCUTILS_CONSOLE_OUTPUT_FORMAT": "[{severity}] [{name}]: {message}",
-        transport.PROFILE_VARIABLE: str(transport.PROFILE),
+        "TMPDIR": str(scratch),
     }
     if node.handles_frames:
         # glibc would give each frame's memory back, and fault it in again for the next.
         usual["MALLOC_MMAP_THRESHOLD_"] = str(32 << 20)
         usual["MALLOC_TRIM_THRESHOLD_"] = str(64 << 20)
-    local = {"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST"} if launch.stays_on_this_computer else {}
-    return {name: value for name, value in usual.items() if name not in os.environ} | local
+    return {name: value for name, value in usual.items() if name not in os.environ}
 
 
 def _as_ros_yaml(parameters: Mapping[str, Any]) -> str:

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import atexit
-import shutil
 import sys
-import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +12,7 @@ from launch_ros.actions import Node
 
 from launch import LaunchContext, LaunchDescription
 from quoridor_bringup.description import Launch, OnExit
-from quoridor_bringup.processes import Process, processes
+from quoridor_bringup.processes import Process, processes, scratch_folder
 from quoridor_bringup.transport import remove_dead_segments
 from quoridor_ros.parameter_files import ParameterFile, Section
 from quoridor_ros.run import BAD_SETTINGS_STATUS, RESTART_DELAY_S
@@ -22,8 +20,8 @@ from quoridor_ros.run import BAD_SETTINGS_STATUS, RESTART_DELAY_S
 
 def describe(launch: Launch) -> LaunchDescription:
     def start(context: LaunchContext) -> list[Node]:
-        scratch = tempfile.mkdtemp(prefix="quoridor-")
-        atexit.register(shutil.rmtree, scratch, ignore_errors=True)
+        scratch = scratch_folder(launch)
+        atexit.register(scratch.cleanup)
         settings = context.launch_configurations
         # The command line's arguments are checked whole; an including file may have its own.
         typed = [word.partition(":=")[0] for word in context.argv if ":=" in word]
@@ -32,7 +30,7 @@ def describe(launch: Launch) -> LaunchDescription:
         found = processes(
             launch,
             {name: settings.get(name, "") for name in names},
-            Path(scratch),
+            Path(scratch.name),
             pushed=settings.get("ros_namespace", ""),
             inherited=[_inherited(each) for each in settings.get("global_params", ())],
         )

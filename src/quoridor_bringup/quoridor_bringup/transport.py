@@ -1,12 +1,35 @@
-"""Keeps Fast DDS off shared memory. Other middlewares take no notice of any of this."""
+"""Who can join the robot's graph, and how Fast DDS is kept off shared memory."""
 
 import fcntl
+import os
 from contextlib import suppress
 from pathlib import Path
 
 from quoridor_bringup.launches import CONFIG
 
-PROFILE_VARIABLE, PROFILE = "FASTRTPS_DEFAULT_PROFILES_FILE", CONFIG / "fastdds.xml"
+PROFILE_VARIABLE = "FASTRTPS_DEFAULT_PROFILES_FILE"
+# Each of these could lead the graph to another computer.
+_WAYS_OUT = (
+    "ROS_STATIC_PEERS",
+    "ROS_DISCOVERY_SERVER",
+    "FASTDDS_ENVIRONMENT_FILE",
+    "CYCLONEDDS_URI",
+)
+
+
+def environment(network: str) -> dict[str, str]:
+    """`local` holds whatever the user's environment says. On a `lan`, their own profile stands."""
+    if network == "local":
+        return dict.fromkeys(_WAYS_OUT, "") | {
+            "ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST",
+            PROFILE_VARIABLE: str(CONFIG / "fastdds_local.xml"),
+            "SKIP_DEFAULT_XML_FILE": "1",  # One that lies in the present folder.
+        }
+    return {
+        "ROS_AUTOMATIC_DISCOVERY_RANGE": "SUBNET",
+        "ROS_LOCALHOST_ONLY": "",
+        PROFILE_VARIABLE: os.environ.get(PROFILE_VARIABLE) or str(CONFIG / "fastdds_lan.xml"),
+    }
 
 
 def remove_dead_segments(folder: Path = Path("/dev/shm")) -> None:

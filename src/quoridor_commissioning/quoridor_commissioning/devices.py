@@ -9,10 +9,12 @@ import cv2
 from quoridor_commissioning.topic_camera import TopicCamera, is_topic
 from quoridor_vision import CameraSettings, open_camera
 from quoridor_vision.arrays import Image
+from quoridor_vision.reader import is_dark
 
-# For a camera's buffered frames to pass, and its exposure to adapt.
-_SETTLE_S = 1.5
-_FLUSH_S = 0.3  # For the buffered frames alone.
+_FLUSH_S = 0.3  # For a camera's buffered frames to pass.
+# Its exposure adapts only once frames flow, and in a dim room that takes some seconds.
+_LEAST_ADAPTING_S, _MOST_ADAPTING_S = 1.5, 6.0
+_STEADY_SHARE = 0.03  # Of the brightness, from one picture to the next.
 
 
 def cameras(dev: Path = Path("/dev")) -> list[str]:
@@ -34,13 +36,22 @@ class DeviceCamera:
         getattr(cv2.utils, "logging", cv2).setLogLevel(0)  # CameraError says it better.
         self._source = open_camera(settings)
         self._live = _is_device(settings.device)
-        self._wait_s = _SETTLE_S
+        self._has_adapted = not self._live
 
     def picture(self) -> Image:
         """Taken after this call."""
-        until_s = time.monotonic() + (self._wait_s if self._live else 0.0)
-        self._wait_s = _FLUSH_S
-        self._source.grab()
+        picture = self._fresh()
+        first_s = time.monotonic()
+        while not self._has_adapted:
+            before, picture = picture.mean(), self._fresh()
+            is_steady = abs(picture.mean() - before) <= _STEADY_SHARE * before
+            enough_s = _LEAST_ADAPTING_S if is_steady and not is_dark(picture) else _MOST_ADAPTING_S
+            self._has_adapted = time.monotonic() - first_s >= enough_s
+        return picture
+
+    def _fresh(self) -> Image:
+        self._source.grab()  # The very first can take seconds.
+        until_s = time.monotonic() + (_FLUSH_S if self._live else 0.0)
         while time.monotonic() < until_s:
             self._source.grab()
         return self._source.retrieve()

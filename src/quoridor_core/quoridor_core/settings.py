@@ -24,6 +24,7 @@ class Spec:
     choices: tuple[str, ...]
     live: bool
     any_of: tuple[str, ...]
+    secret: bool
 
 
 def setting(
@@ -35,11 +36,13 @@ def setting(
     choices: tuple[str, ...] = (),
     live: bool = False,
     any_of: tuple[str, ...] = (),
+    secret: bool = False,
 ) -> T:
     """A dataclass field. The default fixes its type: bool, int, float, str, or a tuple of one of
     them with a fixed length. A `live` setting may change while its node runs. One with `any_of`
-    is given as a list of those words, or as text, and is kept as text with commas."""
-    spec = Spec(default, description, low, high, choices, live, any_of)
+    is given as a list of those words, or as text, and is kept as text with commas. A `secret`
+    one is never shown: as a parameter, it seems to have its default."""
+    spec = Spec(default, description, low, high, choices, live, any_of, secret)
     return dataclasses.field(default=default, metadata={"spec": spec})
 
 
@@ -73,7 +76,8 @@ def _as_meant(text: str, like: Any) -> Any:
 
 def _checked(name: str, spec: Spec, like: Any, value: Any) -> Any:
     def refuse(wanted: str) -> SettingError:
-        return SettingError(f"Parameter {name} must be {wanted}, not {value!r}.")
+        given = "" if spec.secret else f", not {value!r}"
+        return SettingError(f"Parameter {name} must be {wanted}{given}.")
 
     if spec.any_of:
         items = value if isinstance(value, list | tuple) else ["" if value is None else value]

@@ -69,7 +69,9 @@ class DriverNode(RobotNode[DriverSettings]):
             self.create_subscription(Clearance, "workspace/clear", self._on_clearance, qos.EVENTS)
         else:
             self.create_subscription(GameState, "game/state", self._on_game_state, qos.LATCHED)
-        self.create_subscription(Placements, "board/placements", self._on_placements, qos.EVENTS)
+        self._placements = self.create_subscription(
+            Placements, "board/placements", self._on_placements, qos.EVENTS
+        )
         tick_clock = self.get_clock() if simulated else self.wall_clock
         self._tick = self.create_timer(_IDLE_TICK_S, self._poll, clock=tick_clock)
         self.create_timer(_STALL_BEAT_S, self._stalls.beat, clock=self.wall_clock)
@@ -109,7 +111,7 @@ class DriverNode(RobotNode[DriverSettings]):
 
     def _several_pieces(self, request: Any) -> Request:
         goals = Goal.parse_all(request.sources, request.targets)
-        return self._interlock.start(lambda session: self._aimer.move_all(session, goals))
+        return self._interlock.start_trip(self._aimer, goals)
 
     def _jog(self, to: Any) -> Request:
         return self._interlock.start(lambda session: session.jog(to.x_mm, to.y_mm, to.relative))
@@ -168,13 +170,14 @@ class DriverNode(RobotNode[DriverSettings]):
         self._aimer.follow(self._time.now_s())
         self._reporter.publish_changes(self._aimer)  # First, so that it is true of what follows.
         self._servers.follow()
-        busy = self._driver.busy or self._interlock.sweeping
+        busy = self._driver.busy or self._interlock.on_an_errand
         period_ns = round(1e9 * (_BUSY_TICK_S if busy else _IDLE_TICK_S))
         if self._tick.timer_period_ns != period_ns:
             self._tick.timer_period_ns = period_ns
             self._tick.reset()
 
     def _repeat_status(self) -> None:
+        self._aimer.has_camera |= self._placements.get_publisher_count() > 0
         self._reporter.told = None
         self._poll()
 

@@ -95,7 +95,8 @@ class Session(ABC):
     @abstractmethod
     def move(self, goal: Goal) -> Request: ...
 
-    def move_all(self, goals: Sequence[Goal]) -> Request:
+    def check_trip(self, goals: Sequence[Goal]) -> None:
+        """Raises DriverError unless it can make all of these moves, one after another."""
         raise DriverError(Code.UNSUPPORTED, "The original firmware makes one move for each press.")
 
     @abstractmethod

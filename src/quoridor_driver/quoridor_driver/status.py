@@ -33,6 +33,7 @@ class Code(IntEnum):
     NOT_CLEAR = 25
     EXPIRED = 26
     OFF_CENTRE = 27
+    NOT_LANDED = 28
 
 
 class State(StrEnum):

@@ -49,7 +49,7 @@ class Carry:
 
 @dataclass(frozen=True)
 class Tidy:
-    """Carry these in turn, without parking in between."""
+    """Carry these in turn. The driver gives up at the first that it does not see land."""
 
     carries: tuple[Carry, ...]
 

@@ -133,6 +133,7 @@ class CarryEnded:
     error: str = ""  # The driver's message. Success is for the camera to judge.
     called_off: bool = False  # It was refused, dropped or stopped, which is no fault of the grip.
     off_centre: str = ""  # The place of a piece that has to be centred first.
+    missed: str = ""  # Where the piece came from, at which a tidy ended early.
 
 
 @dataclass(frozen=True)
@@ -148,6 +149,13 @@ class CameraSilent:
 @dataclass(frozen=True)
 class Tick:
     """Time has passed."""
+
+
+@dataclass(frozen=True)
+class TimeSkipped:
+    """The clock was stepped, or the referee stood still. Nobody has waited for that time."""
+
+    seconds: float
 
 
 @dataclass(frozen=True)
@@ -168,6 +176,7 @@ Event = (
     | StorageReported
     | CameraSilent
     | Tick
+    | TimeSkipped
     | Requested
 )
 
@@ -182,6 +191,7 @@ _KINDS: dict[str, type[Event]] = {
     "storage": StorageReported,
     "camera_silent": CameraSilent,
     "tick": Tick,
+    "time_skipped": TimeSkipped,
     "request": Requested,
 }
 _NAMES = {event_type: kind for kind, event_type in _KINDS.items()}

@@ -52,9 +52,11 @@ def clearance(message: Any) -> StampedVerdict:
 
 
 def carry_ended(result: Any) -> CarryEnded:
+    place, *_ = result.message.partition(" ")  # For these two codes, the action begins with it.
     if result.error_code == MovePiece.Result.OFF_CENTRE:
-        place, *_ = result.message.partition(" ")  # The action puts it before the sentence.
         return CarryEnded(result.message, called_off=True, off_centre=place)
+    if result.error_code == MovePiece.Result.NOT_LANDED:
+        return CarryEnded(result.message, missed=place)
     return CarryEnded(result.message if result.error_code else "", result.error_code in _CALLED_OFF)
 
 

@@ -14,6 +14,7 @@ from quoridor_game import commands, events, messages
 from quoridor_game.journal.storage import Storage
 from quoridor_game.referee import Referee
 from quoridor_game.referee.view import View
+from quoridor_game.wording.prompt import Needs
 from quoridor_game.wording.sentence import say
 from quoridor_ros.stalls import StallWatch
 
@@ -44,11 +45,12 @@ class Runner:
     now_s: Callable[[], float]  # ROS time.
     steady_s: Callable[[], float]
     show: Callable[[View], None]
-    log: Callable[[events.Event, float, list[commands.Command]], None]
+    log: Callable[[events.Event, float, list[commands.Command], Needs], None]
 
     def __post_init__(self) -> None:
         self.referee = Referee()
         self._storage_problem = ""
+        self._latest_s = 0.0  # Simulated time, too, is zero until it has begun.
         self._machine, self._machine_heard_s = events.MachineReported(), 0.0
         self._status: MachineStatus | None = None
         self._interlock: Interlock | None = None
@@ -83,12 +85,13 @@ class Runner:
 
     def handle(self, event: events.Event) -> commands.Reply | None:
         decided_s = self.steady_s()
+        self._notice_skipped_time()
         if self.stalls.order_may_be_old():
             # Nothing starts until the queues are empty, and the driver has said how things stand.
             self._report(events.MachineReported())
         now_s, reply, dropped = self.now_s(), None, False
         to_do = self.referee.handle(event, now_s)
-        self.log(event, now_s, to_do)
+        self.log(event, now_s, to_do, self.referee.view().prompt.needs)
         for command in to_do:
             if isinstance(command, commands.Note | commands.Save | commands.Discard):
                 self.storage.take(command)
@@ -106,6 +109,12 @@ class Runner:
             self.handle(events.StorageReported(self._storage_problem))
         self.show(self.referee.view())
         return reply
+
+    def _notice_skipped_time(self) -> None:
+        """Events come several times a second, so a long gap is no time at the table."""
+        before_s, self._latest_s = self._latest_s, self.now_s()
+        if before_s and not 0 <= (gap_s := self._latest_s - before_s) <= timing.NODE_SILENT_S:
+            self.handle(events.TimeSkipped(gap_s))
 
     def _report(self, machine: events.MachineReported) -> None:
         if machine != self._machine:

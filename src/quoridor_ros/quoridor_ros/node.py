@@ -1,5 +1,6 @@
 """The base of every node: checked settings, and a line on /diagnostics each second."""
 
+import os
 import time
 from enum import Enum
 from typing import Any, Generic, TypeVar
@@ -16,6 +17,7 @@ from quoridor_ros.live_parameters import remember
 from quoridor_ros.parameters import declare_settings, is_setting
 
 S = TypeVar("S")
+PROCESS_KEY = "process"  # Among a node's diagnostics. It changes when the node is restarted.
 
 
 class Health(Enum):
@@ -35,7 +37,7 @@ class RobotNode(Node, Generic[S]):
     kept_elsewhere: tuple[str, ...] = ()
 
     def __init__(self, name: str, defaults: S, **node_options: Any) -> None:
-        super().__init__(name, automatically_declare_parameters_from_overrides=True, **node_options)
+        super().__init__(name, **node_options)
         try:
             self.settings = declare_settings(self, defaults)
         except SettingError as error:
@@ -80,12 +82,13 @@ class RobotNode(Node, Generic[S]):
     def _publish_diagnostics(self) -> None:
         self._log_health()
         health, message = self._health
+        values = self._health_values | {PROCESS_KEY: os.getpid()}
         status = DiagnosticStatus(
             level=health.value,
             name=self.get_fully_qualified_name(),
             message=message,
             hardware_id="quoridor",
-            values=[KeyValue(key=key, value=str(v)) for key, v in self._health_values.items()],
+            values=[KeyValue(key=key, value=str(v)) for key, v in values.items()],
         )
         array = DiagnosticArray(status=[status])
         array.header.stamp = self.get_clock().now().to_msg()

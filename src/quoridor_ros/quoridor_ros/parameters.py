@@ -38,13 +38,12 @@ def settings_from(defaults: S, values: Mapping[str, Any]) -> S:
 
 
 def declare_settings(node: Node, defaults: S) -> S:
-    """For a node that has declared its overrides automatically: check them, and describe them."""
-    given = {name: p.value for name, p in node.get_parameters_by_prefix("").items()}
+    """Checks the node's overrides, and declares them."""
+    # rclpy's public way to list them is to declare them all, which would publish a secret.
+    given = {name: parameter.value for name, parameter in node._parameter_overrides.items()}
     settings = settings_from(defaults, given | remembered())
     for name, spec in specs(defaults).items():
-        if name in given:
-            node.undeclare_parameter(name)
-        value = getattr(settings, name)
+        value = spec.default if spec.secret else getattr(settings, name)
         value = list(value) if isinstance(value, tuple) else value
         node.declare_parameter(name, value, _descriptor(spec), ignore_override=True)
     return settings

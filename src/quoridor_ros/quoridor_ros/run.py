@@ -4,10 +4,13 @@ import faulthandler
 import os
 import signal
 import sys
+import tempfile
 from collections.abc import Callable
+from pathlib import Path
 
 import rclpy
 from rclpy.executors import Executor, SingleThreadedExecutor
+from rclpy.logging import get_logging_directory
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
@@ -23,6 +26,20 @@ _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 _HUNG_AFTER_S = 10.0 + 2 * (os.cpu_count() or 1)
 
 
+def log_arguments() -> list[str]:
+    """ROS would not start where it cannot write its log, as on a card that is full."""
+    try:
+        Path(folder := get_logging_directory()).mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryFile(dir=folder, buffering=0) as trial:
+            trial.write(b"\n")
+    except (OSError, RuntimeError) as error:
+        print(
+            f"[WARN] ROS cannot keep a log file, so this is the only log. {error}", file=sys.stderr
+        )
+        return ["--ros-args", "--disable-external-lib-logs"]
+    return []
+
+
 def run_node(
     make_node: Callable[[], Node], make_executor: Callable[[], Executor] = SingleThreadedExecutor
 ) -> None:
@@ -34,7 +51,9 @@ def run_node(
     # The launch files hold SIGINT back until now, because one during imports prints a traceback.
     signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)
     try:
-        rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+        rclpy.init(
+            args=[*sys.argv, *log_arguments()], signal_handler_options=SignalHandlerOptions.NO
+        )
     except RuntimeError as error:
         print(f"{REFUSAL}Bad ROS arguments or parameter file: {error}", file=sys.stderr)
         sys.exit(BAD_SETTINGS_STATUS)

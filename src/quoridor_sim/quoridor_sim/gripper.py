@@ -44,6 +44,7 @@ class Gripper:
     def __init__(self, table: Table) -> None:
         self.pose = GantryPose()
         self.collisions: list[str] = []
+        self.pieces_hit: list[Piece] = []  # By the fingers, or by the piece between them.
         self.missed = 0
         self.dropped = 0
         self._table = table
@@ -80,6 +81,11 @@ class Gripper:
         where = f"at x = {x_mm:.0f} mm, y = {y_mm:.0f} mm"
         self.collisions += [f"{hit} {where}." for hit in hits if hit not in self._touching]
         self._touching = set(hits)
+
+    def _hit(self, piece: Piece) -> str:
+        if piece not in self.pieces_hit:
+            self.pieces_hit.append(piece)
+        return f"hit {_name(piece)}"
 
     def _near(self) -> list[Piece]:
         x_mm, y_mm = self.pose.x_mm, self.pose.y_mm
@@ -149,7 +155,7 @@ class Gripper:
         carrying = f"Carrying {_name(held)}, the gripper"
         points = underside(held)
         hits = [
-            f"{carrying} hit {_name(piece)}"
+            f"{carrying} {self._hit(piece)}"
             for piece in self._near()
             if any(top_mm(piece, point) > bottom_mm for point in points)
         ]
@@ -198,7 +204,7 @@ class Gripper:
             for i in range(-2, 3)
         ]
         return [
-            f"The gripper hit {_name(piece)}"
+            f"The gripper {self._hit(piece)}"
             for piece in self._near()
             if piece != self._slipping
             and any(top_mm(piece, point) > self.pose.height_mm for point in points)

@@ -86,6 +86,7 @@ class Hardware:
         """What the gantry has done wrong since this was last called."""
         collisions = list(self.gripper.collisions)
         self.gripper.collisions.clear()
+        self.gripper.pieces_hit.clear()
         lapses = self.witness.take_lapses()
         return {"collisions": collisions, "lapses": lapses, **self.witness.take_tally()}
 

@@ -21,15 +21,14 @@ MAY_USE = {
 ROSDEP_KEYS = {
     "cv2": "python3-opencv",
     "PIL": "python3-pil",
-    "rosbags": "python3-rosbags-pip",
     "serial": "python3-serial",
     **{
         name: f"python3-{name}"
         for name in ("aiohttp", "babel", "matplotlib", "numpy", "segno", "yaml")
     },
 }
-# mcap has no rosdep key, and brings the next two with it. Nor has Piper.
-OPTIONAL = {"mcap", "lz4", "zstandard", "piper"}
+# `quoridor install` adds these, with the help of python3-venv. mcap brings lz4 and zstandard.
+OPTIONAL = {"rosbags", "mcap", "lz4", "zstandard", "piper"}
 
 
 def imports(folder):
@@ -72,7 +71,13 @@ def test_package_xml_names_what_is_imported_and_no_other_library(name):
     needed = imports(SRC / package / package) - OPTIONAL - {package}
     keys = {ROSDEP_KEYS.get(module, module) for module in needed}
     assert keys <= declared(package)
-    assert {key for key in declared(package) if key.startswith("python3-")} <= keys
+    libraries = {key for key in declared(package) if key.startswith("python3-")}
+    assert libraries - {"python3-venv"} <= keys
+
+
+def test_no_package_needs_pip_which_ubuntu_refuses():
+    for manifest in SRC.glob("*/package.xml"):
+        assert "-pip<" not in manifest.read_text(), manifest
 
 
 def test_core_needs_nothing_but_python():

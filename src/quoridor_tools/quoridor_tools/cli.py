@@ -16,6 +16,8 @@ COMMANDS = {
     "robot": "Run the real machine, with the arguments of robot.launch.py",
     "setup": "Commission a machine, step by step",
     "doctor": "Check the camera, markers, light, port, firmware and ROS",
+    "install": "Add what ROS does not bring: the libraries for bags, or the voice Piper",
+    "service": "Write a systemd unit that starts the robot at boot",
     "firmware": "Build or flash the Arduino's firmware",
     "read": "Read boards from pictures",
     "replay": "Run a recorded bag through today's board reader and referee",
@@ -38,7 +40,7 @@ BENCHMARKS = {
     "turn": "The time from button to first motor command",
     "guard": "Hands that reach for the moving gantry, and how soon it is held",
     "grip": "First grips on pawns that stand off centre, with aiming and without",
-    "tidy": "Putting the pieces back, in one trip and one by one",
+    "tidy": "Putting the pieces back, also with slips and drops",
     "referee": "Seeded games with faults against the referee, driver and firmware",
 }
 

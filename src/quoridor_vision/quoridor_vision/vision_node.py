@@ -1,5 +1,6 @@
 """Images and the machine's status in; board observations and the guard's verdicts out."""
 
+import math
 import time
 from dataclasses import replace
 from pathlib import Path
@@ -36,7 +37,8 @@ from quoridor_ros.qos import EVENTS, IMAGE_PUBLISHER, IMAGE_SUBSCRIBER, LATCHED_
 from quoridor_ros.run import run_node
 from quoridor_ros.stalls import StallWatch
 from quoridor_vision import arrays
-from quoridor_vision.camera.messages import raw_message
+from quoridor_vision.camera.frame import Capture
+from quoridor_vision.camera.messages import jpeg_message, raw_message
 from quoridor_vision.camera.pictures import PictureError, decode_image
 from quoridor_vision.camera.stamps import stamp_fault
 from quoridor_vision.guard.guard import Guard
@@ -47,7 +49,7 @@ from quoridor_vision.reading import Reading, Status
 from quoridor_vision.settings import VisionSettings
 from quoridor_vision.stream import StreamReader
 
-_DEBUG_PERIOD_S = 0.19
+_DEBUG_PERIOD_S, _DEBUG_QUALITY = 0.19, 75
 _PLACEMENTS_PERIOD_S = 1.0
 _LOOKS_ADVICE = f"Run `{COMMAND} setup` again, or in a simulation wait for its first sweep."
 _ACCEPT_ADVICE = "If the picture shows no hand, accept it on the page, or call workspace/accept."
@@ -73,7 +75,7 @@ class VisionNode(RobotNode[VisionSettings]):
         self._placements = self.create_publisher(Placements, "board/placements", EVENTS)
         self._still_board: Board | None = None
         self._measured: Placements | None = None  # Of that board.
-        self._placements_due_s = 0.0
+        self._placed_s = -math.inf
         self._poses = self.create_publisher(PoseStamped, "camera/pose", EVENTS)
         self._transforms = None
         if "tf2_msgs" in get_packages_with_prefixes():  # No stock node turns a pose into one.
@@ -81,6 +83,9 @@ class VisionNode(RobotNode[VisionSettings]):
 
             self._transforms = self.create_publisher(TFMessage, "tf", EVENTS)
         self._debug = self.create_publisher(Image, "board/debug_image", IMAGE_PUBLISHER)
+        self._debug_jpeg = self.create_publisher(
+            CompressedImage, "board/debug_image/compressed", IMAGE_PUBLISHER
+        )
         kind, topic = Image, "camera/image_raw"
         if self.settings.transport == "compressed":
             kind, topic = CompressedImage, "camera/image_raw/compressed"
@@ -90,7 +95,7 @@ class VisionNode(RobotNode[VisionSettings]):
             CameraInfo, "camera/camera_info", self._reader.use_camera_info, IMAGE_SUBSCRIBER
         )
         self._decoded: tuple[Any, arrays.Image] | None = None
-        self._heard_s = self._debug_due_s = time.monotonic()
+        self._heard_s = self._decoded_s = self._debug_due_s = time.monotonic()
         self.create_timer(1.0, self._check_silence, clock=self.wall_clock)
         data_dir = Path(self.settings.data_dir or default_data_dir()).expanduser()
         self._memory = Memory(data_dir, self.get_namespace(), self.settings.gantry_file)
@@ -109,11 +114,14 @@ class VisionNode(RobotNode[VisionSettings]):
         try:
             frame = self._decode(message)
         except PictureError as error:
+            # Cheap webcams often send one that is cut short. It is as if it had been dropped.
+            if self._heard_s - self._decoded_s <= timing.FRAME_LIFE_S:
+                return
             self._publish_verdict(Objection.of(Hazard.NO_BOARD), message.header)
             self._publish(Reading(Status.NO_BOARD, str(error), still=False), message.header)
             self.report(Health.ERROR, f"Bad frame on {self._topic}. {error}")
             return
-        stamp_s = stamp_to_s(message.header.stamp)
+        self._decoded_s, stamp_s = self._heard_s, stamp_to_s(message.header.stamp)
         looks_before = self._reader.guard.looks
         reading = self._reader.read(frame, stamp_s)
         # Its first wording stands while it lasts, or each new measurement would be logged.
@@ -129,9 +137,7 @@ class VisionNode(RobotNode[VisionSettings]):
         if self._reader.guard.looks is not looks_before:
             self._store(with_looks=True)
         self._publish_pose(message.header)
-        if self._debug.get_subscription_count() and self._heard_s >= self._debug_due_s:
-            self._debug_due_s = self._heard_s + _DEBUG_PERIOD_S
-            self._debug.publish(raw_message(draw_overlay(frame, reading), message.header))
+        self._publish_overlay(frame, reading, message.header)
         trouble = _trouble(reading, objection) or self._reader.sweep.problem or self._disk_fault
         self.report(
             Health.WARN if trouble else Health.OK,
@@ -155,7 +161,7 @@ class VisionNode(RobotNode[VisionSettings]):
 
     def _is_watching(self) -> bool:
         """A person's word is about the table as it is, so neither it nor the frame may be old."""
-        has_frames = time.monotonic() - self._heard_s < timing.FRAME_LIFE_S
+        has_frames = time.monotonic() - self._decoded_s < timing.FRAME_LIFE_S
         return has_frames and not (self._stalls.order_may_be_old() or self._stamp_fault)
 
     def _accept(self, _: Any, response: Any) -> Any:
@@ -234,13 +240,25 @@ class VisionNode(RobotNode[VisionSettings]):
         if board != self._still_board:
             if self._measured and not board:
                 self._placements.publish(Placements(header=header))
-            self._still_board, self._measured, self._placements_due_s = board, None, 0.0
-        is_due = board and self._heard_s >= self._placements_due_s
+            self._still_board, self._measured, self._placed_s = board, None, -math.inf
+        stamp_s = stamp_to_s(header.stamp)
+        is_due = board and abs(stamp_s - self._placed_s) >= _PLACEMENTS_PERIOD_S
         if is_due and self._placements.get_subscription_count():
             self._measured = self._measured or placements_to_message(reading.placements)
             self._measured.header = header
             self._placements.publish(self._measured)
-            self._placements_due_s = self._heard_s + _PLACEMENTS_PERIOD_S
+            self._placed_s = stamp_s
+
+    def _publish_overlay(self, frame: arrays.Image, reading: Reading, header: Any) -> None:
+        raw, jpeg = (each.get_subscription_count() for each in (self._debug, self._debug_jpeg))
+        if not (raw or jpeg) or self._heard_s < self._debug_due_s:
+            return
+        self._debug_due_s = self._heard_s + _DEBUG_PERIOD_S
+        overlay = draw_overlay(frame, reading)
+        if raw:
+            self._debug.publish(raw_message(overlay, header))
+        if jpeg:
+            self._debug_jpeg.publish(jpeg_message(Capture(overlay).jpeg(_DEBUG_QUALITY), header))
 
     def _publish_pose(self, header: Any) -> None:
         if self._poses.get_subscription_count() and (pose := self._reader.camera_pose()):

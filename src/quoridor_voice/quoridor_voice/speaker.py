@@ -85,11 +85,15 @@ class Speaker:
             if self._cut_off:
                 return
             player = subprocess.Popen(
-                [*self._player, sound], stdin=unheard, stdout=unheard, stderr=unheard
+                [*self._player, sound], stdin=unheard, stdout=unheard, stderr=subprocess.PIPE
             )
             self._playing = player
         try:
-            failed = player.wait(_LONGEST_SOUND_S) > 0
+            complaints = player.communicate(timeout=_LONGEST_SOUND_S)[1]
         finally:
             player.kill()
-        self.trouble = f"{self._player[0]} found no sound device" if failed else ""
+        if player.returncode > 0:
+            last = complaints.decode(errors="replace").strip().rpartition("\n")[2]
+            self.trouble = f"{self._player[0]} cannot play ({last or 'it gives no reason'})"
+        elif player.returncode == 0:  # One that was cut off says nothing either way.
+            self.trouble = ""

@@ -17,6 +17,8 @@ from quoridor_ros.run import run_node
 from quoridor_voice.speaker import Speaker
 from quoridor_voice.voices import Voice, espeak, find_voice
 
+_NO_VOICE = "Silent: for a voice, run `sudo apt install espeak-ng`."
+
 
 @dataclass(frozen=True)
 class VoiceSettings:
@@ -45,9 +47,11 @@ class VoiceNode(RobotNode[VoiceSettings]):
                 Speaker(voice, shlex.split(self.settings.player)),
             )
             self.create_subscription(String, "game/say", self._say, qos.EVENTS)
-            self.report(Health.OK, f"Speaking with {voice.name}.")
+            self.create_timer(1.0, self._diagnose, clock=self.wall_clock)
+            self._diagnose()
         else:
-            self.report(Health.OK, "Silent: for a voice, install espeak-ng or Piper.")
+            self.get_logger().info(_NO_VOICE)
+            self.report(Health.OK, _NO_VOICE)
 
     def destroy_node(self) -> None:
         if self._speaker:
@@ -65,8 +69,13 @@ class VoiceNode(RobotNode[VoiceSettings]):
     def _say(self, sentence: String) -> None:
         assert self._speaker
         self._speaker.say(sentence.data)
-        trouble = self._speaker.trouble
-        self.report(Health.OK, f"Silent: {trouble}." if trouble else f"Speaking with {self._name}.")
+
+    def _diagnose(self) -> None:
+        assert self._speaker
+        if trouble := self._speaker.trouble:
+            self.report(Health.WARN, f"Silent: {trouble}. Check the loudspeaker.")
+        else:
+            self.report(Health.OK, f"Speaking with {self._name}.")
 
 
 def main() -> None:

@@ -1,12 +1,13 @@
 """From a sentence to a WAV file, offline: with Piper where there is a voice, or else espeak-ng."""
 
-import importlib.util
 import re
 import shutil
 import subprocess
 import wave
 from pathlib import Path
 from typing import Protocol
+
+from quoridor_ros.extras import PIPER
 
 _LONGEST_SENTENCE = 400
 _ESPEAK_WORDS_A_MINUTE = 155  # Its usual 175 is hard to follow in a loud room.
@@ -18,10 +19,14 @@ class Voice(Protocol):
     def write(self, sentence: str, file: Path) -> None: ...
 
 
+def piper_models(language: str, folder: Path) -> list[Path]:
+    """They are named after their language, as in en_GB-cori-high.onnx."""
+    return sorted(folder.glob(f"**/{language}[_-]*.onnx"))
+
+
 def find_voice(language: str, piper_voices: Path) -> Voice | None:
-    """Piper's voices are named after their language, as in en_GB-cori-high.onnx."""
-    models = sorted(piper_voices.glob(f"**/{language}[_-]*.onnx"))
-    if models and importlib.util.find_spec("piper"):
+    models = piper_models(language, piper_voices)
+    if models and PIPER.is_installed():
         return _Piper(models[0])
     return espeak(language)
 

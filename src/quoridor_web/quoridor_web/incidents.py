@@ -19,13 +19,14 @@ class Incidents:
 
     def latest(self) -> list[dict[str, Any]]:
         """Newest first. One whose file is damaged is left out."""
-        found, clips = [], self._clips()
-        for file in sorted(self._folder.glob("*/incident.json"), reverse=True)[:_SHOWN]:
+        found, clips = {}, self._clips()
+        for file in self._folder.glob("*/incident.json"):
             with suppress(QuoridorError, ValueError, KeyError, TypeError, RecursionError):
                 facts, name = json.loads(read_text(file, _MOST_BYTES)), file.parent.name
                 told = {"time_s": int(facts["time_s"]), "cause": str(facts["cause"])}
-                found.append(told | {"clip": name if name in clips else ""})
-        return found
+                order = int(facts.get("number", 0)), name  # The clock may have been wrong.
+                found[order] = told | {"clip": name if name in clips else ""}
+        return [found[order] for order in sorted(found, reverse=True)[:_SHOWN]]
 
     def clip(self, name: str) -> Path:
         """Only a name from the folder's own listing is ever opened."""

@@ -5,14 +5,18 @@ import ipaddress
 import os
 import socket
 
-from quoridor_core.errors import SettingError
+from quoridor_core.errors import QuoridorError, SettingError
 from quoridor_web.settings import DEFAULT_PORT, WebSettings
 
 _PORTS_TRIED = 20
 
 
+class NotListeningError(QuoridorError):
+    """It may work later, as once the network is up."""
+
+
 def listen(settings: WebSettings, default_port: int = DEFAULT_PORT) -> socket.socket:
-    family, host = _resolve(settings.host)
+    family, host = _resolve(settings.host, bool(settings.token))
     if not ipaddress.ip_address(host).is_loopback and not settings.token:
         raise SettingError(
             f"web: host {settings.host} lets other computers move the machine, so it needs the "
@@ -24,12 +28,12 @@ def listen(settings: WebSettings, default_port: int = DEFAULT_PORT) -> socket.so
             return socket.create_server((host, port), family=family)
         except OSError as error:
             if error.errno != errno.EADDRINUSE:
-                raise SettingError(
-                    f"web: cannot listen on {settings.host} port {port} "
+                raise NotListeningError(
+                    f"Cannot listen on {settings.host} port {port} "
                     f"({os.strerror(error.errno or 0)}). Change the parameter host or port."
                 ) from None
-    raise SettingError(
-        f"web: port {settings.port} is taken. Choose another, or 0 for any free one."
+    raise NotListeningError(
+        f"The port {settings.port} is taken. Choose another, or 0 for any free one."
     )
 
 
@@ -40,11 +44,12 @@ def page_address(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
 
 
-def _resolve(name: str) -> tuple[socket.AddressFamily, str]:
+def _resolve(name: str, has_token: bool) -> tuple[socket.AddressFamily, str]:
     try:
         found = socket.getaddrinfo(name, None, type=socket.SOCK_STREAM)
     except (OSError, UnicodeError):
-        raise SettingError(
+        # With a token, it may be a name that the network will know once it is up.
+        raise (NotListeningError if has_token else SettingError)(
             f"web: parameter host must be an address of this computer, not {name!r}."
         ) from None
     family, _, _, _, address = min(found)  # IPv4 first.

@@ -18,6 +18,7 @@ from quoridor_web.access import Access
 from quoridor_web.archive_process import ArchiveProcess
 from quoridor_web.camera import Camera
 from quoridor_web.commands import Commands
+from quoridor_web.connections import Connections
 from quoridor_web.feed import Feed
 from quoridor_web.incidents import Incidents
 from quoridor_web.refusal import RefusalError
@@ -55,6 +56,7 @@ class Sources:
 
 class Routes:
     def __init__(self, settings: WebSettings, address: str, sources: Sources) -> None:
+        self.connections = Connections()
         self._access, self._commands = Access(settings.host, settings.token), sources.commands
         self._feed, self._camera, self._archive = sources.feed, sources.camera, sources.archive
         self._incidents, self._visitors = (
@@ -100,7 +102,11 @@ class Routes:
     async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
         try:
             self._access.check_source(request)
-            if self._access.admits(request) or request.path in self._open_paths:
+            is_admitted, is_open = self._access.admits(request), request.path in self._open_paths
+            if is_admitted or (is_open and request.path == "/api/watch"):
+                with self.connections.keeping(request):
+                    return await handler(request)
+            if is_open:
                 return await handler(request)
             if request.path == "/":
                 return self._file("token.html", HTTPStatus.UNAUTHORIZED)

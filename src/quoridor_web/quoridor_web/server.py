@@ -10,14 +10,19 @@ from typing import Any
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
+from quoridor_web.connections import Connections
+
 
 class Server:
-    def __init__(self, application: web.Application, listener: socket.socket) -> None:
+    def __init__(
+        self, application: web.Application, listener: socket.socket, connections: Connections
+    ) -> None:
         logging.getLogger("aiohttp.server").addFilter(_is_our_fault)
         self._runner = web.AppRunner(application, access_log=None, shutdown_timeout=0.3)
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, name="http", daemon=True)
         self._thread.start()
+        self._connections = connections
         self._wait_for(self._start(listener))
 
     def call(self, function: Callable[..., None], *arguments: object) -> None:
@@ -35,9 +40,14 @@ class Server:
 
     async def _start(self, listener: socket.socket) -> None:
         await self._runner.setup()
-        await web.SockSite(self._runner, listener).start()
+        make_connection = self._runner.server
+        assert make_connection
+        self._listening = await self._loop.create_server(
+            lambda: self._connections.add(make_connection()), sock=listener
+        )
 
     async def _finish(self) -> None:
+        self._listening.close()
         await self._runner.cleanup()
         others = asyncio.all_tasks() - {asyncio.current_task()}
         for task in others:

@@ -19,7 +19,9 @@ class WebSettings:
         low=0,
         high=65535,
     )
-    token: str = setting("", "The page's password: 8 to 128 letters, digits, or any of - . _ ~")
+    token: str = setting(
+        "", "The page's password: 8 to 128 letters, digits, or any of - . _ ~", secret=True
+    )
     data_dir: str = setting(
         "", "The referee's data_dir, for past games; empty for ~/.local/share/quoridor."
     )

@@ -1,14 +1,14 @@
 """Topics in, the players' page out; the page's buttons in, service calls out."""
 
+import socket
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-import cv2
 from quoridor_interfaces.action import MovePiece
 from quoridor_interfaces.msg import BoardObservation, GameState, MachineStatus
-from sensor_msgs.msg import Image
+from sensor_msgs.msg import CompressedImage
 from std_msgs.msg import String
 
 from quoridor_core import QuoridorError
@@ -22,22 +22,37 @@ from quoridor_web.camera import Camera
 from quoridor_web.commands import Commands
 from quoridor_web.feed import Feed
 from quoridor_web.incidents import Incidents
-from quoridor_web.listener import listen, page_address
+from quoridor_web.listener import NotListeningError, listen, page_address
 from quoridor_web.live import Live
 from quoridor_web.routes import Routes, Sources
 from quoridor_web.server import Server
 from quoridor_web.settings import WebSettings
 
+_RETRY_S = 2.0
+
 
 class WebNode(RobotNode[WebSettings]):
     def __init__(self, **node_options: Any) -> None:
         super().__init__("web", WebSettings(), **node_options)
-        settings = self.settings
+        self._server: Server | None = None
+        self._retry = self.create_timer(_RETRY_S, self._try_to_serve, clock=self.wall_clock)
         try:
-            listener = listen(settings)
+            self._try_to_serve()
         except QuoridorError:
             super().destroy_node()
             raise
+
+    def _try_to_serve(self) -> None:
+        try:
+            listener = listen(self.settings)
+        except NotListeningError as error:
+            self.report(Health.ERROR, f"There is no page. {error} Still trying.")
+        else:
+            self._retry.cancel()
+            self._serve(listener)
+
+    def _serve(self, listener: socket.socket) -> None:
+        settings = self.settings
         # The frequent topics are subscribed to only while someone is looking.
         self._subscribers = {"table": self._subscribe_table, "camera": self._subscribe_camera}
         self._wanted = dict.fromkeys(self._subscribers, False)
@@ -51,7 +66,7 @@ class WebNode(RobotNode[WebSettings]):
         kept = ArchiveProcess(data_dir), Incidents(data_dir)
         address, port = page_address(listener), listener.getsockname()[1]
         routes = Routes(settings, address, Sources(commands, self._feed, self._camera, *kept))
-        self._server = Server(routes.application(), listener)
+        self._server = Server(routes.application(), listener, routes.connections)
         self._server.call(commands.watch_for_stalls)
 
         on_game = partial(self._relay, Live.take_game, messages.game_values)
@@ -70,12 +85,14 @@ class WebNode(RobotNode[WebSettings]):
         self.report(Health.OK, "Serving the page.", address=address)
 
     def destroy_node(self) -> None:
-        self._server.close()
+        if self._server:
+            self._server.close()
         super().destroy_node()
 
     def _relay(
         self, taker: Callable[[Live, Any, float], None], convert: Callable[[Any], Any], message: Any
     ) -> None:
+        assert self._server
         try:
             self._server.call(self._feed.take, taker, convert(message))
         except QuoridorError as error:
@@ -99,18 +116,15 @@ class WebNode(RobotNode[WebSettings]):
         return self.create_subscription(BoardObservation, "board/observation", on_reading, 1)
 
     def _subscribe_camera(self) -> Any:
-        # Raw, so that a frame which nobody is sent is never unpacked.
-        return self.create_subscription(
-            Image,
-            "board/debug_image",
-            lambda frame: self._server.call(self._camera.take, frame),
-            qos.IMAGE_SUBSCRIBER,
-            raw=True,
-        )
+        def take(frame: CompressedImage) -> None:
+            assert self._server
+            self._server.call(self._camera.take, bytes(frame.data))
+
+        topic = "board/debug_image/compressed"
+        return self.create_subscription(CompressedImage, topic, take, qos.IMAGE_PUBLISHER)
 
 
 def main() -> None:
-    cv2.setNumThreads(1)
     run_node(WebNode)
 
 

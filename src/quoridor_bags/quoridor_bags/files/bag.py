@@ -8,10 +8,10 @@ from contextlib import closing
 from pathlib import Path
 from typing import Self
 
-from quoridor_bags.files.libraries import require
 from quoridor_bags.files.mcap_file import MAGIC, Message, read_mcap
 from quoridor_bags.files.unpacking import ZSTD_MAGIC, DamageError, Unpacker
 from quoridor_core import QuoridorError
+from quoridor_ros.extras import require_bags
 
 _SUFFIXES = (".mcap", ".db3", ".mcap.zstd", ".db3.zstd")
 _SQLITE_MAGIC = b"SQLite format 3\0"
@@ -22,7 +22,7 @@ class Bag:
 
     def __init__(self, path: Path) -> None:
         """`path` is the bag's folder, or one file of it."""
-        require("mcap")
+        require_bags()
         self.path = path
         self.cut: set[str] = set()  # The files that have been found to end early.
         self._scratch = tempfile.TemporaryDirectory(prefix="quoridor-bag-")

@@ -1,6 +1,7 @@
 """Writes a rosbag2 bag in MCAP. rosbag2's own writer is not used: it hides a full disk."""
 
 import itertools
+import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -8,15 +9,15 @@ from typing import Any
 
 from ament_index_python.packages import get_package_share_path
 
-from quoridor_bags.files.libraries import require
 from quoridor_bags.topics import Topic
+from quoridor_ros.extras import require_bags
 
 
 class BagWriter:
     """The folder must not exist yet. Every method raises OSError."""
 
     def __init__(self, folder: Path, namespace: str, topics: Iterable[Topic]) -> None:
-        require("rosbags")
+        require_bags()
         from rosbags.rosbag2 import StoragePlugin, Writer
         from rosbags.typesys import Stores, get_typestore
 
@@ -53,7 +54,9 @@ class BagWriter:
 def unused_folder(wanted: Path) -> Path:
     """A recorder that is restarted goes on in BAG-2, beside what it wrote before."""
     later = (Path(f"{wanted}-{number}") for number in itertools.count(2))
-    return next(folder for folder in itertools.chain([wanted], later) if not folder.exists())
+    return next(
+        folder for folder in itertools.chain([wanted], later) if not os.path.lexists(folder)
+    )
 
 
 def _register(types: Any, type_name: str) -> None:

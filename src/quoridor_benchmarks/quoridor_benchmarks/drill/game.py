@@ -26,7 +26,6 @@ from quoridor_sim.table_settings import TableSettings
 _STEP_S, _STEP_IN_MOTION_S = 0.15, 0.4
 _STUCK_S = 1200.0  # The original firmware may take minutes to home, and visitors to come.
 _FORBIDDEN = ("starts_under_a_hand", "starts_after_a_stop", "withdrawn_starts")
-DRILLED = tuple(fault for fault in FAULTS if fault not in SLIPS)  # Nothing here aims.
 
 
 class Drill:
@@ -55,8 +54,9 @@ class Drill:
         # A frame takes up to two steps to reach the driver, as it would at this rate.
         built = TableSettings(machine="original" if original else "framed", rate_hz=2.5)
         self._hardware = Hardware(self._table, built, camera, connect, robot)
+        faults = tuple(fault for fault in FAULTS if not (original and fault in SLIPS))
         human = "visitors" if open_day else "random"
-        self._session = GameSeries(self._table, self._hardware, human, seed, DRILLED)
+        self._session = GameSeries(self._table, self._hardware, human, seed, faults)
         robot.show, robot.log = self._show, self._check
         robot.on_stopped = self._hardware.witness.set_stopped
         self._view: View | None = None
@@ -103,7 +103,9 @@ class Drill:
         self._hardware.witness.hear(state.phase in (state.MOVING, state.TIDYING))
         self._session.hear(Heard.of_state(state, self.robot.why))
 
-    def _check(self, event: events.Event, now_s: float, done: list[commands.Command]) -> None:
+    def _check(
+        self, event: events.Event, now_s: float, done: list[commands.Command], _: object
+    ) -> None:
         """Each of the robot's own moves must be legal on the table's own log."""
         if self._trace and (done or not isinstance(event, events.Observed | events.Tick)):
             self._trace(f"{now_s:7.2f} {str(event)[:150]} -> {done}")

@@ -1,8 +1,8 @@
 """The real referee, driver and interlock in one process, wired as the graph would wire them."""
 
 import random
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ from quoridor_benchmarks.drill.cable import Cable
 from quoridor_benchmarks.drill.camera import IdealCamera
 from quoridor_benchmarks.drill.process import Process
 from quoridor_core import Position
+from quoridor_driver.aiming.aimer import Aimer
 from quoridor_driver.driver import Driver
 from quoridor_driver.goal import Goal
 from quoridor_driver.messages import interlock_message, status_message
@@ -19,7 +20,7 @@ from quoridor_driver.safety.gate import Gate
 from quoridor_driver.safety.interlock import Interlock
 from quoridor_driver.safety.latch import StopLatch, latch_path
 from quoridor_driver.settings import DriverSettings
-from quoridor_driver.status import DriverError, Request
+from quoridor_driver.status import DriverError, Request, State
 from quoridor_game import commands, events, messages
 from quoridor_game.journal.storage import Storage
 from quoridor_game.referee.view import View
@@ -29,8 +30,10 @@ from quoridor_ros.stalls import StallWatch
 
 @dataclass
 class _DriverNode:
+    driver: Driver
     gate: Gate
     interlock: Interlock
+    aimer: Aimer = field(default_factory=Aimer)
     goal: Request | None = None
     told: object = None
 
@@ -68,6 +71,12 @@ class Robot:
         for node, work in self._rng.sample(turns, len(turns)):
             node.run(work)
 
+    @property
+    def stage(self) -> str:
+        """Of the goal under way."""
+        node = self._driver.running
+        return node.goal.stage if node and node.goal else ""
+
     def close(self) -> None:
         if runner := self._referee.running:
             runner.storage.close()
@@ -76,15 +85,16 @@ class Robot:
         self._solver.send(lambda _: self._tell(self._answer(plan.position)))
 
     def carry(self, carry: commands.Carry) -> None:
-        self.tidy(commands.Tidy((carry,)))
+        (goal,) = _goals([carry])
+        self._order(lambda node: node.interlock.start(lambda s: node.aimer.move(s, goal)))
 
     def tidy(self, tidy: commands.Tidy) -> None:
-        ends = [(str(carry.source), str(carry.target)) for carry in tidy.carries]
-        first, *more = goals = Goal.parse_all(*zip(*ends, strict=True))
+        self._order(lambda node: node.interlock.start_trip(node.aimer, _goals(tidy.carries)))
 
+    def _order(self, order: Callable[[_DriverNode], Request]) -> None:
         def start(node: _DriverNode) -> None:
-            order = node.interlock.start
-            node.goal = _outcome(order, lambda s: s.move_all(goals) if more else s.move(first))
+            if node.goal is None:  # The action rejects a second.
+                node.goal = _outcome(order, node)
 
         if self._is_dying:  # With the try in the journal, and perhaps on its way to the driver.
             self._kill_the_referee()
@@ -102,6 +112,8 @@ class Robot:
 
         if service.startswith("machine/"):
             self._driver.send(press)
+        elif service.startswith("game/"):
+            self._tell(events.Requested(events.Service(service.removeprefix("game/"))))
 
     def kill(self, node: str) -> None:
         if node == "referee":
@@ -130,8 +142,15 @@ class Robot:
     def _look(self, camera: IdealCamera) -> None:
         if camera.plugged:
             frame, verdict = camera.read(self._is_moving)
+            placements = camera.placements()
+
+            def hear(node: _DriverNode) -> None:
+                node.gate.hear_verdict(verdict, self.now_s - frame.stamp_s)
+                idle = node.driver.status.state is State.IDLE
+                node.aimer.see(placements, frame.stamp_s, node.driver.session if idle else None)
+
             self._tell(frame)
-            self._driver.send(lambda n: n.gate.hear_verdict(verdict, self.now_s - frame.stamp_s))
+            self._driver.send(hear)
 
     def _start_referee(self, stalls: StallWatch) -> Runner:
         storage = Storage(self._folder)
@@ -150,12 +169,12 @@ class Robot:
     def _start_driver(self, stalls: StallWatch) -> _DriverNode:
         driver, gate = Driver(self.driver_settings, str, self.cable.open), Gate(*[self._clock] * 2)
         latch = StopLatch(latch_path(self._folder, "/"))
-        return _DriverNode(
-            gate, Interlock(driver, gate, latch, self._clock, stalls.order_may_be_old)
-        )
+        interlock = Interlock(driver, gate, latch, self._clock, stalls.order_may_be_old)
+        return _DriverNode(driver, gate, interlock)
 
     def _poll(self, node: _DriverNode) -> None:
         node.interlock.poll()
+        node.aimer.follow(self.now_s)
         status, objection = node.interlock.status, node.interlock.objection
         self._is_moving, self.why = status.in_motion, objection.code if objection else ""
         news = status.state, status.error_code, status.armed, objection, int(self.now_s)
@@ -173,6 +192,10 @@ class Robot:
             node.goal = None
         for _ in range(node.interlock.take_presses()):
             self._tell(events.Pressed(self.now_s))
+
+
+def _goals(carries: Sequence[commands.Carry]) -> list[Goal]:
+    return Goal.parse_all([str(c.source) for c in carries], [str(c.target) for c in carries])
 
 
 def _outcome(order: Callable[..., Request], *arguments: object) -> Request:

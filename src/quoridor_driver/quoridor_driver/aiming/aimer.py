@@ -1,21 +1,20 @@
-"""Keeps what the camera last measured, aims each goal by it, and checks where pawns land."""
+"""Keeps what the camera last measured, aims each goal by it, and checks each landing."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from quoridor_core import Place, geometry
+from quoridor_core import Place, Square, timing
 from quoridor_core.placement import Placement
 from quoridor_core.user_files import COMMAND
 from quoridor_driver.aiming.clearance import HALF_OPEN_SPAN_MM, OPEN_SPAN_MM
 from quoridor_driver.aiming.drift import MOST_CORRECTED_MM, Drift
-from quoridor_driver.aiming.grip import Gripper, aim
+from quoridor_driver.aiming.grip import Gripper, aim, off_centre
 from quoridor_driver.goal import Goal, Pose
 from quoridor_driver.session import Session
-from quoridor_driver.status import Code, DriverError, Firmware, Request
+from quoridor_driver.status import Code, Firmware, Request
 
 _UNTOUCHED_MM = 2.0
-_LONGEST_CHECK_S = 3.0  # In a later picture, a gripper may have moved the pawn.
+_LONGEST_CHECK_S = 3.0  # In a later picture, a hand may have moved the piece.
 
 
 @dataclass
@@ -31,7 +30,9 @@ class Aimer:
 
     def __init__(self) -> None:
         self.drifts = Drift(), Drift()  # Along x and y.
+        self.has_camera = False  # Without one that measures, it can only aim at the middles.
         self._pieces: list[Placement] = []
+        self._taken_s = -math.inf
         self._landing: _Landing | None = None
         self._as_left: Placement | None = None
         # Closing on a pawn centres it along one axis only, so the axes take turns to be checked.
@@ -48,52 +49,50 @@ class Aimer:
                 )
         return ""
 
+    @property
+    def places(self) -> set[Place]:
+        """Those that hold a piece."""
+        return {piece.place for piece in self._pieces}
+
+    def has_seen_since(self, time_s: float) -> bool:
+        return bool(self._pieces) and self._taken_s > time_s
+
     def move(self, session: Session, goal: Goal) -> Request:
         """Raises DriverError."""
+        if self.has_camera and not self._pieces:
+            raise off_centre(goal.source, "The camera has not measured where it stands.")
         aimed = aim(goal, self._seen_by(session), self._gripper(session))
         request = session.move(self._corrected(aimed))
-        is_pawn = goal.piece == "pawn" and self._pieces
-        self._landing = _Landing(request, goal.target, aimed.poses[1]) if is_pawn else None
+        self._landing = _Landing(request, goal.target, aimed.poses[1]) if self._pieces else None
         return request
 
-    def move_all(self, session: Session, goals: Sequence[Goal]) -> Request:
-        """A piece that cannot be gripped is left out, unless they all are."""
-        pieces, aimed, refusals = self._seen_by(session), [], list[DriverError]()
-        for goal in goals:
-            if any(piece.place == goal.target for piece in pieces) and refusals:
-                continue  # What was to make room for it may have been left out.
-            try:
-                aimed.append(self._corrected(aim(goal, pieces, self._gripper(session))))
-            except DriverError as refusal:
-                refusals.append(refusal)
-                continue
-            arrived = Placement(goal.target, "", geometry.centre(goal.target), 0.0)
-            pieces = [*(piece for piece in pieces if piece.place != goal.source), arrived]
-        if not aimed:
-            raise refusals[0]
-        self._landing = None
-        return session.move_all(aimed)
-
     def follow(self, now_s: float) -> None:
-        """Call this whenever a request may have ended."""
+        """Call this whenever a request may have ended, and at least once a second."""
+        if now_s - self._taken_s > timing.NODE_SILENT_S:
+            self._pieces = []
         if (landing := self._landing) and landing.request.code is not None:
             landing.ended_s = min(landing.ended_s, now_s)
 
     def see(self, pieces: list[Placement], taken_s: float, session: Session | None) -> None:
         """No pieces means that the table is not at rest. The session is given only while idle."""
-        self._pieces, landing = pieces, self._landing
-        if not (pieces and landing and taken_s > landing.ended_s):
+        self._pieces, self._taken_s, self.has_camera = pieces, taken_s, True
+        if not (pieces and (landing := self._landing) and taken_s > landing.ended_s):
             return
         self._landing = None
-        pawn = next((piece for piece in pieces if piece.place == landing.place), None)
-        in_time = taken_s - landing.ended_s < _LONGEST_CHECK_S
-        if not (pawn and session and in_time and landing.request.code is Code.NONE):
+        if not (session and landing.request.code is Code.NONE):
             return
+        piece = next((piece for piece in pieces if piece.place == landing.place), None)
+        if piece is None or taken_s - landing.ended_s > _LONGEST_CHECK_S:
+            session.doubt_place()
+        elif isinstance(piece.place, Square):  # A groove hides how far out a wall came down.
+            self._learn_from(piece, landing.pose, session)
+
+    def _learn_from(self, pawn: Placement, aimed_at: Pose, session: Session) -> None:
         self._as_left = pawn
         if session.status.firmware is Firmware.FRAMED:
-            axis = 0 if landing.pose.vertical else 1
+            axis = 0 if aimed_at.vertical else 1
             drift = self.drifts[axis]
-            drift.learn(pawn.at[axis] - landing.pose[axis])
+            drift.learn(pawn.at[axis] - aimed_at[axis])
             self._axis_due = axis if drift.has_jumped else 1 - axis
             if drift.has_jumped:
                 session.doubt_place()

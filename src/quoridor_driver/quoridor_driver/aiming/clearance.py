@@ -17,8 +17,7 @@ from quoridor_driver.goal import Pose
 FINGER_WIDTH_MM = 14.4
 OPEN_SPAN_MM, HALF_OPEN_SPAN_MM = 21.5, 15.0
 _GABLE_MM = 28.4  # The part of a wall that stands above the lowered fingertips.
-# A wall that leans gives way a little, and its lean is measured roughly. A pawn would fall.
-_WALL_GIVE_MM, _PAWN_MARGIN_MM = 2.0, 1.0
+_MARGIN_MM = 1.0  # For the camera's error, twice what it usually is.
 
 
 class Shape(NamedTuple):
@@ -61,16 +60,15 @@ def room(pose: Pose, span_mm: float, carried: Shape | None, others: Iterable[Pla
     for other in others:
         at = Pose(*other.at, bool(geometry.angle_deg(other.place)))
         if is_pawn := isinstance(other.place, Square):
-            top, allowance_mm = Shape(at, radius_mm=geometry.PAWN_KNOB_MM / 2), -_PAWN_MARGIN_MM
+            top = Shape(at, radius_mm=geometry.PAWN_KNOB_MM / 2)
         else:
-            peak = shifted(at, 0.0, other.lean_mm)
-            top, allowance_mm = Shape(peak, _GABLE_MM, geometry.WALL_THICKNESS_MM), _WALL_GIVE_MM
+            top = Shape(shifted(at, 0.0, other.lean_mm), _GABLE_MM, geometry.WALL_THICKNESS_MM)
         gap_mm = fingers.gap_mm(top)
         # Walls meet end to end with less to spare than the camera can measure.
         if carried and (is_pawn or carried.radius_mm):
             gap_mm = min(gap_mm, carried.gap_mm(foot(at, is_pawn)))
-        if gap_mm + allowance_mm < least.mm:
-            least = Room(gap_mm + allowance_mm, other)
+        if gap_mm - _MARGIN_MM < least.mm:
+            least = Room(gap_mm - _MARGIN_MM, other)
     return least
 
 

@@ -54,16 +54,16 @@ def aim(goal: Goal, pieces: Sequence[Placement], gripper: Gripper) -> Goal:
     along_mm, across_mm = (off_y, off_x) if middle.vertical else (off_x, off_y)
     is_astray = along_mm > _BLIND_ALONG_MM or across_mm > _BLIND_ACROSS_MM
     if is_astray and not gripper.can_aim:
-        raise _off_centre(goal.source, "This firmware grips only in the middle.")
+        raise off_centre(goal.source, "This firmware grips only in the middle.")
     pick, put = min(
         _ways(goal, stands if gripper.can_aim else middle, others, gripper),
         key=lambda way: [a + b for a, b in zip(way[0].cost, way[1].cost, strict=True)],
     )
     if pick.room.mm < 0 and is_astray:
-        raise _off_centre(goal.source, "The fingers have no room round it.")
+        raise off_centre(goal.source, "The fingers have no room round it.")
     for option in (pick, put):
         if option.room.mm < 0 and option.room.piece:
-            raise _off_centre(option.room.piece.place, "It is in the gripper's way.")
+            raise off_centre(option.room.piece.place, "It is in the gripper's way.")
     return replace(goal, aimed=(pick.pose, put.pose))
 
 
@@ -113,7 +113,7 @@ def _near(place: Place, pieces: Sequence[Placement]) -> list[Placement]:
     return [piece for piece in pieces if math.dist(piece.at, geometry.centre(place)) < _NEAR_MM]
 
 
-def _off_centre(place: Place, why: str) -> DriverError:
+def off_centre(place: Place, why: str) -> DriverError:
     """The result has no field for the place, so that is its message's first word."""
     words = f"has a piece that must be centred. {why}"
     return DriverError(Code.OFF_CENTRE, f"{place} {words}")

@@ -1,7 +1,5 @@
 """The text of the commands that move the machine. Each function raises DriverError."""
 
-from collections.abc import Sequence
-
 from quoridor_core import geometry
 from quoridor_driver.goal import Goal
 from quoridor_driver.settings import DriverSettings
@@ -11,21 +9,15 @@ _SERVOS = ("lift", "gripper", "rotation")
 Steps = tuple[int, int]
 
 
-def moves(goals: Sequence[Goal], start: Steps, settings: DriverSettings) -> list[str]:
-    """One for each piece."""
-    commands, before = [], settings.to_mm(*start)
-    for index, goal in enumerate(goals, start=1):
-        words = ["MOVE", goal.piece]
-        for place, pose in zip((goal.source, goal.target), goal.poses, strict=True):
-            if not settings.reaches(place):
-                raise _out_of_reach(str(place), settings.to_steps(*geometry.centre(place)))
-            to = geometry.Point(pose.x_mm, pose.y_mm)
-            words += [*map(str, settings.steps_for(to, before)), "hv"[pose.vertical]]
-            before = to
-        if settings.quick_moves:
-            words.append("quick" if index == len(goals) else "stay")
-        commands.append(" ".join(words))
-    return commands
+def move(goal: Goal, start: Steps, settings: DriverSettings) -> str:
+    words, before = ["MOVE", goal.piece], settings.to_mm(*start)
+    for place, pose in zip((goal.source, goal.target), goal.poses, strict=True):
+        if not settings.reaches(place):
+            raise _out_of_reach(str(place), settings.to_steps(*geometry.centre(place)))
+        to = geometry.Point(pose.x_mm, pose.y_mm)
+        words += [*map(str, settings.steps_for(to, before)), "hv"[pose.vertical]]
+        before = to
+    return " ".join([*words, "quick"] if settings.quick_moves else words)
 
 
 def jog(x_mm: float, y_mm: float, start: Steps | None, settings: DriverSettings) -> str:

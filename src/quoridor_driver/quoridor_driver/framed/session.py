@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from quoridor_core.hazards import Objection
 from quoridor_driver.framed import frames, jobs
@@ -47,8 +47,6 @@ class _Job:
     command: Command
     accepted: bool = False
     running_s: float = 0.0
-    to_follow: list[str] = field(default_factory=list)  # The commands for further pieces.
-    between: bool = False  # This command has ended, and the next waits for a clear way.
 
 
 @dataclass(frozen=True)
@@ -84,7 +82,7 @@ class FramedSession(Session):
         self._stops: list[Request] = []
         self._unanswered: _Unanswered | None = None
         self._resume: Command | None = None
-        self._left_low = self._place_in_doubt = False
+        self._place_in_doubt = False
         self._ticked_s = 0.0
         if self.can_hold:
             self._channel.send("GUARD", self._on_guard)
@@ -93,7 +91,7 @@ class FramedSession(Session):
     def status(self) -> Status:
         report = self._report
         state = _STATES.get(report.state, State.CONNECTING)
-        if state is State.IDLE and (self._stranded or self._place_in_doubt):
+        if state is State.IDLE and self._place_in_doubt:
             state = State.UNHOMED
         if self._stops:
             state = State.STOPPED
@@ -167,10 +165,7 @@ class FramedSession(Session):
     def tick(self, now_s: float) -> None:
         tick_s, self._ticked_s = min(now_s - self._ticked_s, _LONGEST_TICK_S), now_s
         self._hold_or_resume(now_s)
-        if (job := self._job) and job.between:
-            if not self._hold_wanted and self._veto(Motion.JOB) is None:
-                self._send_job(job.request, job.to_follow)
-        elif job:
+        if job := self._job:
             job.running_s += 0.0 if self._report.held else tick_s
             if job.running_s > jobs.longest_s(self.settings):
                 job.request.finish(Code.TIMED_OUT, "The move took far too long, and was stopped.")
@@ -185,10 +180,11 @@ class FramedSession(Session):
             request.finish(error.code, error.message)
 
     def move(self, goal: Goal) -> Request:
-        return self.move_all([goal])
+        return self._start(jobs.move(goal, self._steps, self.settings))
 
-    def move_all(self, goals: Sequence[Goal]) -> Request:
-        return self._start(*jobs.moves(goals, self._steps, self.settings))
+    def check_trip(self, goals: Sequence[Goal]) -> None:
+        for goal in goals:
+            jobs.move(goal, self._steps, self.settings)
 
     def jog(self, x_mm: float, y_mm: float, relative: bool) -> Request:
         if self.status.state is State.UNHOMED:
@@ -209,7 +205,6 @@ class FramedSession(Session):
 
         def on_answer(error: int) -> None:
             del self._homes[request]
-            self._left_low &= bool(error)
             self._place_in_doubt &= bool(error)
             self._settle(request, error, "homing")
             request.finish()
@@ -241,11 +236,6 @@ class FramedSession(Session):
     def _in_motion(self) -> bool:
         ordered = self._job or self._homes
         return not self._stops and bool(ordered or self._report.state in ("homing", "moving"))
-
-    @property
-    def _stranded(self) -> bool:
-        """An order for the next piece was dropped, with the gripper left low over the last."""
-        return self._left_low and not self._job
 
     def _on_guard(self, error: int) -> None:
         if error:  # The banner, which would have told, was lost.
@@ -303,21 +293,18 @@ class FramedSession(Session):
             raise DriverError(Code.NOT_CONNECTED, "The driver is still sending its settings.")
         self._upload.send(self.settings)
 
-    def _start(self, *texts: str) -> Request:
+    def _start(self, text: str) -> Request:
         self._require_idle()
-        self._send_job(request := Request("sending"), [*texts])
-        return request
+        request = Request("sending")
 
-    def _send_job(self, request: Request, texts: list[str]) -> None:
         def on_answer(error: int) -> None:
             self._settle(request, error, "moving")
             job.accepted = True
-            self._left_low = self._left_low if error else texts[0].endswith("stay")
             if error:
                 self._job = None
 
-        command = self._order(texts[0], Motion.JOB, request, on_answer)
-        self._job = job = _Job(request, command, to_follow=texts[1:])
+        self._job = job = _Job(request, self._order(text, Motion.JOB, request, on_answer))
+        return request
 
     def _settle(self, request: Request, error: int, state: str) -> None:
         """Take the answer to a command that starts a job, without waiting for the next report."""
@@ -346,10 +333,9 @@ class FramedSession(Session):
         self._configured |= self._upload.is_saved and "e" not in report.flags
         if not (job := self._job) or not job.accepted:
             return
-        if report.done == job.command.sequence and job.to_follow and not report.alarm:
-            job.between = True
-            return
-        if report.done == job.command.sequence and not job.to_follow:
+        if report.held:  # The hand that it paused for may have pushed it.
+            self.doubt_place()
+        if report.done == job.command.sequence:
             job.request.finish()
         elif report.alarm:
             alarm = firmware_error(report.alarm)

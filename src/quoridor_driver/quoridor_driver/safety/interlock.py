@@ -2,12 +2,14 @@
 
 import contextlib
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from quoridor_core.hazards import Hazard, Objection
+from quoridor_driver.aiming.aimer import Aimer
 from quoridor_driver.driver import HOME_WAITS_S, Driver
 from quoridor_driver.framed.firmware_errors import HOW_TO_GO_ON
+from quoridor_driver.goal import Goal
 from quoridor_driver.safety.button import ButtonWord
 from quoridor_driver.safety.gate import Gate
 from quoridor_driver.safety.latch import StopLatch
@@ -15,6 +17,7 @@ from quoridor_driver.safety.sides import unguarded
 from quoridor_driver.session import Motion, Session
 from quoridor_driver.status import Code, DriverError, Firmware, Request, State, Status
 from quoridor_driver.sweep import Sweep
+from quoridor_driver.trip import Trip
 
 _CANNOT_STOP = "The original firmware cannot stop: if it is moving, cut the power."
 _NOT_TOLD = "The machine is not connected: if it is moving, cut the power."
@@ -52,6 +55,7 @@ class Interlock:
         self._in_the_way_since_s = 0.0
         self._fault: Objection | None = None  # It outlasts a reset, which wipes out the alarm.
         self._sweep: Sweep | None = None
+        self._trip: Trip | None = None
         self._button, self._presses = ButtonWord(), 0
 
     @property
@@ -63,11 +67,16 @@ class Interlock:
         return self._sweep is not None
 
     @property
+    def on_an_errand(self) -> bool:
+        """A sweep or a trip. Between its steps the gantry stands, but may set off at any moment."""
+        return bool(self._sweep or self._trip)
+
+    @property
     def objection(self) -> Objection | None:
         """Why the gantry does not start, or does not go on."""
         if self._latch.cause:
             return Objection(self._latch.cause.code, self._stop_message())
-        if self._driver.status.in_motion or self._sweep:
+        if self._driver.status.in_motion or self.on_an_errand:
             return self._in_the_way
         return self._fault or self._against_starting(on_word=False)
 
@@ -91,7 +100,7 @@ class Interlock:
             )
         if self._gave_up and status.state is State.STOPPED:
             return replace(status, state=State.UNHOMED, error_code=Code.NONE, message=HOW_TO_GO_ON)
-        if self._sweep and status.state is State.IDLE:
+        if self.on_an_errand and status.state is State.IDLE:
             status = replace(status, state=State.MOVING, armed=False)
         if self._in_the_way and status.in_motion:
             message = f"{_NO_PAUSE if self.moves_on else ''} {self._in_the_way.reason}".strip()
@@ -108,11 +117,14 @@ class Interlock:
 
     def start(self, order: Callable[[Session], Request]) -> Request:
         """A goal, a jog or a servo's move."""
-        if self._sweep:
-            raise DriverError(Code.BUSY, "The machine is busy with its sweep.")
-        if refusal := self._veto(Motion.JOB):
-            raise refusal
+        self._admit_a_job()
         return order(self._driver.session)
+
+    def start_trip(self, aimer: Aimer, goals: Sequence[Goal]) -> Request:
+        self._admit_a_job()
+        trip = Trip(self._driver, aimer, goals, self._now_s)
+        self._trip = trip if trip.go_on(is_paused=False) else None
+        return trip.request
 
     def resume(self) -> Request:
         """A person's word: lift the latch, and home. If a sweep was asked for, that follows."""
@@ -155,6 +167,8 @@ class Interlock:
         self._follow_button(view_allows)
         if self._sweep and not self._sweep.go_on():
             self._sweep = None
+        if self._trip and not self._trip.go_on(self._trip_is_paused):
+            self._trip = None
         self._latch.save()  # Last, so that a slow disk never delays a STOP.
 
     @property
@@ -174,8 +188,16 @@ class Interlock:
         session = self._session
         return session is not None and session.can_hold and not self._gate.watches_motion
 
+    @property
+    def _trip_is_paused(self) -> bool:
+        """It does not wait for what only the end of the trip can clear."""
+        objection = self._against_starting(on_word=False)
+        return objection is not None and objection.hazard not in (*_ENDS_A_MOVE, Hazard.UNWATCHED)
+
     def _halt(self, cause: Code) -> Request:
-        self._resume = self._sweep = None
+        if self._trip:
+            self._trip.request.finish(cause, "The machine was stopped, with pieces left to carry.")
+        self._resume = self._sweep = self._trip = None
         self._forget_word()
         try:
             return self._driver.stop(cause)
@@ -183,6 +205,12 @@ class Interlock:
             if self._driver.status.firmware is Firmware.ORIGINAL:
                 raise
             return Request(code=Code.NONE, message=_NOT_TOLD)
+
+    def _admit_a_job(self) -> None:
+        if self.on_an_errand:
+            raise DriverError(Code.BUSY, "The machine is busy.")
+        if refusal := self._veto(Motion.JOB):
+            raise refusal
 
     def _veto(self, motion: Motion) -> DriverError | None:
         """Sessions ask this again at the moment of each write."""
@@ -225,6 +253,8 @@ class Interlock:
         return Objection.of(Hazard.CURTAIN) if is_recent else None
 
     def _admit_homing(self, on_word: bool) -> None:
+        if self._trip:
+            raise DriverError(Code.BUSY, "The machine is busy.")
         objection = self._against_starting(on_word=False)
         # What is in view cannot be a gantry that was last known to stand at rest.
         on_word &= not (self._at_rest and objection and objection.hazard is Hazard.BLOCKED)
@@ -245,7 +275,7 @@ class Interlock:
     def _watch_motion(self) -> None:
         status, before, self._in_the_way = self._driver.status, self._in_the_way, None
         if not status.in_motion:
-            if self._sweep:  # It stands between two jogs.
+            if self.on_an_errand:
                 self._in_the_way = self._against_starting(on_word=False)
             return
         if self._latch.cause and not self._resume and status.firmware is Firmware.FRAMED:
@@ -287,7 +317,7 @@ class Interlock:
         if presses := self._driver.take_presses():
             self._presses += presses
             self._button.press(now_s)
-            if self._sweep:  # It stands between two jogs, where the firmware sees no job to stop.
+            if self.on_an_errand:  # Between two steps, the firmware sees no job to stop.
                 self._latch.set(Objection.of(Hazard.BUTTON_STOP))
                 self._halt(Code.STOPPED)
         # An unswept gantry over the board looks like an arm, and that is for the operator to judge.

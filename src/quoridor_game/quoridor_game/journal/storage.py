@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import fcntl
+import itertools
 import os
 from contextlib import suppress
 from dataclasses import replace
@@ -21,25 +22,53 @@ class Storage:
         self._lock = _lock(folder)
         self._journal = Journal(folder)
         self._unsaved: dict[Path, str] = {}
+        self._paths: dict[str, Path] = {}  # By name, the file that holds what was last saved.
         self.resumed, self.damage = self._journal.load()
         self.problem = self._diverted = ""
 
     def record_path(self, name: str) -> Path:
-        return self._folder / "games" / f"{Path(name).name}.txt"
+        return self._paths.get(name) or self._folder / "games" / f"{Path(name).name}.txt"
 
     def take(self, command: Note | Save | Discard) -> None:
         if isinstance(command, Note):
             self._journal.add(command.entry)
-        elif isinstance(command, Discard):
-            self._unsaved.pop(self.record_path(command.name), None)
+        elif isinstance(command, Save):
+            self._save(command.name, Record.from_text(command.record))
+        elif path := self._paths.pop(command.name, None):
+            self._unsaved.pop(path, None)
             with suppress(OSError):
-                self.record_path(command.name).unlink()
-        elif not _already_holds(path := self.record_path(command.name), command.record):
-            record = Record.from_text(command.record)
-            self._unsaved[path] = str(
-                replace(record, tags={"Date": str(date.today()), **record.tags})
-            )
+                path.unlink()
         self.flush()
+
+    def _save(self, name: str, new: Record) -> None:
+        """A damaged journal can bring back the beginning of a game that has a record already.
+        So a file is replaced only by all that it holds, and another game gets another name."""
+        self._paths.pop(name, None)
+        usual = self.record_path(name)
+        for number in itertools.count(1):
+            path = usual.with_stem(f"{usual.stem}_{number}") if number > 1 else usual
+            if not (path in self._unsaved or os.path.lexists(path)):
+                break
+            if (kept := self._kept_in(path)) is None:
+                continue
+            if _is_the_same(kept, new):  # As after a restart. It keeps its date, and any notes.
+                self._paths[name] = path
+                if new.tags.get("Blue", "person") in ("person", kept.tags.get("Blue")):
+                    return
+                break
+            if _leads_to(kept, new):
+                break
+            if _leads_to(new, kept):
+                return
+        self._paths[name] = path
+        self._unsaved[path] = str(replace(new, tags={"Date": str(date.today()), **new.tags}))
+
+    def _kept_in(self, path: Path) -> Record | None:
+        try:
+            text = self._unsaved.get(path)
+            return Record.from_text(text) if text else Record.load(path)
+        except QuoridorError:
+            return None
 
     def flush(self) -> None:
         """Records first: a game leaves the journal only once it is kept elsewhere."""
@@ -69,23 +98,24 @@ class Storage:
             )
 
     def close(self) -> None:
+        if self._unsaved:
+            self.flush()
         if self._lock is not None:
             os.close(self._lock)
             self._lock = None
 
 
-def _already_holds(path: Path, record: str) -> bool:
-    """A restart saves the last game again, and must keep its date and anyone's notes in it."""
-    try:
-        kept, new = Record.load(path), Record.from_text(record)
-    except QuoridorError:
-        return False
-    named = new.tags["Blue"] in ("person", kept.tags.get("Blue"))
-    return (
-        named
-        and kept.game.moves == new.game.moves
-        and kept.tags.get("Result") == new.tags["Result"]
-    )
+def _is_the_same(a: Record, b: Record) -> bool:
+    same_moves = (a.game.start, a.game.moves) == (b.game.start, b.game.moves)
+    return same_moves and a.tags.get("Result") == b.tags.get("Result")
+
+
+def _leads_to(earlier: Record, later: Record) -> bool:
+    """Whether the one is unfinished, and the other holds all of it."""
+    moves = earlier.game.moves
+    is_unfinished = earlier.tags.get("Result") in ("unfinished", "abandoned")
+    same_start = earlier.game.start == later.game.start
+    return is_unfinished and same_start and later.game.moves[: len(moves)] == moves
 
 
 def _lock(folder: Path) -> int | None:

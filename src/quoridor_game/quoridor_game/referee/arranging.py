@@ -15,6 +15,7 @@ from quoridor_game.referee.sight import WORK_PATIENCE_S
 from quoridor_game.referee.situation import Situation
 from quoridor_game.referee.tidying import Tidier
 from quoridor_game.wording.explain import guidance
+from quoridor_game.wording.hazards import LOST_HOLD
 from quoridor_game.wording.prompt import Phase, Prompt, fix, tell
 from quoridor_game.wording.sentence import Sentence, Voice, say
 
@@ -73,9 +74,11 @@ class Arranging:
         wanted = self.wanted(now)
         if carries := self.tidier.carries(now, board, wanted):
             self._request = tell(_LEAVE_IT_TO_ME)
-            return self.tidier.start(now, carries)
+            return self.tidier.start(now, board, carries)
         if not board.same_places(wanted):
             self._request = guidance(board, wanted)
+            if self.tidier.has_lost_a_piece(board):
+                self._request = self._request.after(LOST_HOLD)
             return []
         if self.phase is not Phase.SETTING_UP:
             return [Note(Restored())] if self.phase is Phase.RESTORING else []

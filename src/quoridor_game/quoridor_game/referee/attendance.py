@@ -15,17 +15,20 @@ _NEWCOMER_AFTER_S = 30.0  # Whoever comes after so long has not heard what was l
 class Attendance:
     def __init__(self) -> None:
         self.calls = 0  # The presses, and the arrivals at a table that had been left.
-        self._active_s: float | None = None
+        self.is_awaited = False  # The robot could play on, if the person did their part.
+        self.awaited_s = 0.0  # For how long that has been so, since anything last happened.
+        self._noticed_s = self._alone_s = 0.0
         self._is_called = False
 
     def notice(self, now_s: float, active: bool, pressed: bool) -> None:
         """A call counts once the table is quiet, by when it may have been answered anyway."""
-        self._is_called |= pressed or (active and self.alone_s(now_s) >= _NEWCOMER_AFTER_S)
-        if self._is_called and not (active or pressed):
+        # Simulated time is zero until its first tick.
+        passed_s = now_s - self._noticed_s if self._noticed_s else 0.0
+        self._noticed_s = now_s
+        self._alone_s += passed_s
+        self.awaited_s += passed_s if self.is_awaited else 0.0
+        self._is_called |= pressed or (active and self._alone_s >= _NEWCOMER_AFTER_S)
+        if active or pressed:
+            self._alone_s = self.awaited_s = 0.0
+        elif self._is_called:
             self.calls, self._is_called = self.calls + 1, False
-        # Simulated time is zero until its first tick, and any clock can step back.
-        if active or pressed or not self._active_s or now_s < self._active_s:
-            self._active_s = now_s
-
-    def alone_s(self, now_s: float) -> float:
-        return now_s - self._active_s if self._active_s else 0.0

@@ -23,12 +23,14 @@ from quoridor_game.referee.person_turn import PersonTurn
 from quoridor_game.referee.robot_turn import RobotTurn
 from quoridor_game.referee.sight import Sight
 from quoridor_game.referee.situation import Situation
-from quoridor_game.referee.view import Stage, View, view_of
+from quoridor_game.referee.view import Stage, View, prompt_of, view_of
 from quoridor_game.referee.waiting_requests import WaitingRequests
 from quoridor_game.settings import RefereeSettings
+from quoridor_game.wording.prompt import Needs
 from quoridor_game.wording.sentence import RefusalError, Voice, say
 
 _DOUBLE_CLICK_S = 1.5
+_FOR_THE_PERSON = (Needs.MOVE, Needs.PRESS, Needs.FIX_BOARD, Needs.TAKE_PIECE, Needs.CLEAR_VIEW)
 _CANNOT_SAVE = say("I cannot save games as I should, but we can play on.", Voice.SILENT)
 
 
@@ -40,6 +42,7 @@ class Referee:
         self._waiting = WaitingRequests()
         self._attendance = Attendance()
         self._time_s, self._undone_s = 0.0, -math.inf
+        self._skipped_s = 0.0  # The referee's own time is behind ROS time by this much.
         self._commands: list[Command] = []
         self._stage: Stage = None
         self._stage_key: object = None
@@ -47,6 +50,11 @@ class Referee:
         self._storage_problem = ""
 
     def handle(self, event: events.Event, now_s: float) -> list[Command]:
+        if isinstance(event, events.TimeSkipped):
+            self._skipped_s += event.seconds
+        if isinstance(event, events.Observed | events.Pressed):
+            event = replace(event, stamp_s=event.stamp_s - self._skipped_s)
+        now_s -= self._skipped_s
         self._time_s, self._commands = now_s, []
         if isinstance(event, events.Observed):
             self._sight.take(event, now_s, self._settings.frame_age_s)
@@ -64,11 +72,13 @@ class Referee:
             while self._waiting and not self._must_wait(self._waiting.first.service):
                 self._serve_late(self._waiting.pop())
                 self._play()
+            self._attendance.is_awaited = self._settings.open_day and self._waits_for_the_person()
         return self._commands
 
     def view(self) -> View:
         notices = self._waiting.notice(self._time_s)
-        notices += LAST_CALL if self._left_alone_in_s() <= WARNING_S else ()
+        if self._attendance.is_awaited and self._left_alone_in_s() <= WARNING_S:
+            notices += LAST_CALL
         notices += (_CANNOT_SAVE,) if self._storage_problem else ()
         calls = self._attendance.calls
         return view_of(self._now, self._stage, notices, self._red_win_chance, calls)
@@ -76,6 +86,11 @@ class Referee:
     @property
     def _table_has_changed(self) -> bool:
         return isinstance(self._stage, PersonTurn) and self._stage.table_has_changed
+
+    def _waits_for_the_person(self) -> bool:
+        """Rather than for the operator, the camera, the machine or the solver."""
+        needs = prompt_of(self._now, self._stage).needs
+        return needs in _FOR_THE_PERSON and not self._sight.blindness()
 
     def _attend(self, event: events.Event) -> None:
         active = self._sight.stirs or self._gantry.moving or isinstance(event, events.Requested)
@@ -90,7 +105,7 @@ class Referee:
         touched = match.persons_plies or match.restoring or self._table_has_changed
         if not (self._settings.open_day and match.begun and touched) or match.outcome:
             return math.inf
-        return self._settings.abandon_after_s - self._attendance.alone_s(self._time_s)
+        return self._settings.abandon_after_s - self._attendance.awaited_s
 
     @property
     def _now(self) -> Situation:
@@ -125,6 +140,8 @@ class Referee:
                 self._change_settings(event)
             case events.MachineReported() if self._settings.mover == "gantry":
                 self._gantry.take(event, now.time_s)
+            case events.TimeSkipped():
+                self._sight.ignore_until(now.time_s)
             case events.CameraSilent():
                 self._sight.camera_is_silent(now.time_s)
             case events.Pressed() if now.time_s - event.stamp_s <= timing.ORDER_LIFE_S:

@@ -18,7 +18,7 @@ from quoridor_game.referee.attempts import Attempts
 from quoridor_game.referee.sight import WORK_PATIENCE_S
 from quoridor_game.referee.situation import Situation
 from quoridor_game.wording.explain import guidance, my_move
-from quoridor_game.wording.hazards import centre_it, in_the_way
+from quoridor_game.wording.hazards import LOST_HOLD, centre_it, in_the_way
 from quoridor_game.wording.prompt import Needs, Phase, Prompt, ask, tell
 from quoridor_game.wording.sentence import Sentence, Voice, say
 
@@ -158,7 +158,7 @@ class RobotTurn:
             and len(board.red_rack) < last.rack
         )
         if board.red is None or (wall_lost and board.same_places(match.board)):
-            return say("I lost hold of my piece, or it is still in the gripper.")
+            return LOST_HOLD
         if not board.same_places(match.board):
             return say("My move went wrong.")
         if (

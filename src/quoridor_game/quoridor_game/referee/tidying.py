@@ -6,14 +6,12 @@ import math
 from collections import Counter
 from collections.abc import Collection
 
-from quoridor_core import RACK_SLOTS, Board, Colour, Place, geometry
+from quoridor_core import RACK_SLOTS, Board, Colour, Place, Square, geometry
 from quoridor_game.commands import Carry, Command, Tidy
 from quoridor_game.events import CarryEnded
 from quoridor_game.journal.match import ROBOT
 from quoridor_game.referee.retry import Retry
 from quoridor_game.referee.situation import Situation
-
-_REST = geometry.Point(geometry.RACK_X_MM[ROBOT], 0.0)
 
 
 def plan_carries(
@@ -23,7 +21,7 @@ def plan_carries(
     racks: Collection[Colour],
     left_alone: Collection[Place] = (),
 ) -> list[Carry]:
-    """The nearest job first. Each ends in a place that is free now, as nothing senses a miss."""
+    """In the order of `_turn`. Each ends in a place that is free now, as any may be left out."""
     free = [slot for slot in RACK_SLOTS if slot.index not in board.rack(slot.colour)]
     jobs = [
         Carry(wall, slot)
@@ -38,17 +36,20 @@ def plan_carries(
     jobs = [job for job in jobs if job.source not in left_alone]
     carries: list[Carry] = []
     while jobs:
-        here = geometry.centre(carries[-1].target) if carries else _REST
-        carries.append(best := min(jobs, key=lambda job: _travel_mm(here, job)))
+        carries.append(best := min(jobs, key=_turn))
         jobs = [job for job in jobs if job.source != best.source and job.target != best.target]
     return carries
 
 
-def _travel_mm(here: geometry.Point, job: Carry) -> float:
-    """Both motors run at once, so a trip takes as long as its longer side."""
+def _turn(job: Carry) -> tuple[bool, float]:
+    """Pawns come first, since they leave the fingers least room. Then the shortest carry."""
     pick, place = geometry.centre(job.source), geometry.centre(job.target)
-    legs = ((here, pick), (pick, place))
-    return sum(max(abs(a.x_mm - b.x_mm), abs(a.y_mm - b.y_mm)) for a, b in legs)
+    return not isinstance(job.source, Square), math.dist(pick, place)
+
+
+def _pieces_on(board: Board) -> int:
+    pawns = sum(board.pawn(colour) is not None for colour in Colour)
+    return pawns + len(board.walls) + len(board.red_rack) + len(board.blue_rack)
 
 
 class Tidier:
@@ -58,29 +59,40 @@ class Tidier:
         self._from_s, self._own_only = from_s, own_only
         self._tries: Counter[Place] = Counter()
         self._last: list[Place] = []
+        self._pieces = 0  # On the table, when the gantry last set off.
         self._retry = Retry()
         self.has_begun = False
+
+    def has_lost_a_piece(self, board: Board) -> bool:
+        """It may lie anywhere, unseen, so the gripper stays away until it has turned up."""
+        return _pieces_on(board) < self._pieces
 
     def carries(self, now: Situation, board: Board, wanted: Board) -> list[Carry]:
         """What is left for the gantry to do, now or once it is time."""
         if self._from_s == math.inf or not now.gantry.report.can_tidy:
+            return []
+        if self.has_lost_a_piece(board):
             return []
         pawns = [ROBOT] if self._own_only else [*Colour]
         racks = pawns if now.settings.blue_rack_in_reach else [ROBOT]
         hopeless = [place for place, n in self._tries.items() if n >= now.settings.grip_attempts]
         return plan_carries(board, wanted, pawns, racks, hopeless)
 
-    def start(self, now: Situation, carries: list[Carry]) -> list[Command]:
+    def start(self, now: Situation, board: Board, carries: list[Carry]) -> list[Command]:
         too_soon = now.time_s < self._from_s or self._retry.is_too_soon(now.time_s)
         if too_soon or not now.gantry.ready or now.requests_wait:
             return []
         # A guard that cannot watch the motion gets a look at the table after each piece.
         carries = carries if now.sight.watches_motion else carries[:1]
         self._last, self.has_begun = [carry.source for carry in carries], True
+        self._pieces = _pieces_on(board)
         return [Tidy(tuple(carries))]
 
     def ended(self, result: CarryEnded, now_s: float) -> None:
-        self._tries.update([] if result.called_off and not result.off_centre else self._last)
+        if result.missed:
+            self._tries.update(place for place in self._last if str(place) == result.missed)
+        elif result.off_centre or not result.called_off:
+            self._tries.update(self._last)
         self._last = []
         if result.error:
             self._retry.refused(now_s)

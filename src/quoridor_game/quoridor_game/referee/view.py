@@ -45,7 +45,7 @@ def view_of(
     now: Situation, stage: Stage, notices: tuple[Sentence, ...], red_win_chance: float, calls: int
 ) -> View:
     match, racks = now.match, now.sight.last_good
-    prompt = _warning(now, stage) or now.gantry.trouble(now.time_s) or _game_prompt(now, stage)
+    prompt = prompt_of(now, stage)
     if match.outcome:
         prompt = prompt.after(announcement(match.outcome))
     return View(
@@ -69,6 +69,10 @@ def view_of(
         record_name=match.record_name,
         calls=calls,
     )
+
+
+def prompt_of(now: Situation, stage: Stage) -> Prompt:
+    return _warning(now, stage) or now.gantry.trouble(now.time_s) or _game_prompt(now, stage)
 
 
 def _phase(now: Situation, stage: Stage) -> Phase:

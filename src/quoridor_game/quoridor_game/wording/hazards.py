@@ -10,6 +10,7 @@ from quoridor_core.hazards import Flaw, Hazard, Objection
 from quoridor_game.wording.prompt import Needs, Prompt, ask, fix
 from quoridor_game.wording.sentence import Sentence, Voice, say
 
+LOST_HOLD = say("I lost hold of my piece, or it is still in the gripper.")
 KEEP_CLEAR = say("Keep your hands clear.")
 NO_FRAMES = ask(
     Needs.CLEAR_VIEW,

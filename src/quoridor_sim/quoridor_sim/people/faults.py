@@ -42,7 +42,7 @@ _MOMENTS_S = {"person_turn": 1.2, "thinking": 0.0, "waiting": 0.0, "moving": 9.0
 # Each is from and to. The longer stalls outlast a verdict's life and the firmware's patience.
 _UNPLUGGED_S, _STALLED_S, _STOPPED_S, _FROZEN_S = (0.5, 3.0), (0.5, 4.0), (1.0, 4.0), (1.5, 4.0)
 _GLANCE_AT_GANTRY_S = 0.25
-_BELT_SLIP_STEPS, _LOST_STEPS = 40, (4, 8, 12)  # Two teeth; and a motor loses steps in fours.
+BELT_SLIP_STEPS, _LOST_STEPS = 40, (4, 8, 12)  # Two teeth; and a motor loses steps in fours.
 
 
 def parse_faults(text: str) -> tuple[str, ...]:
@@ -85,7 +85,7 @@ class Saboteur:
         elif name in ("missed_grip", "dropped_piece"):
             yield from until(equipment.spoil_next_grip(drop=name == "dropped_piece"))
         elif name in SLIPS:
-            steps = _BELT_SLIP_STEPS if name == "belt_slip" else self._rng.choice(_LOST_STEPS)
+            steps = BELT_SLIP_STEPS if name == "belt_slip" else self._rng.choice(_LOST_STEPS)
             x, y = self._rng.choice(((steps, 0), (-steps, 0), (0, steps), (0, -steps)))
             yield self._rng.uniform(0, _MOMENTS_S["moving"])
             yield from until(lambda: equipment.slip(x, y, in_travel=name == "lost_steps"))

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import math
+
 from quoridor_core import (
     RACK_SLOTS,
+    SQUARES,
     Board,
     Colour,
     Move,
@@ -12,6 +15,7 @@ from quoridor_core import (
     RackSlot,
     Square,
     Wall,
+    geometry,
     parse_place,
 )
 from quoridor_core.rules import clash
@@ -30,6 +34,16 @@ def free_slot(table: Table, colour: str) -> RackSlot:
     if not free:
         raise QuoridorError("Both racks are full.")
     return next((slot for slot in free if slot.colour == colour), free[0])
+
+
+def put_aside(table: Table, piece: Piece) -> None:
+    """A wall goes in its rack, and a pawn on the nearest free square."""
+    if piece.kind is Kind.WALL:
+        table.put(piece, free_slot(table, piece.colour))
+        return
+    here = piece.x_mm, piece.y_mm
+    free = (square for square in SQUARES if table.at(square) is None)
+    table.put(piece, min(free, key=lambda square: math.dist(geometry.centre(square), here)))
 
 
 def piece_for(table: Table, move: Move) -> Piece | None:

@@ -5,7 +5,6 @@ They see the table, and understand English sentences. `heard` is for the score-k
 
 from __future__ import annotations
 
-import math
 import random
 import re
 from collections import deque
@@ -192,19 +191,11 @@ class Visitor(Person):
                     handling.in_the_way(table, place, piece) if isinstance(place, Wall) else place
                 )
                 if other and (blocker := table.at(other)):
-                    self._put_aside(blocker)
+                    handling.put_aside(self._table, blocker)
                 self._in_hand = None if piece is self._in_hand else self._in_hand
                 table.put(piece, place)
 
         yield from self.reach(geometry.centre(place), change)
-
-    def _put_aside(self, piece: Piece) -> None:
-        if piece.kind is Kind.WALL:
-            self._table.put(piece, handling.free_slot(self._table, piece.colour))
-        else:
-            here = piece.x_mm, piece.y_mm
-            free = (square for square in SQUARES if self._fits(square))
-            self._table.put(piece, min(free, key=lambda s: math.dist(geometry.centre(s), here)))
 
     def _from_hand(self, kind: Kind) -> Piece | None:
         return self._in_hand if self._in_hand and self._in_hand.kind is kind else None
@@ -214,11 +205,11 @@ class Visitor(Person):
         super()._take_held()
         if wall := self._from_hand(Kind.WALL):
             self._in_hand = None
-            self._put_aside(wall)
+            handling.put_aside(self._table, wall)
 
     def _stand_up(self, named: list[Move]) -> None:
         for piece in self._table.strays():
-            self._put_aside(piece)
+            handling.put_aside(self._table, piece)
         for place in named:
             if standing := self._table.at(place):
                 self._table.put(standing, place, with_care=True)
@@ -226,7 +217,7 @@ class Visitor(Person):
 
     def _rack_every_wall(self) -> None:
         for wall in filter(None, map(self._table.at, self._table.board().walls)):
-            self._put_aside(wall)
+            handling.put_aside(self._table, wall)
 
     def _fetch_the_operator(self) -> Script:
         """Who reads the page, and does whatever it asks."""

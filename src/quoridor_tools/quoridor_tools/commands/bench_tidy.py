@@ -1,13 +1,17 @@
-"""Tidy random final positions with our firmware, in one trip and piece by piece.
+"""Tidy random final positions, with pawns off centre, through the real reader, referee and driver.
 
-Times are the machine's. Exits 1 after a collision, or if a piece is left.
+Times are the machine's. Exits 1 if a piece was hit, other than one that slipped or fell.
 """
 
 import argparse
 import json
 from statistics import mean
 
-from quoridor_benchmarks.tidying import tidy
+import cv2
+
+from quoridor_benchmarks.tidying import FAULTS, tidy
+from quoridor_core import QuoridorError
+from quoridor_sim.people.faults import parse_faults
 from quoridor_tools.arguments import whole_number
 
 
@@ -16,22 +20,32 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--positions", type=whole_number(1, 10**5), default=200, metavar="N", help="(200)")
     add("--seed", type=whole_number(0, 2**29), default=1, metavar="S", help="of the first (1)")
     add("--both-racks", action="store_true", help="on a machine that reaches the blue rack")
+    add("--faults", default="none", metavar="NAME,...", help=f"all, or: {', '.join(FAULTS)}")
     add("--json", action="store_true", help="print one JSON object")
 
 
 def run(args: argparse.Namespace) -> int:
+    faults = FAULTS if args.faults.strip().lower() == "all" else parse_faults(args.faults)
+    if not set(faults) <= set(FAULTS):
+        raise QuoridorError(f"a tidy can meet only these faults: {', '.join(FAULTS)}.")
+    cv2.setNumThreads(1)  # As in the vision node.
     seeds = range(args.seed, args.seed + args.positions)
-    together, singly = (
-        [tidy(s, args.both_racks, single) for s in seeds] for single in (False, True)
-    )
+    tidies = {seed: tidy(seed, args.both_racks, faults) for seed in seeds}
+    results = tidies.values()
     summary = {
         "positions": args.positions,
-        "mean_pieces": round(mean(each.pieces for each in together), 1),
-        "mean_s": round(mean(each.seconds for each in together), 1),
-        "one_by_one_mean_s": round(mean(each.seconds for each in singly), 1),
-        "collisions": sum(len(each.collisions) for each in together),
-        "pieces_left": sum(each.left for each in together),
+        "mean_pieces": round(mean(each.pieces for each in results), 1),
+        "mean_s": round(mean(each.seconds for each in results), 1),
+        "collisions": sum(len(each.collisions) for each in results),
+        "pieces_left": sum(each.left for each in results),
+        "faults": sum(each.faults for each in results),
+        "other_pieces_hit": sum(each.other_pieces_hit for each in results),
+        "failed_seeds": [
+            seed
+            for seed, each in tidies.items()
+            if each.other_pieces_hit or (each.collisions and not each.faults)
+        ],
     }
     lines = (f"{name.replace('_', ' '):<20}{value}" for name, value in summary.items())
     print(json.dumps(summary) if args.json else "\n".join(lines))
-    return 1 if summary["collisions"] or summary["pieces_left"] else 0
+    return 1 if summary["failed_seeds"] else 0

@@ -1,4 +1,4 @@
-"""Check ROS, the camera, markers, light, sides, port and firmware, and say how to fix each.
+"""Check ROS, bags, the voice, the camera's view, the port and the firmware, and give the fixes.
 
 Stop the robot first. Exits 1 if a check fails.
 """
@@ -10,7 +10,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from quoridor_commissioning import topic_camera
-from quoridor_commissioning.doctor import checks
+from quoridor_commissioning.doctor import checks, optional_parts
 from quoridor_commissioning.doctor.checks import Finding, Grade
 from quoridor_commissioning.saved_file import SavedFile
 from quoridor_core import QuoridorError
@@ -60,6 +60,10 @@ def _examine(args: argparse.Namespace) -> Iterator[Finding]:
             yield Finding("parameters", Grade.OK, "The defaults.")
         else:
             yield Finding("parameters", Grade.WARN, f"None are saved: run `{COMMAND} setup`.")
+    yield optional_parts.check_bags()
+    voice = saved.given("referee") | saved.given("voice")
+    language = str(voice.get("language", "en")).strip().lower()
+    yield optional_parts.check_voice(language, str(voice.get("piper_voices", "")))
     if args.sim:
         yield from _simulated(saved)
         return

@@ -1,12 +1,11 @@
 """Run the real machine, with the arguments of robot.launch.py. Ctrl-C stops it."""
 
 import argparse
-import tempfile
 import time
 from pathlib import Path
 
 from quoridor_bringup.launches import ROBOT
-from quoridor_bringup.processes import processes
+from quoridor_bringup.processes import processes, scratch_folder
 from quoridor_tools.arguments import launch_arguments
 from quoridor_tools.launching.supervisor import Supervisor
 
@@ -19,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     given = launch_arguments(args.arguments)
     with (
-        tempfile.TemporaryDirectory(prefix="quoridor-") as scratch,
+        scratch_folder(ROBOT) as scratch,
         Supervisor(processes(ROBOT, given, Path(scratch))) as supervisor,
     ):
         while supervisor.poll():

@@ -7,7 +7,6 @@ import json
 import os
 import socket
 import sys
-import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -20,15 +19,15 @@ from std_msgs.msg import String
 
 from quoridor_bringup import transport
 from quoridor_bringup.launches import SIM
-from quoridor_bringup.processes import processes
+from quoridor_bringup.processes import processes, scratch_folder
 from quoridor_core import QuoridorError
 from quoridor_ros import qos
 from quoridor_ros.parameter_files import ParameterFile, Section
+from quoridor_ros.run import log_arguments
 from quoridor_tools.launching.supervisor import Supervisor, show_all
 
 NAMESPACE = "sim"
 _SPARE_DOMAINS = range(40, 100)
-# Nodes that are up before the table say this, and there is nothing to do about it.
 
 
 class Simulation:
@@ -75,17 +74,16 @@ def simulate(
 ) -> Iterator[Simulation]:
     """`arguments` are sim.launch.py's; `parameters` go to the nodes that they name."""
     with contextlib.ExitStack() as stack:
-        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="quoridor-")))
+        scratch = Path(stack.enter_context(scratch_folder(SIM)))
         extra = ParameterFile(tuple(Section(*each) for each in (parameters or {}).items()))
         nodes = processes(SIM, arguments, scratch, extra=extra)
         stack.enter_context(_own_domain())
-        os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
         supervisor = stack.enter_context(Supervisor(nodes, show))
-        if transport.PROFILE_VARIABLE not in os.environ:
-            os.environ[transport.PROFILE_VARIABLE] = str(transport.PROFILE)
-            stack.callback(os.environ.pop, transport.PROFILE_VARIABLE)
+        stack.enter_context(_environment(transport.environment("local")))
         context = rclpy.Context()
-        rclpy.init(args=[], context=context, signal_handler_options=SignalHandlerOptions.NO)
+        rclpy.init(
+            args=log_arguments(), context=context, signal_handler_options=SignalHandlerOptions.NO
+        )
         stack.callback(context.try_shutdown)
         namespace = arguments.get("namespace", NAMESPACE)
         node = Node(
@@ -95,6 +93,18 @@ def simulate(
         executor = SingleThreadedExecutor(context=context)
         executor.add_node(node)
         yield Simulation(node, executor, supervisor)
+
+
+@contextlib.contextmanager
+def _environment(variables: Mapping[str, str]) -> Iterator[None]:
+    before = {name: os.environ.get(name) for name in variables}
+    os.environ.update(variables)
+    try:
+        yield
+    finally:
+        for name, value in before.items():
+            del os.environ[name]
+            os.environ.update({} if value is None else {name: value})
 
 
 @contextlib.contextmanager

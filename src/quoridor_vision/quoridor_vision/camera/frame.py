@@ -5,7 +5,7 @@ import io
 import cv2
 
 from quoridor_vision.arrays import Image
-from quoridor_vision.camera.pictures import decompress, size_of
+from quoridor_vision.camera.pictures import JPEG_END, decompress_frame, size_of
 
 
 class Capture:
@@ -16,12 +16,15 @@ class Capture:
         self._jpeg = b""
         if isinstance(content, bytes):
             self._jpeg, (self.width, self.height) = content, size_of(io.BytesIO(content))
+            if not content.rstrip(b"\0").endswith(JPEG_END):
+                self.image()  # Only unpacking it tells whether more than the marker is missing.
+                self._jpeg = content.rstrip(b"\0") + JPEG_END
         else:
             self._image, (self.height, self.width) = content, content.shape[:2]
 
     def image(self) -> Image:
         if self._image is None:
-            self._image = decompress(io.BytesIO(self._jpeg))
+            self._image = decompress_frame(self._jpeg)
         return self._image
 
     def jpeg(self, quality: int) -> bytes:

@@ -20,6 +20,9 @@ MAX_PIXELS = 64_000_000
 # Pillow knows more, and would start Ghostscript for some of them.
 _FORMATS = ("JPEG", "PNG", "BMP", "WEBP", "TIFF", "GIF", "PPM", "JPEG2000", "SUN")
 _TOO_LARGE = f"The picture is too large: the limit is {MAX_PIXELS // 10**6} megapixels."
+_DAMAGED = "The picture is truncated or damaged."
+_JPEG_START, JPEG_END = b"\xff\xd8", b"\xff\xd9"
+_MID_GREY, _NOISE = 128, bytes(range(255))  # 255 would begin a marker.
 warnings.filterwarnings("ignore", module="PIL")  # Each fault that matters is an error here.
 # Other names for cv_bridge's encodings. Not every cv_bridge converts YUV, so it only unpacks that.
 _ENCODINGS = {name: name for name in ("bgr8", "rgb8", "bgra8", "rgba8", "mono8")} | {"8uc3": "bgr8"}
@@ -43,7 +46,7 @@ def load_picture(path: str | PathLike[str]) -> Image:
 def decode_image(message: Any) -> Image:
     """A sensor_msgs Image or CompressedImage, or anything with its fields. Raises PictureError."""
     if not hasattr(message, "encoding"):
-        return decompress(io.BytesIO(message.data))
+        return decompress_frame(bytes(message.data))
     from cv_bridge import CvBridge  # Only here, so that files can be read without ROS.
 
     name, bridge = message.encoding.lower(), CvBridge()
@@ -96,6 +99,20 @@ def decompress(file: IO[bytes]) -> Image:
         return np.frombuffer(pixels, np.uint8).reshape(rgb.height, rgb.width, 3)
 
 
+def decompress_frame(data: bytes) -> Image:
+    """A webcam's JPEG may lack its end marker, and is whole all the same. Or it may be cut short,
+    with the marker or without. Raises PictureError."""
+    if not data.startswith(_JPEG_START):
+        return decompress(io.BytesIO(data))
+    body = data.rstrip(b"\0").removesuffix(JPEG_END)
+    image = decompress(io.BytesIO(body + JPEG_END))
+    # What is missing comes out mid grey. So may a table, but then more bytes change nothing.
+    may_be_cut = (image[-1, -1] == _MID_GREY).all()
+    if may_be_cut and not np.array_equal(image, decompress(io.BytesIO(body + _NOISE + JPEG_END))):
+        raise PictureError(_DAMAGED)
+    return image
+
+
 def size_of(file: IO[bytes]) -> tuple[int, int]:
     """Width and height, from the header alone. Raises PictureError."""
     with _opened(file) as picture:
@@ -117,4 +134,4 @@ def _opened(file: IO[bytes]) -> Iterator[PIL.Image.Image]:
     except PIL.UnidentifiedImageError:
         raise PictureError("Not a picture, or an empty one: use JPEG or PNG.") from None
     except Exception:  # Pillow's decoders fail in many ways.
-        raise PictureError("The picture is truncated or damaged.") from None
+        raise PictureError(_DAMAGED) from None

@@ -1,7 +1,8 @@
-"""The guard's files: JSON with a format number, and pictures in base64."""
+"""The guard's files: JSON with a format number and a checksum, and pictures in base64."""
 
 import base64
 import json
+import zlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -20,7 +21,12 @@ _CROPPED_SHAPE, _CROPPED_PART = (120, 142), np.s_[32:152, 48:190]
 
 
 def write(path: Path, format_number: int, fields: dict[str, Any]) -> None:
-    write_whole(path, json.dumps({"format": format_number, **fields}, indent=1) + "\n")
+    fields = {"format": format_number, **fields}
+    write_whole(path, json.dumps({**fields, "crc": _checksum(fields)}, indent=1) + "\n")
+
+
+def _checksum(fields: dict[str, Any]) -> int:
+    return zlib.crc32(json.dumps(fields, sort_keys=True).encode())
 
 
 def read(path: Path, newest_format: int, parse: Callable[[dict[str, Any]], T]) -> T:
@@ -29,6 +35,9 @@ def read(path: Path, newest_format: int, parse: Callable[[dict[str, Any]], T]) -
         with path.open("rb") as file:
             fields = json.loads(file.read(_LARGEST_BYTES))
         if fields["format"] <= newest_format:
+            # Format 1 of the looks has no checksum.
+            if "crc" in fields and fields.pop("crc") != _checksum(fields):
+                raise ValueError("wrong checksum")
             return parse(fields)
     except OSError as error:
         raise QuoridorError(f"{path}: {error.strerror}.") from None
@@ -47,12 +56,12 @@ def picture_fields(picture: Picture) -> dict[str, str]:
 
 
 def mask_of(text: str, cropped: bool = False) -> Image:
-    bits = np.unpackbits(np.frombuffer(base64.b64decode(text), np.uint8))
+    bits = np.unpackbits(np.frombuffer(base64.b64decode(text, validate=True), np.uint8))
     return _in_the_view(bits * np.uint8(255), (), cropped)
 
 
 def picture_of(fields: dict[str, Any], cropped: bool = False) -> Picture:
-    levels = np.frombuffer(base64.b64decode(fields["table"]), np.uint8)
+    levels = np.frombuffer(base64.b64decode(fields["table"], validate=True), np.uint8)
     return Picture(_in_the_view(levels, (3,), cropped), mask_of(fields["seen"], cropped))
 
 

@@ -189,6 +189,7 @@ def _from_fields(fields: dict[str, Any]) -> GantryLooks:
     growth = float(np.clip(fields["growth"], *GROWTHS))
     # The picture of format 1 has the resting gantry in it.
     looks = GantryLooks(growth, outlines, at_rest, table.without(at_rest) if cropped else table)
-    if not looks._usual.any():
+    numbers = [growth, *(o.x_mm + o.y_mm for o in outlines)]
+    if not (np.isfinite(numbers).all() and looks._usual.any()):
         raise ValueError("no gantry")
     return looks
