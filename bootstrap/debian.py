@@ -1,4 +1,4 @@
-"""The Debian packages that the tests of the firmware, the engine, the voice and the page need."""
+"""The Debian packages for the tests of the firmware, engine, voice, network and page."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ def offer_test_packages() -> None:
     """Install what is missing, after asking unless CI is set. Tests skip by name without them."""
     if not shutil.which("apt-get"):
         return
-    missing = [name for name in (*FIRMWARE, *ARM, "espeak-ng") if not _installed(name)]
+    missing = [name for name in (*FIRMWARE, *ARM, "espeak-ng", "iproute2") if not _installed(name)]
     if not any(map(shutil.which, BROWSERS)):
         missing.append("chromium")
     if not missing:

@@ -35,9 +35,13 @@ def test_a_node_listens_on_no_shared_memory_and_none_is_left_once_it_is_killed(t
     assert not list(segment.parent.glob(f"{segment.name}*"))
 
 
-def test_the_users_own_profile_stands(tmp_path, monkeypatch):
+def test_the_users_own_profile_stands_only_on_a_lan(tmp_path, monkeypatch):
     monkeypatch.setenv(transport.PROFILE_VARIABLE, "mine.xml")
-    assert not any(transport.PROFILE_VARIABLE in p.env for p in processes(ROBOT, {}, tmp_path))
+    for arguments, stands in (({}, False), ({"network": "LAN"}, True)):
+        profiles = {
+            p.env[transport.PROFILE_VARIABLE] for p in processes(ROBOT, arguments, tmp_path)
+        }
+        assert (profiles == {"mine.xml"}) == stands
 
 
 @pytest.mark.parametrize(

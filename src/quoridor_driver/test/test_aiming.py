@@ -2,9 +2,9 @@
 
 import cmath
 import math
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, product
 
 import pytest
 
@@ -16,6 +16,7 @@ from quoridor_driver.goal import Goal
 from quoridor_driver.loopback import Loopback
 from quoridor_driver.settings import DriverSettings
 from quoridor_driver.status import Code, DriverError, State
+from quoridor_driver.trip import Trip
 from quoridor_sim.gripper import Gripper
 from quoridor_sim.machines import Build, make_machine
 from quoridor_sim.scene import Kind, Piece
@@ -140,16 +141,81 @@ def test_an_original_that_is_built_out_still_takes_the_pawn_from_where_it_put_it
         assert [robot.carry(*pair) < 4 for pair in pairwise(TO_AND_FRO[:3])] == [True, True]
 
 
-def test_tidying_leaves_out_only_the_piece_that_it_cannot_grip(robot):
+def trip(robot, sources, targets, meanwhile=lambda request: None):
+    """The camera cannot read a table on which a piece has fallen."""
+    robot.look()
+    trip = Trip(robot.driver, robot.aimer, Goal.parse_all(sources, targets), lambda: robot.now_s)
+    while trip.go_on(is_paused=False):
+        robot.step()
+        meanwhile(trip.request)
+        if robot.driver.status.state is State.IDLE and not robot.table.strays():
+            robot.look()
+    return trip.request
+
+
+WALLS_OUT = ["red:0", "red:1", "red:2"], ["b2h", "d4v", "f6h"]
+
+
+def test_a_trip_leaves_out_only_the_piece_that_it_cannot_grip(robot):
     for slot in ("red:0", "red:1"):
         robot.table.remove(robot.table.at(parse_place(slot)))
     robot.stand("e5h")
     robot.stand("b2v")
     robot.stand("e5", 7, 4.5, "blue")
-    robot.look()
-    goals = Goal.parse_all(["e5h", "b2v"], ["red:0", "red:1"])
-    robot.wait(robot.aimer.move_all(robot.driver.session, goals))
+    assert trip(robot, ["e5h", "b2v"], ["red:0", "red:1"]).code is Code.NONE
     assert ([*map(str, robot.table.board().walls)], robot.gripper.collisions) == (["e5h"], [])
+
+
+@pytest.mark.parametrize("spoil", ["drop_next_piece", "miss_next_grip"])
+def test_a_trip_ends_at_the_first_piece_that_is_not_seen_to_land(robot, spoil):
+    getattr(robot.gripper, spoil)()
+    request = trip(robot, *WALLS_OUT)
+    assert (request.code, request.message.split()[0]) == (Code.NOT_LANDED, "red:0")
+    assert robot.machine.moves_received == 1
+
+
+def test_a_slip_on_the_way_home_costs_the_next_pieces_of_a_trip_nothing(robot):
+    slips = []
+
+    def slip_once(request):
+        if request.stage == "to_rest" and not slips and robot.machine.slip(0, 40, True):
+            slips.append(request)
+
+    assert trip(robot, *WALLS_OUT, slip_once).code is Code.NONE and slips
+    assert (len(robot.table.board().walls), robot.gripper.collisions) == (3, [])
+
+
+@pytest.mark.parametrize("lapse", ["ended", "expired"])
+def test_with_a_camera_but_no_places_it_asks_rather_than_aim_at_the_middle(robot, lapse):
+    robot.look()
+    robot.aimer.see([], robot.now_s, None) if lapse == "ended" else robot.run(5)
+    robot.aimer.follow(robot.now_s)
+    with pytest.raises(DriverError, match=r"^e1 has a piece that must be centred"):
+        robot.carry("e1", "e2", look=False)
+
+
+def test_the_fingers_never_press_on_a_wall_however_it_and_the_pawn_stand():
+    for out_mm, lean_deg in product((3, 6), (-12, -6, 0)):
+        with closing(Robot()) as robot, suppress(DriverError):
+            robot.stand("e5", out_mm, out_mm)
+            robot.stand("e5h", lean_deg=lean_deg)
+            robot.stand("e4v", lean_deg=-lean_deg)
+            robot.carry("e5", "e4")
+        assert robot.gripper.collisions == []
+
+
+@pytest.mark.parametrize("mishap", ["miss", "pause"])
+def test_a_firmware_that_does_not_touch_its_switches_is_homed_after_a_mishap(mishap):
+    with closing(Robot(quick_moves=False, hand_guard="pause")) as robot:
+        robot.look()
+        request = robot.aimer.move(robot.driver.session, Goal.parse("wall", "red:0", "d4v"))
+        robot.run(1)
+        robot.gripper.miss_next_grip() if mishap == "miss" else robot.driver.session.hold(True)
+        robot.run(1)
+        robot.driver.session.hold(False)
+        robot.wait(request)
+        robot.look()
+        assert robot.driver.status.state is State.UNHOMED
 
 
 @pytest.mark.parametrize("slip", [(40, 0), (-40, 0), (0, 40), (0, -40)])

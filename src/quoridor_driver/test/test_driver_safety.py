@@ -8,6 +8,7 @@ import pytest
 
 from quoridor_core import Square, geometry, parse_place
 from quoridor_core.hazards import SIDES, Hazard, Objection, Verdict
+from quoridor_driver.aiming.aimer import Aimer
 from quoridor_driver.framed import frames
 from quoridor_driver.goal import Goal
 from quoridor_driver.loopback import Loopback
@@ -495,10 +496,10 @@ def test_machines_own_buttons_latch_even_during_a_pause(make, button):
 
 def tidy(robot):
     goals = Goal.parse_all(["red:0", "red:1"], ["a2h", "c2h"])
-    return robot.interlock.start(lambda session: session.move_all(goals))
+    return robot.interlock.start_trip(Aimer(), goals)
 
 
-@pytest.mark.parametrize("after_s", [0.0, 0.1, 0.2, 0.3, 0.5, 0.8])
+@pytest.mark.parametrize("after_s", [0.0, 0.3, 0.8, 2.0, 3.0, 4.0])
 def test_button_in_a_pause_between_two_pieces_is_a_stop(make, after_s):
     robot = make("framed")
     request = tidy(robot)
@@ -510,6 +511,16 @@ def test_button_in_a_pause_between_two_pieces_is_a_stop(make, after_s):
     robot.see(CLEAR)
     assert robot.stays_still(10) and request.code is Code.STOPPED
     assert robot.status.state is State.STOPPED and len(robot.table.board().walls) == 1
+
+
+def test_button_while_a_trip_waits_for_the_camera_is_a_stop(make):
+    robot, aimer = make("framed"), Aimer()
+    request = robot.interlock.start_trip(aimer, Goal.parse_all(["red:0", "e1"], ["a2h", "e2"]))
+    aimer.has_camera = True
+    robot.run_until(lambda: robot.table.board().walls and robot.driver.status.state is State.IDLE)
+    assert robot.status.state is State.MOVING
+    robot.press()
+    assert robot.stays_still(10) and request.code is Code.STOPPED
 
 
 @pytest.mark.parametrize("button", ["button", "stop_button"])

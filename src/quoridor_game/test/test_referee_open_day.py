@@ -327,3 +327,77 @@ def test_a_driver_that_keeps_refusing_is_asked_less_and_less_often(order):
 def test_only_a_warning_cuts_in_on_the_voice_however_it_is_worded():
     assert Sentence("Hands off.", voice=Voice.WARNING).spoken() == "Hands off!"
     assert Sentence("Well played!").spoken() == "Well played."
+
+
+def left_alone():
+    bench = Bench(open_day=True)
+    bench.play("e8", "e2")
+    bench.look(60.0)
+    return bench
+
+
+def stopped(bench):
+    bench.machine("stopped", why=Hazard.STOPPED.code)
+    bench.look(300.0)
+    bench.machine()
+
+
+def without_a_camera(bench):
+    for _ in range(300):
+        bench.wait(1.0)
+
+
+def with_the_clock_stepped(seconds):
+    def step(bench):
+        bench.now_s += seconds
+        bench.give(events.TimeSkipped(seconds))
+
+    return step
+
+
+@pytest.mark.parametrize(
+    "spell", [stopped, without_a_camera, with_the_clock_stepped(3600), with_the_clock_stepped(-99)]
+)
+def test_only_time_spent_waiting_for_the_person_counts_towards_abandoning(spell):
+    bench = left_alone()
+    spell(bench)
+    bench.look(50.0)
+    assert records(bench) == {}
+    bench.look(15.0)
+    assert [record.tags["Result"] for record in records(bench).values()] == ["abandoned"]
+
+
+def test_a_silent_solver_abandons_no_game():
+    bench = left_alone()
+    bench.person_plays("e7")
+    bench.look(300.0)
+    assert records(bench) == {} and "end this game" not in bench.says
+
+
+def test_a_finished_game_is_tidied_on_time_after_the_clock_has_gone_back():
+    bench = about_to_win()
+    bench.person_plays("a1")
+    bench.machine(can_tidy=True)
+    with_the_clock_stepped(-90)(bench)
+    bench.look(9.0)
+    assert trips(bench) == [{"a1": "e9"}]
+
+
+def test_a_piece_that_keeps_being_missed_costs_the_others_none_of_their_tries():
+    bench = crowded()
+    bench.ask("tidy")
+    for wait_s in (1.5, 2.5, 4.5):
+        bench.give(events.CarryEnded("Not landed.", missed="e1"))
+        bench.look(wait_s)
+    assert [trip.keys() for trip in trips(bench)][2:] == [{"e1", "a1h", "g7v"}, {"a1h", "g7v"}]
+
+
+def test_the_gripper_stays_away_while_a_piece_that_it_dropped_is_not_seen():
+    bench = crowded()
+    bench.ask("tidy")
+    bench.gantry_runs(can_tidy=True, remove=["a1h"])
+    bench.look(20.0)
+    assert len(trips(bench)) == 1 and "I lost hold of my piece" in bench.says
+    bench.put(red_rack=frozenset(range(9)))
+    bench.look()
+    assert len(trips(bench)) == 2

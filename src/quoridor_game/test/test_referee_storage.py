@@ -112,3 +112,48 @@ def test_trouble_with_the_folder_of_games_stops_neither_the_record_nor_the_journ
     assert "so I put them in" in storage.problem
     assert "1. e2" in (tmp_path / "game-0.txt").read_text()
     assert resume(tmp_path) == ([*MOVES, "a7v"], "")
+
+
+WON = ["e8", "d1", "e7", "c1", "e6", "b1", "e5", "a1", "e4", "a2", "e3", "a3", "e2", "a4", "e1"]
+
+
+def keep(folder, bench):
+    storage = Storage(folder)
+    for command in bench.take(commands.Note | commands.Save | commands.Discard):
+        storage.take(command)
+    storage.close()
+
+
+@pytest.mark.parametrize("then", [["new"], ["resign"], ["resign", "undo"], ["undo", "new"]])
+def test_no_damage_to_the_journal_costs_a_finished_game_its_record(tmp_path, then):
+    bench = Bench()
+    bench.play(*WON[:-1])
+    bench.person_plays(WON[-1])
+    bench.commands = [*map(commands.Note, bench.journal), *bench.take(commands.Save)]
+    keep(tmp_path, bench)
+    (record,), journal = tmp_path.glob("games/*"), tmp_path / "journal.jsonl"
+    won, whole = record.read_text(), journal.read_bytes()
+    for at in range(0, len(whole), 97):
+        journal.write_bytes(whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :])
+        storage = Storage(tmp_path)
+        storage.close()
+        bench.journal, bench.commands = storage.resumed, []
+        bench.restart()
+        for service in then:
+            bench.ask(service)
+        keep(tmp_path, bench)
+        assert record.read_text() == won
+
+
+def test_a_game_that_goes_on_replaces_its_beginning_and_another_gets_its_own_file(tmp_path):
+    storage = Storage(tmp_path)
+    for result, moves in [
+        ("abandoned", "e2"),
+        ("red", "e2 e8"),
+        ("unfinished", "e2"),
+        ("red", "d1"),
+    ]:
+        storage.take(commands.Save("game", f'[Result "{result}"] {moves}'))
+    storage.close()
+    kept = {path.stem: len(Record.load(path).game.moves) for path in tmp_path.glob("games/*")}
+    assert kept == {"game": 2, "game_2": 1}

@@ -4,6 +4,7 @@ import pytest
 import rclpy
 from rclpy.context import Context
 from rclpy.parameter import Parameter
+from rclpy.publisher import Publisher
 
 from quoridor_core import Board, Game
 from quoridor_core.errors import SettingError
@@ -17,6 +18,7 @@ class Example:
     rate_hz: float = setting(5.0, "How often.", low=1, high=30, live=True)
     mode: str = setting("a", "Which way.", choices=("a", "b"), live=True)
     port: str = setting("auto", "Where.")
+    word: str = setting("", "To get in.", secret=True)
 
 
 @pytest.fixture
@@ -54,3 +56,12 @@ def test_boards_and_stamps_survive_being_messages():
     board = Board(None, Game().position.blue, walls, frozenset({0, 9}), frozenset())
     assert board_from_message(board_to_message(board)) == board
     assert stamp_to_s(stamp_from_s(12.25)) == 12.25
+
+
+def test_a_secret_is_neither_served_nor_ever_published(make, monkeypatch):
+    published = []
+    monkeypatch.setattr(Publisher, "publish", lambda _, message: published.append(str(message)))
+    node = make(word="open-sesame")
+    assert (node.settings.word, node.get_parameter("word").value) == ("open-sesame", "")
+    assert any("word" in message for message in published)
+    assert not any("open-sesame" in message for message in published)

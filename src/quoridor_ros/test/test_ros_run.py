@@ -1,3 +1,4 @@
+import os
 import signal
 import subprocess
 import sys
@@ -30,9 +31,11 @@ run.run_node(make_node)
 """
 
 
-def run_with(callback):
+def run_with(callback, **env):
     command = [sys.executable, "-c", NODE.format(callback=callback)]
-    return subprocess.run(command, capture_output=True, text=True, timeout=120, check=False)
+    return subprocess.run(
+        command, env=os.environ | env, capture_output=True, text=True, timeout=120, check=False
+    )
 
 
 def test_a_node_in_an_endless_loop_says_where_and_dies():
@@ -43,3 +46,9 @@ def test_a_node_in_an_endless_loop_says_where_and_dies():
 
 def test_a_node_that_is_busy_or_stalled_lives_on():
     assert run_with("work_in_short_spells").returncode == 0
+
+
+def test_a_node_runs_with_no_place_for_its_log_and_says_so(tmp_path):
+    (tmp_path / "card").touch()
+    ended = run_with("work_in_short_spells", ROS_LOG_DIR=f"{tmp_path}/card/log")
+    assert ended.returncode == 0 and "cannot keep a log file" in ended.stderr

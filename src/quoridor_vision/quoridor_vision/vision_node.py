@@ -115,7 +115,8 @@ class VisionNode(RobotNode[VisionSettings]):
             frame = self._decode(message)
         except PictureError as error:
             # Cheap webcams often send one that is cut short. It is as if it had been dropped.
-            if self._heard_s - self._decoded_s <= timing.FRAME_LIFE_S:
+            is_passing = self._heard_s - self._decoded_s <= timing.REPORT_LIFE_S
+            if is_passing and isinstance(message, CompressedImage):
                 return
             self._publish_verdict(Objection.of(Hazard.NO_BOARD), message.header)
             self._publish(Reading(Status.NO_BOARD, str(error), still=False), message.header)

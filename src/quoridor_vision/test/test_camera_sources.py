@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from quoridor_vision.camera import locks
+from quoridor_vision.camera.pictures import PictureError, decompress_frame
 from quoridor_vision.camera.sources import CameraError, CameraSettings, open_camera
 
 CONTROLS = (locks.EXPOSURE, locks.WHITE_BALANCE, locks.FOCUS)
@@ -89,3 +90,31 @@ def test_what_cannot_be_locked_as_it_was_stays_automatic_and_is_named(webcam):
     webcam.tells_its_values, webcam.lacks = False, [locks.FOCUS]
     assert stream(100).warning.endswith("cannot lock its focus or exposure.")
     assert webcam.values[cv2.CAP_PROP_EXPOSURE] == ADAPTED[cv2.CAP_PROP_EXPOSURE]
+
+
+def noisy_jpeg(*options):
+    pixels = np.random.default_rng(1).integers(0, 256, (96, 128, 3), np.uint8)
+    return cv2.imencode(".jpg", pixels, list(options))[1].tobytes()
+
+
+@pytest.mark.parametrize("options", [(), (cv2.IMWRITE_JPEG_RST_INTERVAL, 4)])
+@pytest.mark.parametrize("tail", [b"", b"\0" * 99, b"\xff\xd9", b"\xff\xd9\0\0"])
+def test_a_frame_needs_no_end_marker_and_one_that_is_cut_is_refused_even_with_it(options, tail):
+    whole = noisy_jpeg(*options)
+    assert np.array_equal(decompress_frame(whole[:-2] + tail), decompress_frame(whole))
+    for size in range(50, len(whole) * 9 // 10, 499):
+        with pytest.raises(PictureError):
+            decompress_frame(whole[:size] + tail)
+
+
+def test_a_table_that_is_mid_grey_is_not_taken_for_a_cut():
+    grey = np.full((48, 64, 3), 128, np.uint8)
+    assert np.array_equal(decompress_frame(cv2.imencode(".jpg", grey)[1].tobytes()[:-2]), grey)
+
+
+def test_the_camera_skips_a_cut_frame_and_mends_one_without_its_marker(webcam):
+    whole = noisy_jpeg()
+    webcam.damaged = [(True, np.frombuffer(d, np.uint8)[None]) for d in (whole[:-2], whole[:5000])]
+    source = open_camera(CameraSettings(device="/dev/null"))
+    source.grab()
+    assert source.frame().jpeg(85) == whole

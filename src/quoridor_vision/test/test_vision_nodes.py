@@ -15,12 +15,14 @@ from geometry_msgs.msg import PoseStamped
 from quoridor_interfaces.msg import BoardObservation, Clearance, Placements, Verdict
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.parameter import Parameter
-from sensor_msgs.msg import CameraInfo, Image
+from sensor_msgs.msg import CameraInfo, CompressedImage, Image
+from std_msgs.msg import Header
 from std_srvs.srv import Trigger
 
 from quoridor_core.errors import SettingError
 from quoridor_core.hazards import Hazard
 from quoridor_ros import live_parameters
+from quoridor_vision import decode_image
 from quoridor_vision.camera_node import CameraNode
 from quoridor_vision.vision_node import VisionNode
 
@@ -220,3 +222,24 @@ def test_nothing_is_clear_while_the_named_file_of_looks_is_missing(graph, tmp_pa
     graph.until(lambda: verdicts and verdicts[-1].reason.startswith(Hazard.NO_LOOKS))
     assert not verdicts[-1].clear
     assert "gone.json: No such file" in verdicts[-1].reason
+
+
+def test_a_jpeg_that_is_cut_short_gets_no_verdict_unless_all_are(graph):
+    verdicts = graph.listen(Verdict, "workspace/verdict")
+    overlays = graph.listen(CompressedImage, "board/debug_image/compressed")
+    vision = graph.start(VisionNode, transport="compressed", frame_time="arrival")
+    pixels = np.random.default_rng(1).integers(0, 256, (96, 128, 3), np.uint8)
+    whole = cv2.imencode(".jpg", pixels)[1].tobytes()
+
+    def send(data, name):
+        vision._on_frame(CompressedImage(header=Header(frame_id=name), data=data))
+
+    def answered():
+        return {verdict.header.frame_id for verdict in verdicts}
+
+    graph.until(lambda: verdicts and overlays, lambda: send(whole, "whole"))
+    for data, name in [(whole, "whole"), (whole[:5000], "cut"), (whole[:-2], "unmarked")]:
+        send(data, name)
+    graph.until(lambda: "unmarked" in answered())
+    assert "cut" not in answered() and decode_image(overlays[0]).shape == pixels.shape
+    graph.until(lambda: "cut" in answered(), lambda: send(whole[:5000], "cut"))

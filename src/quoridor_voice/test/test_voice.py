@@ -4,8 +4,13 @@ import time
 import wave
 
 import pytest
+import rclpy
+from rclpy.parameter import Parameter
+from std_msgs.msg import String
 
+from quoridor_ros.node import Health
 from quoridor_voice import speaker as speaker_module
+from quoridor_voice import voice_node
 from quoridor_voice.speaker import Speaker
 from quoridor_voice.voices import espeak
 
@@ -78,3 +83,16 @@ def test_a_sentence_stays_text_whatever_it_looks_like(tmp_path, language):
 
     assert len(sound("--help")) > 10_000
     assert sound("[[hello]]") == sound("  hello  ")
+
+
+def test_a_voice_with_no_sound_server_warns_with_the_players_own_words(monkeypatch):
+    monkeypatch.setattr(voice_node, "find_voice", lambda *_: Typist())
+    context = rclpy.Context()
+    context.init()
+    player = Parameter("player", value="sh -c 'echo Host is down >&2; exit 1'")
+    node = voice_node.VoiceNode(context=context, parameter_overrides=[player])
+    node._say(String(data="Hello."))
+    until(lambda: node._diagnose() or node._health[0] is Health.WARN)
+    assert "Host is down" in node._health[1]
+    node.destroy_node()
+    context.shutdown()

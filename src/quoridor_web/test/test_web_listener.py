@@ -5,7 +5,7 @@ import socket
 import pytest
 
 from quoridor_core.errors import SettingError
-from quoridor_web.listener import listen, page_address
+from quoridor_web.listener import NotListeningError, listen, page_address
 from quoridor_web.settings import WebSettings
 
 
@@ -38,5 +38,5 @@ def test_a_taken_default_port_gives_way_to_a_later_one(taken):
 
 
 def test_a_taken_port_that_was_asked_for_is_an_error(taken):
-    with pytest.raises(SettingError, match=f"port {taken} is taken"):
+    with pytest.raises(NotListeningError, match=f"port {taken} is taken"):
         listen(WebSettings(port=taken))

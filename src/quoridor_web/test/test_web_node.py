@@ -6,7 +6,9 @@ import http.client
 import json
 import os
 import re
+import resource
 import signal
+import socket as sockets
 import subprocess
 import sys
 import threading
@@ -14,20 +16,21 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import aiohttp
-import cv2
-import numpy as np
 import pytest
 import rclpy
 from quoridor_interfaces.msg import Board, BoardObservation, GameState
 from quoridor_interfaces.srv import MachineCommand, SetLevel
 from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.executors import SingleThreadedExecutor
+from rclpy.parameter import Parameter
 from rclpy.task import Future
-from sensor_msgs.msg import Image
+from sensor_msgs.msg import CompressedImage
 from std_srvs.srv import Trigger
 
 from quoridor_core.timing import STALL_S
 from quoridor_ros import qos
+from quoridor_web.connections import MOST_CONNECTIONS
+from quoridor_web.web_node import WebNode
 
 NAMESPACE = "/web_test"
 TOKEN = "open-sesame"
@@ -46,7 +49,7 @@ class Robot:
         self.node, self.stops, self.hints = node, 0, []
         self.game = node.create_publisher(GameState, "game/state", qos.LATCHED)
         self.sight = node.create_publisher(BoardObservation, "board/observation", qos.EVENTS)
-        self.overlay = node.create_publisher(Image, "board/debug_image", qos.IMAGE_PUBLISHER)
+        self.overlay = node.create_publisher(CompressedImage, "board/debug_image/compressed", 1)
         node.create_service(MachineCommand, "machine/stop", self.stop)
         self.resumes = 0
         node.create_service(MachineCommand, "machine/home", self.resume)
@@ -58,9 +61,7 @@ class Robot:
     def publish(self):
         self.game.publish(GameState(instruction="Your turn.", board=Board(blue="e9")))
         self.sight.publish(BoardObservation(status="ok", still=True, board=Board(blue="e5")))
-        padded_row = bytes([255, 0, 0] * 16 + [0, 0])
-        image = Image(height=8, width=16, step=50, encoding="bgr8", data=padded_row * 8)
-        self.overlay.publish(image)
+        self.overlay.publish(CompressedImage(data=b"a JPEG"))
 
     def stop(self, _, response):
         self.stops += 1
@@ -296,9 +297,7 @@ def test_the_table_is_watched_only_while_a_page_is_open(web, robot):
 def test_the_overlay_is_subscribed_to_only_while_pictures_are_asked_for(web, robot):
     assert robot.overlay.get_subscription_count() == 0
     response = until(lambda: (r := web.ask("GET", "/api/camera.jpg")).status == 200 and r)
-    picture = cv2.imdecode(np.frombuffer(response.body, np.uint8), cv2.IMREAD_COLOR)
-    assert picture.shape == (8, 16, 3)
-    assert np.allclose(picture, (255, 0, 0), atol=8)
+    assert response.body == b"a JPEG"
     until(lambda: robot.overlay.get_subscription_count() == 0)
 
 
@@ -341,3 +340,44 @@ def test_ctrl_c_closes_open_pages(tmp_path):
 
     with serving(tmp_path, namespace="/brief") as web:
         assert web.with_socket(interrupt) is aiohttp.WSMsgType.CLOSE
+
+
+@pytest.mark.parametrize(
+    "sent", [b"", b"GET /wat", b"GET /watch HTTP/1.1\r\nHost: localhost\r\n\r\n"]
+)
+def test_phones_that_never_hang_up_cannot_crowd_out_the_operator(robot, tmp_path, sent):
+    async def crowd_in(socket):
+        for _ in range(700):
+            phones.enter_context(sockets.create_connection(("127.0.0.1", web.port))).sendall(sent)
+        assert stop() == 200
+        stops = robot.stops
+        await socket.send_str("stop")
+        until(lambda: robot.stops > stops)
+        until(lambda: len(os.listdir(f"/proc/{web.process.pid}/fd")) < MOST_CONNECTIONS + 100)
+
+    def stop():
+        return web.ask("POST", "/api/stop", **operator).status
+
+    operator = {"Authorization": f"Bearer {TOKEN}"}
+    with (
+        serving(tmp_path, f"token:={TOKEN}", "open_day:=true") as web,
+        contextlib.ExitStack() as phones,
+    ):
+        resource.prlimit(web.process.pid, resource.RLIMIT_NOFILE, (690, 690))
+        until(lambda: stop() == 200)
+        web.with_socket(crowd_in, headers=operator)
+
+
+def test_a_port_that_is_taken_ends_nothing_and_is_served_once_it_is_free(tmp_path):
+    context = rclpy.Context()
+    context.init()
+    with sockets.create_server(("127.0.0.1", 0)) as holder:
+        port = holder.getsockname()[1]
+        values = [Parameter("port", value=port), Parameter("data_dir", value=str(tmp_path))]
+        node = WebNode(context=context, parameter_overrides=values)
+        assert f"port {port} is taken" in node._health[1]
+    executor = SingleThreadedExecutor(context=context)
+    executor.add_node(node)
+    until(lambda: executor.spin_once() or node._health[1] == "Serving the page.")
+    node.destroy_node()
+    context.shutdown()
