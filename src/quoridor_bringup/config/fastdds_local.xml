@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- As fastdds_lan.xml, but every socket is bound to loopback. ROS's own LOCALHOST still listens on
-     every address, and so answers any host that names this one as a static peer. -->
+<!-- As fastdds_lan.xml, but the nodes listen on loopback alone. ROS's own LOCALHOST still listens
+     on every address, and so answers any host that names this one as a static peer. -->
 <profiles xmlns="http://www.eprosima.com/XMLSchemas/fastRTPS_Profiles">
   <transport_descriptors>
     <transport_descriptor>

@@ -1,8 +1,6 @@
 """Trains the guard's detector on drawn tables and hands, and writes its two halves as ONNX.
 
-    ./quoridor exec pip install torch onnx
-    ./quoridor exec python3 src/quoridor_vision/training/train_detector.py
-
+docs/guard.md says how to run it.
 It uses one core, so that a seed gives the same weights again on the same kind of processor.
 """
 

@@ -18,6 +18,7 @@ from quoridor_interfaces.msg import GameState
 from quoridor_core import LEVELS, Colour, QuoridorError
 from quoridor_ros import qos
 from quoridor_ros.convert import board_from_message
+from quoridor_ros.extras import require_bags
 from quoridor_sim.people.faults import BY_THE_PERSON, FAULTS, parse_faults
 from quoridor_sim.render import ROOMS
 from quoridor_sim.table_settings import HUMANS
@@ -70,6 +71,8 @@ def run(args: argparse.Namespace) -> int:
         raise QuoridorError(f"{', '.join(BY_THE_PERSON)} need a scripted --human.")
     if args.record and Path(args.record).exists() and any(Path(args.record).iterdir()):
         raise QuoridorError(f"{args.record} is not empty: record to a new folder.")
+    if args.record:
+        require_bags()
     seed = random.randrange(10**6) if args.seed is None else args.seed
     games = args.games or (0 if args.human == "web" else 1)
     arguments = {
