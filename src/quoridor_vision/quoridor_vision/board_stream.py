@@ -28,7 +28,9 @@ class BoardStream:
         self.stillness = Stillness()
         self._intrinsics: Intrinsics | None = None
         self._shape: tuple[int, ...] = ()
-        self._lock_is_sound = False  # it was found with nothing in the way
+        # The latest that was found with nothing in the way. One that is found round a hand or the
+        # gantry rests on few squares, and can be a centimetre out at the table's edge.
+        self._sound_lock: BoardLock | None = None
         self._lock_is_checked = False  # since the picture last changed
         self._mean = _RunningMean()
         self._findings: Findings | None = None
@@ -43,7 +45,7 @@ class BoardStream:
     def use_camera_info(self, message: Any) -> None:
         intrinsics = Intrinsics.of_matrix(message.k, message.width)
         if intrinsics != self._intrinsics:
-            self._intrinsics, self.lock = intrinsics, None
+            self._intrinsics, self.lock, self._sound_lock = intrinsics, None, None
 
     def read(
         self, frame: Image, shrink: int, stamp_s: float, settings: VisionSettings, busy: bool
@@ -51,7 +53,7 @@ class BoardStream:
         """Takes a working copy. Also returns what kept the board from being read, if that could
         hide a hand. While the table is `busy`, nobody waits for a reading, so fewer are made."""
         if (*frame.shape, shrink) != self._shape:
-            self._shape, self.lock = (*frame.shape, shrink), None
+            self._shape, self.lock, self._sound_lock = (*frame.shape, shrink), None, None
         lock_before, stillness = self.lock, self.stillness
         zone = BOARD_AND_RACKS if settings.watch_margin else BOARD
         try:
@@ -69,8 +71,8 @@ class BoardStream:
         is_new = lock is not lock_before or (stillness.begins and not busy)
         if self._findings is None or is_new or self._is_due(stamp_s, settings):
             self._findings = self._read(lock, stamp_s, settings, lock is lock_before)
-        if lock is not lock_before:
-            self._lock_is_sound = self._findings.reading.status is not Status.OBSTRUCTED
+        if lock is not lock_before and self._findings.reading.status is not Status.OBSTRUCTED:
+            self._sound_lock = lock
         return replace(self._findings.reading, still=stillness.still), self._findings.hazard
 
     def _read(
@@ -96,8 +98,12 @@ class BoardStream:
         self, frame: Image, shrink: int, zone: Image, busy: bool
     ) -> tuple[BoardLock, Image]:
         """Raises NoBoardError."""
-        lock = self.lock
-        view = lock.follow(frame) if lock else None
+        lock, sound, view = self.lock, self._sound_lock, None
+        if lock and sound and lock is not sound and sound.is_at(lock.table.pose):
+            view = sound.follow(frame)
+            lock = self.lock = lock if view is None else sound
+        if lock and view is None:
+            view = lock.follow(frame)
         if lock and view is not None and not self._doubts(lock, view, zone, busy):
             return lock, view
         self._lock_is_checked = True
@@ -107,6 +113,9 @@ class BoardStream:
             if lock is None or view is None:
                 raise
             return lock, view
+        if sound and lock is sound and view is not None and sound.is_at(table.pose):
+            sound.remember_markers(view)
+            return sound, view
         self.lock = BoardLock(table, frame, self._intrinsics)
         return self.lock, self.lock.first_view
 
@@ -115,7 +124,7 @@ class BoardStream:
         if busy:
             self._lock_is_checked = False  # The gantry hides markers, and haste matters now.
             return False
-        if self._lock_is_sound and lock.markers_agree(view):
+        if lock is self._sound_lock and lock.markers_agree(view):
             return False
         moved = self.stillness.moved(Thumbnail(view), lock.seen & zone)
         return bool(moved.any()) or not self._lock_is_checked

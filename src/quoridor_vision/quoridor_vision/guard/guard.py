@@ -181,7 +181,7 @@ class Guard:
         at_work = self.reports.is_moving(now.stamp_s) or self.gantry_is_away
         watched = seen & self.zones.watched(self._finder.place_mm if at_work else None)
         gantry = to_cells(outline) > 0.5
-        hiding = shelter(gantry, watched) if at_work else np.zeros_like(gantry)
+        hiding = shelter(gantry, watched, self._finder.place_mm) & at_work
         self._hold.follow(found * watched, ~watched | gantry, hiding, now.stamp_s)
         return outline, found, differences.moved_pieces
 

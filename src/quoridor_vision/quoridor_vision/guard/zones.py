@@ -21,6 +21,7 @@ _BEYOND = {
     "blue": CELLS_MM[..., 0] > TABLE_MM[2],
 }
 _CARRIAGE = np.ones((8, 8), np.uint8)  # 96 mm: the bridge is too narrow to hide an arm.
+_CARRIAGE_REACH_MM = 120  # From the gripper. Further out, the bridge only meets the edge.
 # What the gantry may hide when it is at rest, before a sweep has shown its looks.
 RESTING_CORNER: Image = np.uint8(255) * (
     within(PIXELS_MM, -999, -999, -60, 20) | within(PIXELS_MM, -999, -999, -8, -24)
@@ -54,10 +55,12 @@ class Zones:
         return cells
 
 
-def shelter(gantry: Flags, watched: Flags) -> Flags:
+def shelter(gantry: Flags, watched: Flags, gripper_mm: Floats) -> Flags:
     """The carriage, if it reaches the edge of what is watched: an arm can then hide under it."""
     unseen = (gantry | ~watched).astype(np.uint8)
-    carriage: Flags = (cv2.morphologyEx(unseen, cv2.MORPH_OPEN, _CARRIAGE) > 0) & gantry & watched
+    wide = cv2.morphologyEx(unseen, cv2.MORPH_OPEN, _CARRIAGE) > 0
+    near = np.linalg.norm(CELLS_MM - gripper_mm, axis=2) < _CARRIAGE_REACH_MM
+    carriage: Flags = wide & gantry & watched & near
     return carriage if (grown(carriage, 1) & ~watched).any() else np.zeros_like(carriage)
 
 
