@@ -401,3 +401,10 @@ def test_the_gripper_stays_away_while_a_piece_that_it_dropped_is_not_seen():
     bench.put(red_rack=frozenset(range(9)))
     bench.look()
     assert len(trips(bench)) == 2
+
+
+def test_a_referee_that_is_restarted_during_a_tidy_still_says_that_it_is_one():
+    bench = crowded()
+    bench.ask("tidy")
+    bench.restart("moving")
+    assert bench.view.phase == "tidying"

@@ -139,7 +139,10 @@ class Referee:
             case events.SettingsChanged():
                 self._change_settings(event)
             case events.MachineReported() if self._settings.mover == "gantry":
+                was_unheard = self._gantry.report.state == events.Machine.ABSENT
                 self._gantry.take(event, now.time_s)
+                if was_unheard and self._gantry.carrying and isinstance(stage, Arranging):
+                    stage.tidier.has_begun = True  # Before this referee was restarted.
             case events.TimeSkipped():
                 self._sight.ignore_until(now.time_s)
             case events.CameraSilent():
