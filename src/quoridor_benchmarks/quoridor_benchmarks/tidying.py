@@ -28,6 +28,7 @@ _TO_THE_BLUE_RACK_STEPS, _LONG_BEAM_STEPS = 3450, 3600
 _STEP_S, _STUCK_S = 0.2, 1200.0
 _A_PIECE_S = 9.0  # At least.
 _REACTION_S, _HELP_S = 2.0, 1.0
+_REQUESTS = (Needs.FIX_BOARD, Needs.SEE_TO_MACHINE, Needs.TAKE_PIECE)
 _MOST_HELP = 8  # After that, the helper does the rest.
 
 
@@ -130,7 +131,7 @@ class _Trial:
         """Or for the first move, once all is done."""
         if self._view is None or self._hardware.now_s - self._asks_since_s < _REACTION_S:
             return False
-        return self._view.prompt.needs is Needs.FIX_BOARD or self._view.phase is Phase.PERSON_TURN
+        return self._view.prompt.needs in _REQUESTS or self._view.phase is Phase.PERSON_TURN
 
     def _out_of_place(self) -> int:
         board = self._table.board()
@@ -167,7 +168,23 @@ class _Trial:
         return self._has_slipped
 
     def _help(self) -> bool:
-        """Stands up what has fallen or is in doubt, and no more. False if there is none."""
+        """False once the robot wants no more than to be left the rest, or the first move."""
+        assert self._view
+        if self._view.prompt.needs is Needs.SEE_TO_MACHINE:  # A slip can end on a switch.
+            self._robot.call("machine/home")
+        elif self._view.prompt.needs is Needs.TAKE_PIECE:
+            if held := self._hardware.take_held():
+                handling.put_aside(self._table, held)
+            for is_down in (True, False):
+                self._hardware.set_button(is_down)
+                self._step()
+        elif not self._stand_up():
+            return False
+        self._asks_since_s = self._hardware.now_s
+        return True
+
+    def _stand_up(self) -> bool:
+        """What has fallen or is in doubt, and no more. False if there is none."""
         assert self._view
         table = self._table
         doubted = [*map(parse_move, self._view.prompt.marks)] if self._view.prompt.detail else []
@@ -180,5 +197,4 @@ class _Trial:
                 table.put(standing, place, with_care=True)
         for _ in range(round(_HELP_S / _STEP_S)):
             self._step(Hand(*MIDDLE))
-        self._asks_since_s = self._hardware.now_s
         return True

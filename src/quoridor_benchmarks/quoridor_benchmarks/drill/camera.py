@@ -26,7 +26,7 @@ class IdealCamera:
         self.plugged, self.frozen = True, False
         self._table, self._rng, self._swept = table, rng, swept
         self._scene = self._shown = Scene(gantry=GantryPose())
-        self._board, self._doubts = Board(), tuple[str, ...]()
+        self._board, self._message, self._doubts = Board(), "", tuple[str, ...]()
         self._is_unsure = self._is_measured = False
         self._placements: list[Placement] = []
         self._now_s = self._changed_s = self._blind_until_s = 0.0
@@ -88,7 +88,14 @@ class IdealCamera:
         objection = next((Objection.of(hazard) for hazard, holds in hazards.items() if holds), None)
         code = objection.code if objection else ""
         frame = Observed(
-            self._now_s, status, still, self._board, "", self._doubts, not code, code=code
+            self._now_s,
+            status,
+            still,
+            self._board,
+            self._message,
+            self._doubts,
+            not code,
+            code=code,
         )
         return frame, Verdict(objection, self._swept, _WATCHED)
 

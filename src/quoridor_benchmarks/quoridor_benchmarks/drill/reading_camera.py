@@ -25,7 +25,11 @@ class ReadingCamera(IdealCamera):
             self._read = self._shown.pieces
             frame = self._camera.develop(self._camera.expose(self._now_s, self._shown))
             reading = read_board(frame, steady_light=False)
-            self._board, self._doubts = reading.board, reading.doubts
+            self._board, self._message, self._doubts = (
+                reading.board,
+                reading.message,
+                reading.doubts,
+            )
             self._is_unsure = reading.status is not Status.OK
             self._placements = list(reading.placements)
         return super().read(moving)
