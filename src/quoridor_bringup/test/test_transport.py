@@ -7,7 +7,7 @@ import pytest
 
 from quoridor_bringup import transport
 from quoridor_bringup.launches import ROBOT, SIM
-from quoridor_bringup.processes import processes
+from quoridor_bringup.processes import processes, scratch_folder
 
 LIST_SHARED_MEMORY_AND_WAIT = """
 import rclpy
@@ -61,3 +61,9 @@ def test_frames_are_compressed_unless_the_camera_or_the_choice_is_the_users(
     (file := tmp_path / "mine.yaml").write_text(f"vision: {{ros__parameters: {{{in_file}}}}}")
     processes(launch, {"params_file": str(file), **arguments}, tmp_path)
     assert f'"transport": "{wanted}"' in (tmp_path / "vision.yaml").read_text()
+
+
+def test_the_robots_scratch_files_need_no_room_on_the_disk(monkeypatch):
+    monkeypatch.delenv("TMPDIR", raising=False)
+    with scratch_folder(ROBOT) as folder:
+        assert Path(folder).parent == Path("/dev/shm")

@@ -152,6 +152,18 @@ def test_a_restart_of_vision_does_not_thaw_a_frozen_picture_and_a_wave_does(whil
     assert len(bench.carries) == 2
 
 
+@pytest.mark.parametrize("cut_by", ["connecting", "stopped", "absent"])
+def test_a_move_that_was_cut_short_is_not_repeated_on_a_frozen_picture(cut_by):
+    bench = about_to_play("d4h")
+    bench.look()
+    bench.machine("moving")
+    bench.look(8.0, clear=True)
+    for state in (cut_by, "homing", "idle"):
+        bench.machine(state)
+    vision_restarts(bench)
+    assert (len(bench.carries), Hazard.FROZEN in bench.says) == (1, True)
+
+
 def test_a_miss_of_which_no_frame_came_is_tried_again():
     bench = about_to_play("d4h")
     bench.look()

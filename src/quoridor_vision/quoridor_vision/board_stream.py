@@ -84,7 +84,8 @@ class BoardStream:
         if still and before and before.hazard:  # Fingertips can leave without unsettling a scene.
             self._mean = _RunningMean()
         hasty = not still and before is not None and same_lock
-        return lock.table.read(mean, settings.colours, self.stillness.steady_light, hasty)
+        steady_light = self.stillness.steady_light
+        return lock.table.read(mean, settings.colours, steady_light, hasty, settings.watch_margin)
 
     def _is_due(self, stamp_s: float, settings: VisionSettings) -> bool:
         soon = (self._findings and self._findings.hazard) or not self.stillness.still

@@ -28,7 +28,7 @@ from quoridor_vision.pieces.measure import measure
 from quoridor_vision.pieces.pale_things import find_pale_things, odd_square
 from quoridor_vision.pieces.pawns import PawnFinder, PawnFit, footprints
 from quoridor_vision.pieces.wall_choice import WallChoice, WallChooser, silhouettes
-from quoridor_vision.pieces.wall_doubts import flat_wall_doubts, wall_doubts
+from quoridor_vision.pieces.wall_doubts import flat_wall_doubts, rack_doubts, wall_doubts
 from quoridor_vision.pieces.wall_fit import WallFit, WallFitter
 from quoridor_vision.pose.board_pose import BoardPose
 from quoridor_vision.pose.top_view import TopView, to_mm
@@ -68,6 +68,7 @@ class TableReader:
         colours: PieceColours,
         steady_light: bool = True,
         hasty: bool = False,
+        has_gantry: bool = True,
     ) -> Findings:
         """Reads a frame's top view. A `hasty` reading misses faint things, and makes do with the
         last frame's balance of the light."""
@@ -85,6 +86,7 @@ class TableReader:
             *find_strays(lit, kinds, cover),
             *find_hidden_grooves(lit, kinds, cover),
             *wall_doubts(choice, kinds, cover),
+            *(rack_doubts(choice, kinds, cover) if has_gantry and not hasty else ()),
             *washed_out(lit, colours, cover),
             *shifted_hues(lit, choice.chosen),
         ]

@@ -225,3 +225,11 @@ def test_the_overlay_rings_each_doubt():
     ring = np.argwhere((draw_overlay(image, reading) == (255, 0, 255)).all(axis=2))
     place = CAMERA.view.project(np.array([*geometry.centre(parse_place(reading.doubts[0])), 0]))
     assert ring.mean(axis=0)[::-1] == pytest.approx(place, abs=3)
+
+
+@pytest.mark.parametrize("slot", range(10))
+def test_a_wall_that_has_fallen_in_the_robots_rack_is_not_read_as_standing(slot):
+    table = Table()
+    table.remove(wall := table.at(parse_place(f"red:{slot}")))
+    table.add(replace(wall, x_mm=wall.x_mm + 10, y_mm=wall.y_mm + 7, toppled=True, angle_deg=35))
+    assert read_board(CAMERA.render(Scene(table.pieces))).status is Status.UNSURE

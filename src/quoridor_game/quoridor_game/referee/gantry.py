@@ -14,6 +14,9 @@ from quoridor_game.wording.hazards import HELD_FOR_LONG, KEEP_CLEAR, danger_in_m
 from quoridor_game.wording.prompt import Needs, Prompt, ask, tell
 from quoridor_game.wording.sentence import Sentence, say
 
+# A carry that is cut short after this long has shown in any live picture. Before, it has lifted
+# nothing.
+_UNDER_WAY_S = 3.0
 _TAKE_PIECE = say("Take any piece from the gripper.")
 _ONLY_THE_GANTRY = say("If only the gantry is over the board, press Resume on the page.")
 _ASK_FOR_A_SWEEP = (
@@ -27,15 +30,17 @@ class GantryState:
         self.report = MachineReported()
         self._sight = sight
         self._carry_sent_s: float | None = None
-        self._home_sent_s = -math.inf
+        self._home_sent_s = self._since_s = -math.inf
         self._piece_taken = self._last_seen_moving = False
 
     def take(self, report: MachineReported, now_s: float) -> None:
         if report.why == Hazard.UNGUARDED.code:  # The person stands in, and is always ready.
             report = MachineReported(Machine.IDLE, why=report.why)
-        if (self.report.state, report.state) == (Machine.MOVING, Machine.IDLE):
-            self._sight.carry_is_done()
         if report.state != self.report.state:
+            has_got_far = report.state == Machine.IDLE or now_s - self._since_s > _UNDER_WAY_S
+            if self.report.state == Machine.MOVING and has_got_far:
+                self._sight.carry_is_done()
+            self._since_s = now_s
             self._sight.ignore_until(now_s)
             self._carry_sent_s, self._piece_taken = None, False
         # The original firmware moves on, stopped or not.

@@ -7,6 +7,7 @@ from itertools import combinations
 import cv2
 import numpy as np
 
+from quoridor_core import Colour, RackSlot
 from quoridor_core.hazards import Flaw
 from quoridor_vision.arrays import Floats, Image
 from quoridor_vision.layout import PLACE_CENTRES_MM, PLACES, nearest_square
@@ -41,6 +42,15 @@ def _overflows(fit: WallFit, kinds: Image, cover: Cover) -> bool:
     beside = cv2.dilate(np.bitwise_or(*silhouettes([fit])), square(5))
     outside = kinds & fit.colour & beside & ~cv2.dilate(cover.pieces, None)
     return cv2.countNonZero(outside) > _OVERFLOW_PX
+
+
+def rack_doubts(choice: WallChoice, kinds: Image, cover: Cover) -> Iterator[Doubt]:
+    """A wall that has fallen in the robot's rack fits a slot too, but badly, and spills out."""
+    for fit in choice.chosen:
+        place, is_odd = PLACES[fit.place], fit.adrift or fit.doubtful or fit.leans_fully
+        in_red_rack = isinstance(place, RackSlot) and place.colour is Colour.RED
+        if in_red_rack and is_odd and _overflows(fit, kinds, cover):
+            yield unsure(Flaw.FLAT_WALL, nearest_square(PLACE_CENTRES_MM[fit.place]))
 
 
 def wall_doubts(choice: WallChoice, kinds: Image, cover: Cover) -> Iterator[Doubt]:
