@@ -25,7 +25,11 @@ from quoridor_vision import (
     StreamReader,
     VisionSettings,
 )
+from quoridor_vision.guard.gantry_finder import GantryFinder
+from quoridor_vision.guard.gantry_reports import GantryReports
 from quoridor_vision.guard.memory import Memory
+from quoridor_vision.guard.view import CELLS_MM, to_cells
+from quoridor_vision.guard.zones import Zones, shelter
 
 CAMERA = Renderer(View(960, 540), Light(), random_gantry(random.Random(1)))
 REST = GantryPose()
@@ -396,3 +400,30 @@ def test_a_higher_camera_watches_more_of_each_side():
     low, high = watched(450), watched(750)
     assert low["robot"] < 0.7 < 0.8 < low["person"]
     assert all(high[side] > 0.9 for side in low), high
+
+
+def test_a_held_gantry_is_not_found_on_an_arm_however_like_it_that_looks(looks):
+    reports, reported_mm, arm_mm = GantryReports(), np.array([40.0, 12.0]), np.array([170.0, 60.0])
+    finder, seen = GantryFinder(reports), to_cells(looks.table.seen)
+    covered = to_cells(looks.mask(arm_mm, np.array([132.0, 132.0])))
+    for tenth in range(10):
+        reports.add("moving", *reported_mm, tenth / 10)
+        finder.find(looks, covered, seen, tenth / 10, is_held=True)
+    assert math.dist(finder.place_mm, reported_mm) < 35
+
+
+def test_the_end_of_the_bridge_shelters_no_arm_but_a_carriage_at_the_edge_does():
+    def shelters(gripper_mm):
+        x_mm, y_mm = np.moveaxis(abs(CELLS_MM - gripper_mm), 2, 0)
+        gantry, watched = (y_mm < 20) | (np.maximum(x_mm, y_mm) < 60), Zones().watched(gripper_mm)
+        return shelter(gantry, watched & (CELLS_MM[..., 1] > -100), gripper_mm).any()
+
+    assert shelters(np.array([130.0, -50.0])) and not shelters(np.array([130.0, 130.0]))
+
+
+def test_the_board_is_not_placed_afresh_round_an_arm_that_hides_its_markers():
+    watch = Watch()
+    pose = watch.reader.camera_pose()
+    for hand in (Hand(0, 262, 0), Hand(0, 0, 0), Hand(130, 20)):
+        watch.settle(picture(130, 250, hand))
+        assert watch.reader.camera_pose() == pose

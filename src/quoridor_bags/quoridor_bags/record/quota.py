@@ -67,7 +67,7 @@ def enforce(data_dir: Path, quota_bytes: int, in_use: Path) -> int:
 
 
 def _own_bags(data_dir: Path) -> list[_OwnBag]:
-    found = []
+    found: list[_OwnBag] = []
     for file in (*data_dir.glob(f"bags/*/{MARK}"), *data_dir.glob(f"incidents/*/{MARK}")):
         with suppress(OSError, QuoridorError, ValueError, LookupError, TypeError):
             found += filter(None, [_own_bag(file)])

@@ -40,14 +40,21 @@ class GantryFinder:
         self._shows_elsewhere = False  # than where it is reported
         self._frozen = self._is_moving = False
 
-    def find(self, looks: GantryLooks, covered: Floats, seen: Floats, stamp_s: float) -> None:
-        """Sets `place_mm` and `or_else_mm`."""
+    def find(
+        self, looks: GantryLooks, covered: Floats, seen: Floats, stamp_s: float, is_held: bool
+    ) -> None:
+        """Sets `place_mm` and `or_else_mm`. An arm can look more like the gantry than what shows
+        of the gantry does. So while it `is_held`, it is looked for only where it is reported."""
         reports, before_mm, places_mm = self._reports, self.place_mm, looks.places_mm
         likeness = looks.likeness(covered, seen)
         if reports.is_placed(stamp_s):
-            expected_mm = np.vstack([self._recent_path_mm(stamp_s), before_mm])
+            expected_mm, room_mm = self._recent_path_mm(stamp_s), 0.0
             likeliest_mm = reports.place_mm(stamp_s - self._late_s)
-            room_mm = reports.unreported_mm(stamp_s)
+            if is_held:
+                likeness[_distances_mm(places_mm, expected_mm) > _NEAR_MM] = likeness.min()
+            else:
+                expected_mm = np.vstack([expected_mm, before_mm])
+                room_mm = reports.unreported_mm(stamp_s)
         else:
             expected_mm = np.array([before_mm, reports.place_mm(stamp_s), REST_MM])
             likeliest_mm = before_mm

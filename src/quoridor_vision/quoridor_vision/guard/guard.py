@@ -175,7 +175,8 @@ class Guard:
             pieces = differences.moved_pieces * self.zones.where_pieces_go
             covered = np.minimum(differences.covered + differences.moved_pieces - pieces, 1)
             telling = to_cells(now.picture.seen & before.seen) * (1 - pieces)
-            self._finder.find(self.looks, covered, telling, now.stamp_s)
+            is_held = self._hold.hazard is Hazard.INTRUDER
+            self._finder.find(self.looks, covered, telling, now.stamp_s, is_held)
         outline = self._outline(now)
         found = self.detector.intruders(differences, outline)
         at_work = self.reports.is_moving(now.stamp_s) or self.gantry_is_away
