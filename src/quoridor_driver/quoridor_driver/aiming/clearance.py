@@ -17,7 +17,7 @@ from quoridor_driver.goal import Pose
 FINGER_WIDTH_MM = 14.4
 OPEN_SPAN_MM, HALF_OPEN_SPAN_MM = 21.5, 15.0
 _GABLE_MM = 28.4  # The part of a wall that stands above the lowered fingertips.
-_MARGIN_MM = 1.0  # For the camera's error, twice what it usually is.
+MARGIN_MM = 1.0  # For the camera's error, twice what it usually is.
 
 
 class Shape(NamedTuple):
@@ -54,7 +54,13 @@ def foot(pose: Pose, is_pawn: bool) -> Shape:
     return Shape(pose, geometry.WALL_LENGTH_MM, geometry.WALL_THICKNESS_MM)
 
 
-def room(pose: Pose, span_mm: float, carried: Shape | None, others: Iterable[Placement]) -> Room:
+def room(
+    pose: Pose,
+    span_mm: float,
+    carried: Shape | None,
+    others: Iterable[Placement],
+    wall_margin_mm: float,
+) -> Room:
     """With the gripper lowered there, and opened that far."""
     fingers, least = Shape(pose, FINGER_WIDTH_MM, span_mm), Room()
     for other in others:
@@ -67,8 +73,8 @@ def room(pose: Pose, span_mm: float, carried: Shape | None, others: Iterable[Pla
         # Walls meet end to end with less to spare than the camera can measure.
         if carried and (is_pawn or carried.radius_mm):
             gap_mm = min(gap_mm, carried.gap_mm(foot(at, is_pawn)))
-        if gap_mm - _MARGIN_MM < least.mm:
-            least = Room(gap_mm - _MARGIN_MM, other)
+        if (spare_mm := gap_mm - (MARGIN_MM if is_pawn else wall_margin_mm)) < least.mm:
+            least = Room(spare_mm, other)
     return least
 
 

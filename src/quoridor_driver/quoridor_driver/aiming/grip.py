@@ -7,7 +7,7 @@ from itertools import product
 
 from quoridor_core import Place, Square, geometry
 from quoridor_core.placement import Placement
-from quoridor_driver.aiming.clearance import OPEN_SPAN_MM, Room, foot, room, shifted
+from quoridor_driver.aiming.clearance import MARGIN_MM, OPEN_SPAN_MM, Room, foot, room, shifted
 from quoridor_driver.goal import Goal, Pose
 from quoridor_driver.status import Code, DriverError
 
@@ -92,10 +92,14 @@ def _ways(
         ends = [(stands._replace(vertical=v), target._replace(vertical=v)) for v in turns]
     by_source, by_target = _near(goal.source, others), _near(goal.target, others)
     release_mm = OPEN_SPAN_MM if is_pawn else gripper.wall_release_mm
+    # Beside a wall that stands well, fingers that cannot shift have under 2 mm in all.
+    margin_mm = MARGIN_MM if gripper.can_aim else 0.0
     for start, end in ends:
         picks = [
             _Option(
-                pose := shifted(start, *shift), room(pose, OPEN_SPAN_MM, None, by_source), shift
+                pose := shifted(start, *shift),
+                room(pose, OPEN_SPAN_MM, None, by_source, margin_mm),
+                shift,
             )
             for shift in (shifts if is_pawn else _NO_SHIFT)
         ]
@@ -104,7 +108,9 @@ def _ways(
             lands = shifted(end, *shift)
             pose = shifted(lands, pick.shift_mm[0], 0.0)
             puts.append(
-                _Option(pose, room(pose, release_mm, foot(lands, is_pawn), by_target), shift)
+                _Option(
+                    pose, room(pose, release_mm, foot(lands, is_pawn), by_target, margin_mm), shift
+                )
             )
         yield pick, min(puts, key=lambda option: option.cost)
 
