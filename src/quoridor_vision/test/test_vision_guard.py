@@ -416,9 +416,10 @@ def test_the_end_of_the_bridge_shelters_no_arm_but_a_carriage_at_the_edge_does()
     def shelters(gripper_mm):
         x_mm, y_mm = np.moveaxis(abs(CELLS_MM - gripper_mm), 2, 0)
         gantry, watched = (y_mm < 20) | (np.maximum(x_mm, y_mm) < 60), Zones().watched(gripper_mm)
-        return shelter(gantry, watched & (CELLS_MM[..., 1] > -100), gripper_mm).any()
+        return shelter(gantry, watched, gripper_mm).any()
 
-    assert shelters(np.array([130.0, -50.0])) and not shelters(np.array([130.0, 130.0]))
+    assert all(shelters(np.array([130.0, y_mm])) for y_mm in (-90.0, -70.0))
+    assert not shelters(np.array([130.0, 130.0]))
 
 
 def test_the_board_is_not_placed_afresh_round_an_arm_that_hides_its_markers():

@@ -21,6 +21,7 @@ _BEYOND = {
     "blue": CELLS_MM[..., 0] > TABLE_MM[2],
 }
 _CARRIAGE = np.ones((8, 8), np.uint8)  # 96 mm: the bridge is too narrow to hide an arm.
+_TOO_NARROW_CELLS = 3  # Between the gantry and the edge, to be sure of seeing an arm across it.
 _CARRIAGE_REACH_MM = 120  # From the gripper. Further out, the bridge only meets the edge.
 # What the gantry may hide when it is at rest, before a sweep has shown its looks.
 RESTING_CORNER: Image = np.uint8(255) * (
@@ -56,12 +57,14 @@ class Zones:
 
 
 def shelter(gantry: Flags, watched: Flags, gripper_mm: Floats) -> Flags:
-    """The carriage, if it reaches the edge of what is watched: an arm can then hide under it."""
+    """The carriage, if it is so near the edge of what is watched that an arm can hide under it."""
     unseen = (gantry | ~watched).astype(np.uint8)
     wide = cv2.morphologyEx(unseen, cv2.MORPH_OPEN, _CARRIAGE) > 0
     near = np.linalg.norm(CELLS_MM - gripper_mm, axis=2) < _CARRIAGE_REACH_MM
     carriage: Flags = wide & gantry & watched & near
-    return carriage if (grown(carriage, 1) & ~watched).any() else np.zeros_like(carriage)
+    edge = ~np.pad(watched[1:-1, 1:-1], 1)  # The view's own rim is one too.
+    carriage &= (grown(carriage, _TOO_NARROW_CELLS) & edge).any()
+    return carriage
 
 
 def crosses_the_board(found: Floats) -> bool:
