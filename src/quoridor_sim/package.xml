@@ -13,6 +13,7 @@
   <exec_depend>quoridor_core</exec_depend>
   <exec_depend>quoridor_firmware</exec_depend>
   <exec_depend>quoridor_interfaces</exec_depend>
+  <exec_depend>quoridor_kit</exec_depend>
   <exec_depend>quoridor_ros</exec_depend>
   <exec_depend>quoridor_solver</exec_depend>
   <exec_depend>rclpy</exec_depend>

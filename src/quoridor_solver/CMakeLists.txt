@@ -8,8 +8,6 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter Development.Module)
-find_package(ament_cmake REQUIRED)
-find_package(ament_cmake_python REQUIRED)
 # CMake does not look where pip puts pybind11.
 execute_process(COMMAND "${Python3_EXECUTABLE}" -m pybind11 --cmakedir
   OUTPUT_VARIABLE pip_pybind11 OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
@@ -26,9 +24,16 @@ endif()
 target_link_libraries(_native PRIVATE Threads::Threads)
 set_source_files_properties(cpp/bindings.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
+if(SKBUILD)  # pip is building it, perhaps with no ROS: see pyproject.toml.
+  install(TARGETS _native DESTINATION ${PROJECT_NAME})
+  return()
+endif()
+
+find_package(ament_cmake REQUIRED)
+find_package(ament_cmake_python REQUIRED)
 ament_python_install_package(${PROJECT_NAME})
 install(TARGETS _native DESTINATION "${PYTHON_INSTALL_DIR}/${PROJECT_NAME}")
-install(PROGRAMS scripts/solver_node DESTINATION lib/${PROJECT_NAME})
+install(PROGRAMS scripts/solver_node scripts/coach_node DESTINATION lib/${PROJECT_NAME})
 
 if(BUILD_TESTING)
   find_package(ament_cmake_pytest REQUIRED)

@@ -11,6 +11,7 @@
   <build_depend>pybind11-dev</build_depend>
   <build_depend>python3-dev</build_depend>
 
+  <exec_depend>python3-tqdm</exec_depend>
   <exec_depend>quoridor_core</exec_depend>
   <exec_depend>quoridor_interfaces</exec_depend>
   <exec_depend>quoridor_ros</exec_depend>

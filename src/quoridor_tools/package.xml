@@ -19,6 +19,7 @@
   <exec_depend>quoridor_driver</exec_depend>
   <exec_depend>quoridor_game</exec_depend>
   <exec_depend>quoridor_interfaces</exec_depend>
+  <exec_depend>quoridor_kit</exec_depend>
   <exec_depend>quoridor_ros</exec_depend>
   <exec_depend>quoridor_sim</exec_depend>
   <exec_depend>quoridor_solver</exec_depend>

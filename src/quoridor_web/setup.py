@@ -6,7 +6,7 @@ setup(
     name=NAME,
     version="0.3.0",
     packages=find_packages(exclude=["test"]),
-    package_data={NAME: ["static/*", "locale/*.po"]},
+    package_data={NAME: ["static/*", "locale/*.po", "practice/*.jsonl"]},
     data_files=[
         ("share/ament_index/resource_index/packages", [f"resource/{NAME}"]),
         (f"share/{NAME}", ["package.xml"]),

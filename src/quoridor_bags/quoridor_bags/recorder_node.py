@@ -38,6 +38,7 @@ from quoridor_vision import PictureError
 
 _AS_THEY_COME = (
     topics.STATE,
+    topics.DETAILS,
     topics.MACHINE,
     topics.BUTTON,
     topics.OBSERVATION,
@@ -167,12 +168,13 @@ class RecorderNode(RobotNode[RecorderSettings]):
             ours = status.hardware_id == "quoridor" and (namespace or "/") == self.get_namespace()
             if ours:
                 trouble = "" if status.level == DiagnosticStatus.OK else status.message
-                process = next((v.value for v in status.values if v.key == PROCESS_KEY), "")
-                self._troubles.hear(node, trouble, process, time.monotonic())
-        if cause := self._troubles.take_incident(time.monotonic()):
+                values = {pair.key: pair.value for pair in status.values}
+                process, code = values.get(PROCESS_KEY, ""), values.get("code", "")
+                self._troubles.hear(node, trouble, process, time.monotonic(), code)
+        if causes := self._troubles.take_incident(time.monotonic()):
             kept = self._latest.keys() & {topics.PARAMETERS, topics.CAMERA_INFO}
             with suppress(OSError):  # The bag's own writing tells of a full disk.
-                self._incidents.keep(cause, self._game_id, {t: self._latest[t] for t in kept})
+                self._incidents.keep(causes, self._game_id, {t: self._latest[t] for t in kept})
 
     def _listen(self, topic: Topic, callback: Any, profile: QoSProfile) -> Any:
         return self.create_subscription(topic.message_type, topic.name, callback, profile, raw=True)

@@ -11,6 +11,7 @@ from quoridor_interfaces.msg import (
     BoardObservation,
     ButtonPress,
     Clearance,
+    GameDetails,
     GameEvent,
     GameState,
     Interlock,
@@ -49,6 +50,7 @@ BUTTON = Topic("machine/button", ButtonPress)
 MACHINE = Topic("machine/status", MachineStatus, latched=True)
 EVENTS = Topic("game/events", GameEvent, latched=True)
 STATE = Topic("game/state", GameState, latched=True)
+DETAILS = Topic("game/details", GameDetails, latched=True)
 MARKERS = Topic("game/markers", MarkerArray, latched=True)
 SAY = Topic("game/say", String)
 PLACEMENTS = Topic("board/placements", Placements)

@@ -1,7 +1,7 @@
 import json
 
 from quoridor_bags.record.incidents import Incidents
-from quoridor_bags.record.troubles import Troubles
+from quoridor_bags.record.troubles import Cause, Troubles
 
 
 def incidents(until_s, trouble_of, process_of=lambda node, now_s: "1"):
@@ -11,7 +11,7 @@ def incidents(until_s, trouble_of, process_of=lambda node, now_s: "1"):
         for node in ("camera", "referee"):
             if (trouble := trouble_of(node, now_s)) is not None:
                 troubles.hear(node, trouble, process_of(node, now_s), now_s)
-        found += [(now_s, cause)] if (cause := troubles.take_incident(now_s)) else []
+        found += [(now_s, str(cause)) for cause in troubles.take_incident(now_s)]
     return found
 
 
@@ -52,7 +52,8 @@ def test_a_node_that_never_comes_back_is_an_incident():
 def test_an_incident_without_frames_keeps_its_time_its_cause_and_its_turn(tmp_path):
     kept = Incidents(tmp_path, "/")
     for _ in range(2):
-        kept.keep("camera: gone", "game-1", {})
+        kept.keep([Cause("camera", "silent", "gone")], "game-1", {})
     facts = [json.loads(file.read_text()) for file in sorted(tmp_path.glob("*/incident.json"))]
     assert [(each["format"], each["cause"]) for each in facts] == [(1, "camera: gone")] * 2
     assert {each["number"] for each in facts} == {1, 2}
+    assert facts[0]["parts"] == [{"node": "camera", "code": "silent"}]

@@ -9,6 +9,7 @@
   ros__parameters:
     level: medium        # beginner, easy, greedy, medium, hard, max or adaptive
     first: blue          # Who starts a new game: blue is the person, red the robot
+    red: engine          # Who chooses red's moves: engine, person or page
     turn_end: button     # Or auto: a still, legal board ends the turn (our firmware only)
     auto_end_s: 1.0      # How long a legal board must stand to end a turn without a press
     think_time_s: 2.0    # The solver's time limit; only max uses all of it
@@ -60,6 +61,7 @@
     memory_mb: 32      # The size of the search's table
     threads: 1         # Search threads at level max
     ponder: false      # At level max, think on during the person's turn
+    file: ""           # A Python file with choose(position), which plays at every level
 
 /**/driver:
   ros__parameters:
@@ -144,6 +146,7 @@
     language: en     # Of the page: en, fr or de
     mover: gantry    # Or person: there is no machine to show or to stop
     open_day: false  # Let visitors watch, and name the player, without the token
+    show_paths: true # The big screen and visitors' phones show the shortest paths, and who is ahead
 
 /**/voice:
   ros__parameters:

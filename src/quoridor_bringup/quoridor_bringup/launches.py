@@ -1,5 +1,6 @@
 """The arguments and the nodes of robot.launch.py, sim.launch.py and replay.launch.py."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -27,6 +28,7 @@ _PLAY = (
         "beginner, easy, greedy, medium, hard, max, adaptive, or your own solver's.",
     ),
     Argument("first", "blue", "Who starts: blue (the person) or red (the robot)."),
+    Argument("red", "engine", "Who chooses red's moves: engine, person or page."),
     Argument("turn_end", "button", "button, or auto for a still, legal board."),
     Argument("hand_guard", "auto", "For a hand during motion: pause, warn, off, or the strongest."),
     Argument(
@@ -41,6 +43,7 @@ _PLAY = (
     Argument("open_day", "false", "Greet visitors, record, and move only a well-guarded gantry."),
     Argument("record", "false", "Record a bag."),
     Argument("bag", "", "The new folder to record to; a dated one by default."),
+    Argument("solver", "", "A Python file with choose(position), to play in place of the engine."),
     Argument("start_solver", "true", "false if another node serves plan_move."),
     Argument("start_driver", "true", "false if another node serves move_piece."),
 )
@@ -96,9 +99,13 @@ def _player_of_games(
     def parameters(node: str, *names: str, **renamed: str) -> dict[str, Any]:
         return {**more.get(node, {}), **given.parameters(*names, **renamed)}
 
+    if "solver" in given and not given.flag("start_solver"):
+        raise QuoridorError("Argument solver needs our solver's node: leave out start_solver.")
     choices = _choices(given, in_files)
     open_day = choices.get("open_day") in (True, "true")
-    referee = parameters("referee", "level", "first", "turn_end", "seed", "data_dir") | choices
+    referee = (
+        parameters("referee", "level", "first", "red", "turn_end", "seed", "data_dir") | choices
+    )
     if open_day and "level" not in in_files("referee"):
         referee.setdefault("level", "adaptive")
     sides = {**in_files("vision"), **in_files("driver"), **more.get("driver", {})}
@@ -110,10 +117,16 @@ def _player_of_games(
     if choices.get("mover") == "person":  # Nothing moves, so only the board has to be clear.
         vision |= {"watch_margin": False, "gantry_file": "", "data_dir": f"{scratch}/data"}
     nodes = [_vision(vision)]
-    if given.flag("start_solver"):
-        nodes.append(Node("quoridor_solver", "solver_node", "solver"))
-    else:
+    if not given.flag("start_solver"):
+        nodes.append(Node("quoridor_solver", "coach_node", "coach"))
         referee["any_level"] = True
+    elif file := given["solver"] or in_files("solver").get("file"):
+        path = Path(str(file)).expanduser().absolute()
+        nodes.append(Node("quoridor_solver", "solver_node", "solver", {"file": str(path)}))
+        # The level is what the page shows, and the record keeps.
+        referee |= {"any_level": True, "level": re.sub(r"[^\w.+-]", "_", path.stem)[:29] + ".py"}
+    else:
+        nodes.append(Node("quoridor_solver", "solver_node", "solver"))
     nodes.append(Node("quoridor_game", "referee_node", "referee", referee))
     if given.flag("start_driver") and choices.get("mover") != "person":
         driver = parameters("driver", "port", "protocol", "hand_guard", "data_dir") | screens

@@ -34,11 +34,7 @@ class Board:
     @staticmethod
     def of_game(game: Game) -> Board:
         """The present position, each wall in the colour of who placed it, with empty racks."""
-        walls = dict.fromkeys(game.start.walls, "other")
-        for before, move in zip(game.positions, game.moves, strict=False):
-            if isinstance(move, Wall):
-                walls[move] = before.to_move.value
-        return Board(game.position.red, game.position.blue, walls)
+        return Board(game.position.red, game.position.blue, game.wall_colours)
 
     def to_json(self) -> dict[str, Any]:
         """The form that `read --json` prints."""

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
-from quoridor_core.notation import Colour, Move, parse_move
+from quoridor_core.drawing import svg_of
+from quoridor_core.notation import Colour, Move, Wall, parse_move
 from quoridor_core.position import Position
 
 DRAW_REPETITIONS = 5
@@ -37,6 +38,19 @@ class Game:
         twin = Game()
         twin._positions, twin._moves = [*self._positions], [*self._moves]
         return twin
+
+    def _repr_svg_(self) -> str:
+        """A notebook shows this."""
+        return svg_of(self.position, self.wall_colours)
+
+    @property
+    def wall_colours(self) -> dict[Wall, str]:
+        """Who placed each wall: "red", "blue", or "other" if it was there at the start."""
+        walls = dict.fromkeys(self.start.walls, "other")
+        for before, move in zip(self._positions, self._moves, strict=False):
+            if isinstance(move, Wall):
+                walls[move] = before.to_move.value
+        return walls
 
     @property
     def start(self) -> Position:

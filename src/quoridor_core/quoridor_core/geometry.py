@@ -33,6 +33,13 @@ class Point(NamedTuple):
 # ArUco DICT_4X4_50 by id. They are stuck on by hand, so each may be a few millimetres off.
 MARKER_CENTRES = {0: Point(12, 277), 1: Point(252, 277), 2: Point(252, -12), 3: Point(12, -12)}
 
+# The printed board has the same squares, markers and racks, on flat paper. A row of diamonds runs
+# between each pair of markers, and by those the reader knows it.
+PRINT_CORNERS_MM = Point(-72.0, -36.0), Point(336.0, 300.0)
+DIAMOND_ROWS_Y_MM = (-12.0, 277.0)
+DIAMOND_PITCH_MM = 15.0
+DIAMONDS_X_MM = tuple(34.5 + DIAMOND_PITCH_MM * number for number in range(14))
+
 # Where the gantry shows itself to the camera. All are empty in the starting position, and their
 # order wastes no travel.
 SWEEP_SQUARES = tuple(map(parse_square, "a1 d1 f1 i1 i4 f4 d4 a4 a6 d6 f6 i6 i9 f9 d9 a9".split()))  # noqa: SIM905

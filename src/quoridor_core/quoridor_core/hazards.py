@@ -88,6 +88,7 @@ class Flaw(_Coded):
 
     BESIDE_THE_BOARD = "Something is beside the board, by"
     STRAY = "A piece is lying flat or out of place at"
+    MISPLACED = "A piece is out of place at"  # On paper, where it may well lie flat.
     CUT_OFF = "The board is out of the picture at"
     FLAT_WALL = "A wall is lying flat at"
     WALL_BETWEEN = "A wall is between two places, near"

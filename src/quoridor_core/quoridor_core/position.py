@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from quoridor_core import rules
+from quoridor_core.drawing import svg_of
 from quoridor_core.errors import Illegal, IllegalMoveError, InvalidPositionError, NotationError
 from quoridor_core.maze import Maze
 from quoridor_core.notation import (
@@ -127,6 +128,10 @@ class Position:
         fields += [f"{self.red} {self.blue}", f"{self.red_walls_left} {self.blue_walls_left}"]
         fields.append("1" if self.to_move == Colour.RED else "2")
         return " ".join(" / ".join(fields).split())
+
+    def _repr_svg_(self) -> str:
+        """A notebook shows this."""
+        return svg_of(self)
 
     @staticmethod
     def from_text(text: str) -> Position:

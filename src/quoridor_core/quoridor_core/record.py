@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import takewhile
 from pathlib import Path
 
 from quoridor_core.dialects import OTHERS, OURS, Dialect, dialect_named
@@ -95,11 +96,10 @@ class Record:
                 raise RecordError(f"line {line}: this {what} is never closed.")
             if token["word"]:
                 words.append((line, token["word"].rstrip("!?.") or token["word"]))
-            elif name := token["tag"] or token["plain_tag"]:
-                name = name.title() if name.islower() or name.isupper() else name
+            elif name := _tag_name(token):
                 if name in tags:
                     raise RecordError(f"line {line}: a second {name} tag; a file holds one game.")
-                tags[name] = line, _unescaped(token["value"] or token["plain_value"] or "")
+                tags[name] = line, _tag_value(token)
         if not tags and not words:
             raise RecordError("there is no game in it.")
         dialect, start = _start(tags)
@@ -108,6 +108,21 @@ class Record:
         except RecordError as error:
             raise RecordError(" ".join([str(error), *_other_readings(tags, words)])) from None
         return Record(game, {n: value for n, (_, value) in tags.items() if n not in _GAME_TAGS})
+
+
+def tags_in(text: str) -> dict[str, str]:
+    """Quickly, since the moves are not played. It takes any text."""
+    tokens = takewhile(lambda token: not token["unclosed"], (token for _, token in _tokens(text)))
+    return {_tag_name(token): _tag_value(token) for token in tokens if _tag_name(token)}
+
+
+def _tag_name(token: re.Match[str]) -> str:
+    name = token["tag"] or token["plain_tag"] or ""
+    return name.title() if name.islower() or name.isupper() else name
+
+
+def _tag_value(token: re.Match[str]) -> str:
+    return _unescaped(token["value"] or token["plain_value"] or "")
 
 
 def _played(start: Position, dialect: Dialect, words: _Words) -> Game:

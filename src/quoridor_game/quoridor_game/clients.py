@@ -10,7 +10,7 @@ from collections.abc import Callable
 from typing import Any
 
 from quoridor_interfaces.action import MovePiece, MovePieces, PlanMove
-from quoridor_interfaces.srv import Prepare
+from quoridor_interfaces.srv import Advise, Prepare
 from rclpy.action import ActionClient
 from rclpy.node import Node
 from rclpy.task import Future
@@ -27,13 +27,21 @@ _GOAL_LIFE_S = timing.LOST_ORDER_S - 0.5
 
 
 class Clients:
-    def __init__(self, node: Node, deliver: Callable[[Event], object], stalls: StallWatch) -> None:
+    def __init__(
+        self,
+        node: Node,
+        deliver: Callable[[Event], object],
+        stalls: StallWatch,
+        language: str = "en",
+    ) -> None:
         self._deliver, self._stalls, self._logger = deliver, stalls, node.get_logger()
         self._solver = ActionClient(node, PlanMove, "plan_move")
         self._driver = ActionClient(node, MovePiece, "move_piece")
         self._tidier = ActionClient(node, MovePieces, "move_pieces")
         self._prepare = node.create_client(Prepare, "machine/prepare")
+        self._coach, self._language = node.create_client(Advise, "coach/advise"), language
         self._homing: Future | None = None
+        self._advice: Future | None = None
         self._unsent_plan: Plan | None = None
         self._latest: dict[ActionClient, object] = {}
 
@@ -52,6 +60,10 @@ class Clients:
     def poll(self) -> None:
         """A question waits for a solver that is starting. A carry never waits: hands may come."""
         plan = self._unsent_plan
+        if plan and plan.is_hint and self._coach.service_is_ready():
+            self._unsent_plan = None
+            self._ask_the_coach(plan)
+            return
         if plan is None or not self._solver.server_is_ready():
             return
         self._unsent_plan = None
@@ -82,6 +94,21 @@ class Clients:
         goal.sources = [str(carry.source) for carry in tidy.carries]
         goal.targets = [str(carry.target) for carry in tidy.carries]
         self._move(self._tidier, goal)
+
+    def _ask_the_coach(self, plan: Plan) -> None:
+        def answered(call: Future) -> None:
+            if advice := call.result():
+                position = str(plan.position)
+                self._deliver(
+                    Planned(position, advice.move, advice.win_chance, reason=advice.reason)
+                )
+
+        if self._advice:
+            self._coach.remove_pending_request(self._advice)  # A dead coach never answers.
+        moves = [*map(str, plan.moves)]
+        request = Advise.Request(position=str(plan.start), moves=moves, language=self._language)
+        self._advice = self._coach.call_async(request)
+        self._advice.add_done_callback(answered)
 
     def _move(self, client: ActionClient, goal: Any) -> None:
         sent_s, busy = time.monotonic(), CarryEnded("The driver is busy.", called_off=True)

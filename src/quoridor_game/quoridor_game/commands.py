@@ -39,6 +39,7 @@ class Plan:
     level: str
     time_limit_s: float
     seed: int
+    is_hint: bool = False  # The coach answers, if there is one.
 
 
 @dataclass(frozen=True)

@@ -46,7 +46,7 @@ class Machine(StrEnum):
 
 
 class Service(StrEnum):
-    """Each is offered under game/."""
+    """Each is offered under game/. game/start is NEW too."""
 
     NEW = "new"
     UNDO = "undo"
@@ -56,6 +56,8 @@ class Service(StrEnum):
     ADOPT_BOARD = "adopt_board"
     TIDY = "tidy"
     SET_PLAYER = "set_player"
+    SET_RED_PLAYER = "set_red_player"
+    CHOOSE_MOVE = "choose_move"
 
 
 @dataclass(frozen=True)
@@ -126,6 +128,7 @@ class Planned:
     win_chance: float = -1.0
     message: str = ""
     thinking_s: float = 0.0
+    reason: str = ""  # For a hint: the coach's sentence, in the players' language.
 
 
 @dataclass(frozen=True)
@@ -162,6 +165,10 @@ class TimeSkipped:
 class Requested:
     service: Service
     argument: str = ""
+    # What game/start and game/choose_move are given besides.
+    red: str = ""
+    position: str = ""
+    solutions: str = ""
 
 
 Event = (

@@ -5,8 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 from quoridor_interfaces.action import MovePiece
-from quoridor_interfaces.msg import GameState, Interlock, MachineStatus
+from quoridor_interfaces.msg import GameDetails, GameState, Interlock, MachineStatus
 
+from quoridor_core import Colour
 from quoridor_core.hazards import Hazard, Objection
 from quoridor_game.events import CarryEnded, Machine, MachineReported, Observed, Seen
 from quoridor_game.pairing import StampedVerdict
@@ -107,3 +108,22 @@ def game_state(view: View, record_path: str, language: str) -> GameState:
         red_win_chance=float(view.red_win_chance),
         record_path=record_path if outcome and view.moves else "",
     )
+
+
+def game_details(view: View, last_record_path: str) -> GameDetails:
+    details = GameDetails(
+        game_id=view.game_id,
+        red=view.red,
+        red_name=view.names.get(Colour.RED, ""),
+        blue_name=view.names.get(Colour.BLUE, ""),
+        next_name=view.next_name,
+        is_puzzle=view.is_puzzle,
+        is_starting=view.is_starting,
+        seconds_left=-1 if view.seconds_left is None else view.seconds_left,
+    )
+    if last := view.latest_result:
+        details.last_result, details.last_ending = last.result, last.ending
+        details.last_red, details.last_record_path = last.red, last_record_path
+        details.last_red_name = last.names.get(Colour.RED, "")
+        details.last_blue_name = last.names.get(Colour.BLUE, "")
+    return details

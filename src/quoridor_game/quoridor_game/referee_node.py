@@ -11,6 +11,7 @@ from quoridor_interfaces.msg import (
     BoardObservation,
     ButtonPress,
     Clearance,
+    GameDetails,
     GameState,
     Interlock,
     MachineStatus,
@@ -45,13 +46,15 @@ _REPEAT_S = 1.0
 
 
 class RefereeNode(RobotNode[RefereeSettings]):
-    kept_elsewhere = ("level", "first")  # In the journal.
+    kept_elsewhere = ("level", "first", "red")  # In the journal.
 
     def __init__(self, **node_options: Any) -> None:
         super().__init__("referee", RefereeSettings(), **node_options)
         self._storage = Storage(Path(self.settings.data_dir or default_data_dir()).expanduser())
         self._pairing, stalls = Pairing(), StallWatch()
-        self._calls = Clients(self, lambda event: self._runner.handle(event), stalls)
+        self._calls = Clients(
+            self, lambda event: self._runner.handle(event), stalls, self.settings.language
+        )
         log = EventLog(self).add
         self._runner: Runner = Runner(
             self._storage, self._calls, stalls, self.now_s, time.monotonic, self._show, log
@@ -63,6 +66,8 @@ class RefereeNode(RobotNode[RefereeSettings]):
         self._markers: list[Marker] | None = None
         self._gripper: geometry.Point | None = None
         self._state_out = self.create_publisher(GameState, "game/state", qos.LATCHED)
+        self._details: GameDetails | None = None
+        self._details_out = self.create_publisher(GameDetails, "game/details", qos.LATCHED)
         self._markers_out = self.create_publisher(MarkerArray, "game/markers", qos.LATCHED)
         self._say_out = self.create_publisher(String, "game/say", qos.EVENTS)
         self._player_out = self.create_publisher(String, "game/player", qos.LATCHED)
@@ -152,8 +157,7 @@ class RefereeNode(RobotNode[RefereeSettings]):
         self._state = messages.game_state(
             view, str(self._storage.record_path(view.record_name)), language
         )
-        if previous is None or view.player != previous.player:
-            self._player_out.publish(String(data=view.player))
+        self._publish_details(view)
         self._publish_state()
         if self._markers_out.get_subscription_count():
             self._publish_markers()
@@ -167,6 +171,7 @@ class RefereeNode(RobotNode[RefereeSettings]):
         instruction = f"{view.prompt.instruction} {view.prompt.detail}".strip()
         by_gantry = self.settings.mover == "gantry"
         values = {"phase": view.phase.value, "moves": len(view.moves), "game": view.game_id}
+        values["code"] = "cannot_save" if self._storage.problem else view.prompt.needs.value
         if self._storage.problem:
             self.report(Health.ERROR, self._storage.problem, **values)
         elif view.prompt.needs is Needs.SEE_TO_MACHINE:
@@ -183,7 +188,16 @@ class RefereeNode(RobotNode[RefereeSettings]):
     def _choices(self) -> dict[str, str]:
         """The parameters that the services change too."""
         options = self._runner.referee.view().options
-        return {"level": options.level, "first": options.first.value}
+        return {"level": options.level, "first": options.first.value, "red": options.red}
+
+    def _publish_details(self, view: View) -> None:
+        name = view.latest_result.record_name if view.latest_result else ""
+        details = messages.game_details(view, str(self._storage.record_path(name)) if name else "")
+        before, self._details = self._details, details
+        if details != before:
+            self._details_out.publish(details)
+        if before is None or details.blue_name != before.blue_name:
+            self._player_out.publish(String(data=details.blue_name))
 
     def _publish_state(self) -> None:
         self._state.header.stamp = self.get_clock().now().to_msg()

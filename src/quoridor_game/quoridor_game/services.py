@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from quoridor_interfaces.srv import AdoptBoard, NewGame, SetLevel, SetPlayer
+from quoridor_interfaces.srv import AdoptBoard, ChooseMove, NewGame, SetLevel, SetPlayer, StartGame
 from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.node import Node
 from rclpy.task import Future
@@ -35,8 +35,11 @@ class Services:
             (Service.ADOPT_BOARD, AdoptBoard, "to_move"),
             (Service.TIDY, Trigger, ""),
             (Service.SET_PLAYER, SetPlayer, "name"),
+            (Service.SET_RED_PLAYER, SetPlayer, "name"),
+            (Service.CHOOSE_MOVE, ChooseMove, "move"),
         ):
             node.create_service(service_type, f"game/{name}", partial(self._serve, name, argument))
+        node.create_service(StartGame, "game/start", partial(self._serve, Service.NEW, "first"))
         # In a group of its own, so that the node goes on while a caller waits for the solver.
         node.create_service(
             Trigger, "game/hint", self._hint, callback_group=ReentrantCallbackGroup()
@@ -50,7 +53,11 @@ class Services:
                 answer.set_result(str(view.hint or ""))
 
     def _serve(self, name: Service, argument: str, request: Any, response: Any) -> Any:
-        reply = self._ask(Requested(name, getattr(request, argument, "")))
+        text, red, position = (
+            getattr(request, field, "") for field in (argument, "red", "position")
+        )
+        solutions = " ".join(getattr(request, "solutions", ()))
+        reply = self._ask(Requested(name, text, red, position, solutions))
         reply = reply or Reply(False, (say("Starting."),))
         response.success, response.message = reply.success, written(reply.sentences, self._language)
         return response

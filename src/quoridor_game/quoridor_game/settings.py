@@ -9,12 +9,20 @@ from quoridor_core.notation import quoted
 from quoridor_core.settings import setting
 from quoridor_ros.catalogue import LANGUAGES
 
+RED_PLAYERS = ("engine", "person", "page")
+
 
 @dataclass(frozen=True)
 class RefereeSettings:
     level: str = setting("medium", f"How well the robot plays: {', '.join(LEVELS)}.", live=True)
     first: str = setting(
         "blue", "Who starts a new game: the person is blue.", choices=("blue", "red"), live=True
+    )
+    red: str = setting(
+        "engine",
+        "Who chooses red's moves in a new game: the solver, a second person, or the page.",
+        choices=RED_PLAYERS,
+        live=True,
     )
     turn_end: str = setting(
         "button",

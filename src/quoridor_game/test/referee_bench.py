@@ -47,21 +47,25 @@ class Bench:
         self.give(events.Pressed(self.now_s))
         self.machine(armed=True)
 
-    def ask(self, service, argument=""):
-        return self.take(commands.Reply, self.give(events.Requested(service, argument)))[0]
+    def ask(self, service, argument="", **more):
+        return self.take(commands.Reply, self.give(events.Requested(service, argument, **more)))[0]
 
-    def put(self, red=..., blue=..., add=(), remove=(), **racks):
+    def put(self, red=..., blue=..., add=(), remove=(), colour="blue", **racks):
         pawns = {
             name: square and parse_square(square)
             for name, square in (("red", red), ("blue", blue))
             if square is not ...
         }
         walls = {w: c for w, c in self.board.walls.items() if str(w) not in remove}
-        walls |= {parse_wall(wall): "blue" for wall in add}
+        walls |= {parse_wall(wall): colour for wall in add}
         self.board = replace(self.board, walls=walls, **pawns, **racks)
 
     def person_plays(self, move):
-        self.put(blue=move) if isinstance(parse_move(move), Square) else self.put(add=[move])
+        mover = self.view.position.to_move.value
+        if isinstance(parse_move(move), Square):
+            self.put(**{mover: move})
+        else:
+            self.put(add=[move], colour=mover)
         self.press()
         self.look()
 
@@ -78,7 +82,7 @@ class Bench:
 
     def play(self, *moves):
         for move in moves:
-            if self.view.position.to_move == "blue":
+            if self.view.position.to_move == "blue" or self.view.red == "person":
                 self.person_plays(move)
             else:
                 self.solver_says(move)

@@ -12,6 +12,7 @@ string TIDYING=tidying          # The gantry is putting pieces back
 # What the referee needs from the person.
 string NOTHING=nothing
 string MOVE=move                # Make a move
+string CHOOSE=choose            # Choose red's move, with game/choose_move
 string PRESS=press              # Press the button
 string FIX_BOARD=fix_board      # Put the pieces right, as `instruction` says
 string CLEAR_VIEW=clear_view    # Take hands away, or see to the camera

@@ -44,6 +44,7 @@ class Extra:
 
 
 BAGS = Extra("bags", ("mcap", "rosbags"), ("mcap>=1.6,<2", "rosbags>=0.11,<1"))
+PDF = Extra("pdf", ("pypdfium2",), ("pypdfium2>=4,<6",))  # To show the printed kit in a simulation.
 PIPER = Extra("piper", ("piper",), ("piper-tts>=1.3,<2",))
 
 

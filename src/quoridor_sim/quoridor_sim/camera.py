@@ -11,6 +11,7 @@ from quoridor_sim.render import (
     ROOMS,
     Gantry,
     Light,
+    Print,
     RealHand,
     Renderer,
     Room,
@@ -40,7 +41,13 @@ class Shot:
 
 class Camera:
     def __init__(
-        self, view: View, light: Light, room: Room, seed: int, hands: Sequence[RealHand] = ()
+        self,
+        view: View,
+        light: Light,
+        room: Room,
+        seed: int,
+        hands: Sequence[RealHand] = (),
+        printed: Print | None = None,
     ) -> None:
         """The seed fixes the gantry's looks, too."""
         self.plugged = True
@@ -52,7 +59,7 @@ class Camera:
             gantry = random_gantry(random.Random(f"gantry {seed}"), light.red, light.blue)
         # The room's noise is new in each frame, and takes the place of the renderer's.
         self._view, self._light = view, replace(light, noise=0) if room.noise else light
-        self.renderer = Renderer(view, self._light, gantry, hands)
+        self.renderer = Renderer(view, self._light, gantry, hands, printed)
         self._sway = Sway()
         self._shots: deque[Shot] = deque()
         self._exposed_s = 0.0
@@ -65,7 +72,16 @@ class Camera:
         red, blue = (tuple(map(float, bgr)) for bgr in (settings.red_bgr, settings.blue_bgr))
         light = replace(Light(), red=red, blue=blue)  # type: ignore[arg-type]
         view = View(settings.width, settings.height).at_height(settings.camera_mm)
-        return cls(view, light, ROOMS[settings.room], settings.seed)
+        view = view.slanted(settings.slant_deg) if settings.slant_deg else view
+        printed = None
+        if settings.board == "printed":
+            printed = Print(pieces=settings.pieces, seed=settings.seed)
+            if (settings.red_bgr, settings.blue_bgr) == (
+                TableSettings.red_bgr,
+                TableSettings.blue_bgr,
+            ):
+                light = replace(light, red=printed.colour("red"), blue=printed.colour("blue"))
+        return cls(view, light, ROOMS[settings.room], settings.seed, printed=printed)
 
     def expose(self, now_s: float, scene: Scene) -> Shot:
         """Call this whenever time has passed, so that the cables swing as they would."""
@@ -101,7 +117,8 @@ class Camera:
         self._rearrange(self.renderer.view, relit(self._light, self._rng))
 
     def _rearrange(self, view: View, light: Light) -> None:
-        self.renderer = Renderer(view, light, self.renderer.gantry, self.renderer.hands)
+        before = self.renderer
+        self.renderer = Renderer(view, light, before.gantry, before.hands, before.printed)
         self._drawn = None
 
     def _forget_before(self, stamp_s: float) -> None:

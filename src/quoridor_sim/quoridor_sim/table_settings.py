@@ -30,6 +30,11 @@ class TableSettings:
     height: int = setting(720, "Of the camera's frames.", low=240, high=3000)
     rate_hz: float = setting(15.0, "Frames each second.", low=1, high=60)
     camera_mm: float = setting(450.0, "The camera's height.", low=350, high=1000)
+    slant_deg: float = setting(0.0, "How far off vertical the camera is.", low=0, high=45)
+    board: str = setting(
+        "machine", "Or the printed kit, which needs mover:=person.", choices=("machine", "printed")
+    )
+    pieces: str = setting("standing", "On the printed board.", choices=("standing", "flat"))
     curtain: bool = setting(False, "A light curtain runs round the machine, on the rails.")
     screened_sides: str = setting("", "The sides that a clear panel closes.", any_of=SIDES)
     offset_x_mm: float = setting(0.0, "How far the gantry is built out.", low=-20, high=20)
@@ -63,6 +68,8 @@ class TableSettings:
         )
 
     def __post_init__(self) -> None:
+        if self.board == "printed" and self.mover == "gantry":
+            raise SettingError("Parameter board: the printed one has no gantry: add mover:=person.")
         try:
             parse_faults(self.faults)
         except ValueError as error:

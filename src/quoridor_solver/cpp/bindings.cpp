@@ -3,6 +3,8 @@
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
+#include <map>
+
 #include "endgame.hpp"
 #include "engine.hpp"
 #include "rules.hpp"
@@ -69,6 +71,16 @@ Report think_for_python(const Position& position, std::vector<uint64_t> earlier,
   return think(request, table, [&](const Report& report) { progress(report); });
 }
 
+// The exact score of every legal move.
+std::map<int, int> solve_for_python(const Position& position) {
+  require(!position.is_over(), "the game is over");
+  require(position.hand[kRed] + position.hand[kBlue] <= kMaxSolvedWalls, "too many walls left");
+  std::map<int, int> scores;
+  const auto solved = solve_endgame(position, {});
+  for (const SolvedMove& each : solved.value()) scores[each.move] = each.score;
+  return scores;
+}
+
 Network load_network(const std::string& path, const std::string& kernel) {
   for (const Kernels& kernels : available_kernels())
     if (kernel.empty() || kernel == kernels.name) return Network::load(path, kernels);
@@ -82,6 +94,7 @@ PYBIND11_MODULE(_native, module) {
   module.attr("LOGIT") = kLogit;
   module.attr("DECISIVE") = kDecisive;
   module.attr("WIN") = kWin;
+  module.attr("MAX_SOLVED_WALLS") = kMaxSolvedWalls;
 
   py::class_<Position>(module, "Position")
       .def(py::init(&make_position), "pawns"_a, "walls"_a, "hands"_a, "side"_a)
@@ -114,6 +127,7 @@ PYBIND11_MODULE(_native, module) {
         return perft(position, depth, stop.flag);
       },
       without_gil);
+  module.def("solve", &solve_for_python, without_gil);
   module.def("think", &think_for_python, "position"_a, "earlier"_a, "table"_a, "network"_a,
              "seconds"_a, "depth"_a, "nodes"_a, "noise"_a, "seed"_a, "threads"_a, "solved_walls"_a,
              "stop"_a, "progress"_a, "only"_a = std::vector<Move>{});

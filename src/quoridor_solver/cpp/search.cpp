@@ -5,6 +5,7 @@
 
 #include "hand_evaluation.hpp"
 #include "ordering.hpp"
+#include "race.hpp"
 
 namespace quoridor {
 namespace {
@@ -21,18 +22,6 @@ int from_table(int score, int ply) { return to_table(score, -ply); }
 
 // Adds to an estimate, but leaves a count of plies alone.
 int shift(int score, int amount) { return std::abs(score) > kDecisive ? score : score + amount; }
-
-// The score of a race that the trailing side has no walls to stop, or 0 if it is still open.
-// Jumps can shift a race by a move or two, so a narrow lead counts only if the routes never meet.
-int race_score(const Position& position, const Prospects& prospects, int ply) {
-  const int us = position.side, them = us ^ 1;
-  const int ours = prospects[us].length, theirs = prospects[them].length;
-  const bool leading = ours <= theirs;
-  if (position.hand[leading ? them : us]) return 0;
-  const int spare = leading ? theirs - ours : ours - theirs - 1;
-  if (spare < 2 && (prospects[us].squares & prospects[them].squares)) return 0;
-  return leading ? kSeenWin - (ply + 2 * ours - 1) : -kSeenWin + ply + 2 * theirs;
-}
 
 bool fits(const Position& position, Move move) {
   const int us = position.side;
@@ -199,8 +188,9 @@ int Search::search(const Position& position, int depth, int alpha, int beta, int
 
   if (best < beta && !aborted_) {
     // 4. Both routes. This is also where an illegal wall is found out.
-    if (!cache_.find(position, frame.prospects)) return kIllegal;
+    if (!cache_.find_routes(position, frame.prospects)) return kIllegal;
     if (const int race = race_score(position, frame.prospects, ply)) return race;
+    if (network_) cache_.find_threats(position, frame.prospects);  // only it is told of them
 
     // 5. The static evaluation ends the line at the horizon, or far enough above beta.
     const int estimate = evaluate(position, frame);

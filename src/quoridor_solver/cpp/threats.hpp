@@ -25,19 +25,21 @@ inline Threat find_threat(const Position& position, int player, const Route& rou
         const int rest = distance(narrowed, stages[step], kGoal[player]);
         return rest == kSealed ? kSealed : step + rest - route.length;
       };
-      const int detour = extra_steps(0);
-      threat.sealings += detour == kSealed;
-      if (detour == kSealed) return;
-      if (detour > threat.detour)
-        threat.detour = uint8_t(detour), threat.walls[0] = threat.walls[1] = 0;
-      if (detour == threat.detour) threat.walls[orientation] |= bit(slot);
-
+      // From beside the wall the flood is shortest, and it tells as well whether the wall seals.
       const Bits beside = rectangle(0, 1, 0, 1) << slot;
       int step = 0;
       while (!(stages[step] & beside)) ++step;
-      const int ambush = step ? extra_steps(step) : detour;
+      const int ambush = extra_steps(step);
+      threat.sealings += ambush == kSealed;
+      if (ambush == kSealed) return;
       if (ambush > threat.ambush || (ambush == threat.ambush && step < threat.ambush_step))
         threat.ambush = uint8_t(ambush), threat.ambush_step = uint8_t(step);
+
+      if (ambush < threat.detour) return;  // placed now, it would do no more than that
+      const int detour = step ? extra_steps(0) : ambush;
+      if (detour > threat.detour)
+        threat.detour = uint8_t(detour), threat.walls[0] = threat.walls[1] = 0;
+      if (detour == threat.detour) threat.walls[orientation] |= bit(slot);
     });
   }
   return threat;

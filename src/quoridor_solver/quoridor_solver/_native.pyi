@@ -3,6 +3,7 @@ from collections.abc import Callable, Sequence
 LOGIT: int
 DECISIVE: int
 WIN: int
+MAX_SOLVED_WALLS: int
 
 class Position:
     key: int
@@ -32,6 +33,7 @@ class Report:
 
 def kernels() -> list[str]: ...
 def perft(position: Position, depth: int, stop: Stop, /) -> int: ...
+def solve(position: Position, /) -> dict[int, int]: ...
 def think(
     position: Position,
     earlier: Sequence[int],

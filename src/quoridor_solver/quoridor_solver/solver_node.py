@@ -3,17 +3,21 @@
 import time
 from concurrent import futures
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from quoridor_interfaces.action import PlanMove
 from rclpy.action import ActionServer, CancelResponse
 from rclpy.task import Future
 
-from quoridor_core import LEVELS, Game, Position, QuoridorError
+from quoridor_core import LEVELS, Game, Position, QuoridorError, parse_move
+from quoridor_core.errors import SettingError
 from quoridor_core.settings import setting
 from quoridor_ros.node import Health, RobotNode
 from quoridor_ros.run import run_node
-from quoridor_solver.coach.review_service import ReviewService
+from quoridor_solver.arena.contestant import FileContestant
+from quoridor_solver.arena.matches import ALLOWANCE_S
+from quoridor_solver.coach.services import CoachServices
 from quoridor_solver.engines.engine import MAX_MEMORY_MB, MAX_THREADS, Engine, Limits, Stop, Thought
 from quoridor_solver.engines.levels import LevelError, level_named
 
@@ -35,6 +39,7 @@ class SolverSettings:
     memory_mb: int = setting(32, "The size of the search's table", low=1, high=MAX_MEMORY_MB)
     threads: int = setting(1, "Search threads at level max", low=1, high=MAX_THREADS)
     ponder: bool = setting(False, "At level max, think on during the person's turn", live=True)
+    file: str = setting("", "A Python file with choose(position), which plays at every level")
 
 
 @dataclass
@@ -50,11 +55,12 @@ class SolverNode(RobotNode[SolverSettings]):
 
     def __init__(self, **node_options: Any) -> None:
         super().__init__("solver", SolverSettings(), **node_options)
-        self._engine = Engine(self.settings.memory_mb, self.settings.threads)
+        self._entry = _entry_in(self.settings.file)
+        self._engine = Engine(memory_mb=self.settings.memory_mb, threads=self.settings.threads)
         self._worker = futures.ThreadPoolExecutor(max_workers=1)
         self._jobs: list[_Job] = []
         self._pondering = Stop()
-        self._reviews = ReviewService(self)
+        self._coach = CoachServices(self)
         self._search_ended = self.create_guard_condition(self._wake_finished_jobs)
         self._server = ActionServer(
             self,
@@ -70,7 +76,9 @@ class SolverNode(RobotNode[SolverSettings]):
         for job in self._jobs:
             job.stop.set()
         self._worker.shutdown()
-        self._reviews.close()
+        self._coach.close()
+        if self._entry:
+            self._entry.close(0.0)
         self._server.destroy()
         super().destroy_node()
 
@@ -89,7 +97,8 @@ class SolverNode(RobotNode[SolverSettings]):
         started, goal = time.monotonic(), handle.request
         level = goal.level or self.settings.level
         try:
-            level_named(level)
+            if not self._entry:
+                level_named(level)
             game = _game_of(goal)
         except QuoridorError as error:
             code = Result.BAD_LEVEL if isinstance(error, LevelError) else Result.BAD_POSITION
@@ -114,7 +123,8 @@ class SolverNode(RobotNode[SolverSettings]):
         await job.done
         self._jobs.remove(job)
         result = self._conclude(job, job.search, time.monotonic() - started)
-        if self.settings.ponder and level == "max" and result.move and not job.stop.is_set():
+        ponders = self.settings.ponder and level == "max" and not self._entry
+        if ponders and result.move and not job.stop.is_set():
             game.push(result.move)
             self._ponder(game)
         return result
@@ -130,6 +140,8 @@ class SolverNode(RobotNode[SolverSettings]):
             line = [str(move) for move in thought.line]
             job.handle.publish_feedback(PlanMove.Feedback(line=line, **_figures(thought)))
 
+        if self._entry:
+            return _choice_of(self._entry, game, deadline - time.monotonic())
         limits = Limits(time_s=deadline - time.monotonic())
         return self._engine.think(game, level, limits, job.handle.request.seed, job.stop, publish)
 
@@ -137,7 +149,8 @@ class SolverNode(RobotNode[SolverSettings]):
         self, job: _Job, search: futures.Future[Thought], elapsed_s: float
     ) -> PlanMove.Result:
         if error := search.exception():
-            message = f"The search failed: {error!r}."
+            is_explained = isinstance(error, QuoridorError)
+            message = str(error) if is_explained else f"The search failed: {error!r}."
             self.report(Health.ERROR, message)
             return _aborted(job.handle, Result.FAILED, message)
         thought = search.result()
@@ -148,7 +161,27 @@ class SolverNode(RobotNode[SolverSettings]):
             return _aborted(job.handle, Result.PREEMPTED, "A newer goal took over the solver.")
         else:
             job.handle.succeed()
-        return Result(move=str(thought.move), thinking_s=elapsed_s, **_figures(thought))
+        figures = {"win_chance": -1.0} if self._entry else _figures(thought)
+        return Result(move=str(thought.move), thinking_s=elapsed_s, **figures)
+
+
+def _entry_in(file: str) -> FileContestant | None:
+    try:
+        return FileContestant(Path(file).expanduser(), may_print=True) if file else None
+    except QuoridorError as error:
+        raise SettingError(f"solver: Parameter file: {error}") from None
+
+
+def _choice_of(entry: FileContestant, game: Game, time_s: float) -> Thought:
+    """After any fault the file is loaded afresh, so it can be mended while the game waits."""
+    try:
+        entry.new_game(0)
+        move = parse_move(entry.choose(game, "go", time_s + ALLOWANCE_S))
+        game.position.play(move)
+    except QuoridorError:
+        entry.close(0.0)
+        raise
+    return Thought((move,), score=0, depth=0, nodes=0, elapsed_s=entry.latest_s, exact=False)
 
 
 def _game_of(goal: Any) -> Game:

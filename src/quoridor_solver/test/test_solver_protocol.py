@@ -86,7 +86,9 @@ def test_the_level_is_used():
     ],
 )
 def test_a_bad_line_is_explained_and_changes_nothing(line, cause):
-    error, legal = answers("position text / / a1 i9 / 0 0 / 1", line, "legal")
+    error, *moves, legal = answers("position text / / a1 i9 / 0 0 / 1", line, "legal")
+    is_awaited = line.startswith("go") and "perft" not in line
+    assert moves == (["bestmove a2"] if is_awaited else [])
     assert error.startswith("info string error: ")
     assert cause in error
     assert legal == "legal a2 b1"
@@ -94,7 +96,11 @@ def test_a_bad_line_is_explained_and_changes_nothing(line, cause):
 
 def test_a_finished_game_has_no_best_move():
     lines = answers("position text / / e9 a5 / 10 10 / 2", "legal", "go depth 1")
-    assert lines == ["legal", "info string error: The game is over: red has won."]
+    assert lines == [
+        "legal",
+        "info string error: The game is over: red has won.",
+        "bestmove (none)",
+    ]
 
 
 @pytest.mark.parametrize("ending", ["stop", "quit"])

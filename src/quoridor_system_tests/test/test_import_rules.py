@@ -9,14 +9,15 @@ SRC = Path(__file__).resolve().parents[2]
 FLOOR = {"core", "interfaces", "ros", "description"}
 NODES = {"vision", "solver", "driver", "game", "web", "voice"}
 ROBOT = NODES | {"bags", "bringup"}
-WORKSHOP = {"sim", "commissioning", "benchmarks", "tools", "system_tests"}
+WORKSHOP = {"sim", "commissioning", "benchmarks", "tools", "system_tests", "kit"}
 MAY_USE = {
     "core": set(),
     "ros": {"core", "interfaces"},
     **dict.fromkeys(ROBOT, FLOOR),
     "bags": FLOOR | {"vision", "game"},
     **dict.fromkeys(WORKSHOP, FLOOR | ROBOT | WORKSHOP | {"firmware"}),
-    "sim": FLOOR | {"solver", "firmware"},
+    "sim": FLOOR | {"solver", "firmware", "kit"},
+    "kit": {"core"},
 }
 ROSDEP_KEYS = {
     "cv2": "python3-opencv",
@@ -24,11 +25,20 @@ ROSDEP_KEYS = {
     "serial": "python3-serial",
     **{
         name: f"python3-{name}"
-        for name in ("aiohttp", "babel", "matplotlib", "numpy", "segno", "yaml")
+        for name in (
+            "aiohttp",
+            "babel",
+            "matplotlib",
+            "numpy",
+            "reportlab",
+            "segno",
+            "tqdm",
+            "yaml",
+        )
     },
 }
 # `quoridor install` adds these, with the help of python3-venv. mcap brings lz4 and zstandard.
-OPTIONAL = {"rosbags", "mcap", "lz4", "zstandard", "piper"}
+OPTIONAL = {"rosbags", "mcap", "lz4", "zstandard", "piper", "pypdfium2"}
 
 
 def imports(folder):

@@ -2,18 +2,20 @@
 
 import ast
 import re
+from functools import partial
 from html.parser import HTMLParser
 from pathlib import Path
 
 import pytest
 
 import quoridor_game
+import quoridor_solver
 import quoridor_web
 from quoridor_ros.catalogue import LANGUAGES, translations
 
 
-def referees_sentences():
-    for path in Path(quoridor_game.__file__).parent.rglob("*.py"):
+def sentences_in(package):
+    for path in Path(package.__file__).resolve().parent.rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_text())):
             if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "say":
                 assert isinstance(node.args[0], ast.Constant), f"{path}:{node.lineno}"
@@ -23,14 +25,15 @@ def referees_sentences():
 class Texts(HTMLParser):
     def __init__(self, html):
         super().__init__()
-        self.found = []
+        self.found, self.is_code = [], False
         self.feed(html)
 
     def handle_starttag(self, _, attributes):
+        self.is_code = ("translate", "no") in attributes
         self.found += [v for name, v in attributes if name in ("aria-label", "placeholder", "alt")]
 
     def handle_data(self, data):
-        self.found.append(" ".join(data.split()))
+        self.found += [] if self.is_code else [" ".join(data.split())]
 
 
 def pages_words():
@@ -41,7 +44,8 @@ def pages_words():
         yield from re.findall(r'\bt\("([^"]*)"', path.read_text())
 
 
-SOURCES = {"quoridor_game": referees_sentences, "quoridor_web": pages_words}
+SOURCES = {"quoridor_web": pages_words}
+SOURCES |= {p.__name__: partial(sentences_in, p) for p in (quoridor_game, quoridor_solver)}
 
 
 @pytest.mark.parametrize("language", LANGUAGES[1:])

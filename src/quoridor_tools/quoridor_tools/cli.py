@@ -25,6 +25,9 @@ COMMANDS = {
     "review": "Analyse a game, from its record or a bag",
     "engine": "The solver on standard input and output, UCI style",
     "arena": "Play a match between engines",
+    "tournament": "Play a round robin between the Python files in a folder",
+    "puzzles": "Make proven puzzles from the engine's own games",
+    "kit": "Write a board and pieces to print, for play without a gantry",
     "animate": "Film a simulated move, as an animated picture",
     "bench": "Run a benchmark",
     "test": "Run every test (in a checkout, through ./quoridor)",
@@ -33,6 +36,7 @@ COMMANDS = {
 BENCHMARKS = {
     "vision": "The board reader's accuracy and speed",
     "room": "The board reader on real photos, in an unkind room and under real hands",
+    "kit": "The board reader on the printed kit",
     "places": "How well the reader measures where pieces stand",
     "engine": "The search's speed and node-count signature",
     "adaptive": "How close the level adaptive keeps its games",
@@ -95,7 +99,7 @@ def _fail(words: list[str], message: str, status: int = 2) -> int:
 def _choose(words: list[str], choices: Mapping[str, str], arguments: list[str]) -> str:
     if not arguments or arguments[0] in ("-h", "--help", "help"):
         print(f"usage: {' '.join(words)} COMMAND [--help] ...\n")
-        print("\n".join(f"  {name:<10}{summary}" for name, summary in choices.items()))
+        print("\n".join(f"  {name:<12}{summary}" for name, summary in choices.items()))
         sys.exit(0)
     if arguments[0] not in choices:
         raise QuoridorError(f"{arguments[0]!r} is not one of {', '.join(choices)}.")

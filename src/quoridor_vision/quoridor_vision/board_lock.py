@@ -15,6 +15,7 @@ from quoridor_vision.pose.board_pose import BoardPose, Intrinsics
 from quoridor_vision.pose.camera_pose import CameraPose, camera_pose
 from quoridor_vision.pose.top_view import halved, to_view
 from quoridor_vision.pose.tracking import Tracker
+from quoridor_vision.printed.reader import PrintedReader
 from quoridor_vision.table_reader import TableReader
 
 _MARKER_PATCHES = [
@@ -30,7 +31,7 @@ class BoardLock:
     """The pose found in one frame, carried through the shake of those that follow."""
 
     def __init__(
-        self, table: TableReader, frame: Image, intrinsics: Intrinsics | None = None
+        self, table: TableReader | PrintedReader, frame: Image, intrinsics: Intrinsics | None = None
     ) -> None:
         self.table = table
         self._intrinsics, self._width = intrinsics, frame.shape[1]

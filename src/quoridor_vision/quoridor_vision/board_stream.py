@@ -12,10 +12,9 @@ from quoridor_vision.arrays import Floats, Image
 from quoridor_vision.board_lock import BoardLock
 from quoridor_vision.pose.board_pose import Intrinsics, NoBoardError
 from quoridor_vision.reader import is_dark, locate, unread
-from quoridor_vision.reading import Reading, Status
+from quoridor_vision.reading import Findings, Reading, Status
 from quoridor_vision.settings import VisionSettings
 from quoridor_vision.stillness import BOARD, BOARD_AND_RACKS, EVERYWHERE, Stillness, Thumbnail
-from quoridor_vision.table_reader import Findings
 
 _REREAD_S = 1.0  # so that the first few frames cannot decide a whole still scene
 _REREAD_IF_BLOCKED_S = 0.35

@@ -16,14 +16,18 @@ _CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
 _FONT = cv2.FONT_HERSHEY_SIMPLEX
 
 
-def draw_overlay(image: Image, reading: Reading) -> Image:
+def draw_overlay(image: Image, reading: Reading, with_words: bool = True) -> Image:
     """A copy of the picture that was read, with the reading drawn on it."""
     drawn = image.copy()
     if reading._sketch:
         _draw_board(drawn, reading._sketch, reading.doubts)
+    banner = _BANNERS.get(reading.status, _BAD_BANNER)
+    if not with_words:
+        drawn[: max(1, drawn.shape[0] // 80)] = banner
+        return drawn
     text = f"{reading.status.value}{'' if reading.still else ', moving'}  {reading.message}"
     size = drawn.shape[1] / max(1600, 1.05 * cv2.getTextSize(text, _FONT, 1, 1)[0][0])
-    drawn[: round(40 * size)] = _BANNERS.get(reading.status, _BAD_BANNER)
+    drawn[: round(40 * size)] = banner
     corner = round(10 * size), round(29 * size)
     cv2.putText(drawn, text, corner, _FONT, size, (255, 255, 255), round(size) + 1, cv2.LINE_AA)
     return drawn

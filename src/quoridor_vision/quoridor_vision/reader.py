@@ -7,6 +7,8 @@ from quoridor_vision.camera.pictures import shrunk
 from quoridor_vision.pieces.colours import PieceColours
 from quoridor_vision.pieces.light_doubts import MIN_LEVEL
 from quoridor_vision.pose.board_pose import BoardPose, Intrinsics, NoBoardError, find_pose
+from quoridor_vision.printed.border import is_printed
+from quoridor_vision.printed.reader import PrintedReader
 from quoridor_vision.reading import Reading, Status
 from quoridor_vision.table_reader import TableReader
 
@@ -42,11 +44,12 @@ def working_copy(image: Image) -> tuple[Image, int]:
 
 def locate(
     frame: Image, shrink: int, intrinsics: Intrinsics | None = None, last: BoardPose | None = None
-) -> TableReader:
+) -> TableReader | PrintedReader:
     """Finds the board in a working copy. Raises NoBoardError."""
     if min(frame.shape[:2]) < _MIN_SIDE_PX:
         raise NoBoardError("No board in the picture: it is too small to show one.")
-    return TableReader(find_pose(frame, intrinsics, last), frame.shape, shrink)
+    pose = find_pose(frame, intrinsics, last)
+    return (PrintedReader if is_printed(pose, frame) else TableReader)(pose, frame.shape, shrink)
 
 
 def is_dark(frame: Image) -> bool:

@@ -68,6 +68,19 @@ class Reading:
     reason: str = ""
     flaw: Flaw | None = None  # What `message` says, as a code.
 
+    @staticmethod
+    def despite(doubts: list[Doubt], board: Board, confidence: float, sketch: Sketch) -> "Reading":
+        """The first doubt is the one that is named."""
+        return Reading(
+            doubts[0].status if doubts else Status.OK,
+            doubts[0].message if doubts else "",
+            board,
+            confidence / (2 + len(doubts)) if doubts else confidence,
+            tuple(dict.fromkeys(doubt.place for doubt in doubts if doubt.place)),
+            flaw=doubts[0].flaw if doubts else None,
+            _sketch=sketch,
+        )
+
     @property
     def placements(self) -> tuple[Placement, ...]:
         """Where each piece of `board` really stands. It is measured when it is first asked for."""
@@ -81,3 +94,9 @@ class Reading:
         mm |= {p.colour: at for p, at in places.items() if isinstance(p.place, Square)}
         mm["walls"] = {str(p.place): at for p, at in places.items() if isinstance(p.place, Wall)}
         return {"status": self.status.value, **self.board.to_json(), "mm": mm, **why}
+
+
+@dataclass(frozen=True)
+class Findings:
+    reading: Reading
+    hazard: Hazard | None  # What kept the board from being read, if that could hide a hand.

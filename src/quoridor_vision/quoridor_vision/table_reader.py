@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, partial
 
 import cv2
@@ -32,23 +32,17 @@ from quoridor_vision.pieces.wall_doubts import flat_wall_doubts, rack_doubts, wa
 from quoridor_vision.pieces.wall_fit import WallFit, WallFitter
 from quoridor_vision.pose.board_pose import BoardPose
 from quoridor_vision.pose.top_view import TopView, to_mm
-from quoridor_vision.reading import Doubt, Reading, Sketch, Status, unsure
+from quoridor_vision.reading import Doubt, Findings, Reading, Sketch, Status, unsure
 
-_PAWN_FLAWS = {
+PAWN_FLAWS = {
     RED: (Flaw.RED_HIDDEN, Flaw.RED_LYING, Flaw.RED_BETWEEN),
     BLUE: (Flaw.BLUE_HIDDEN, Flaw.BLUE_LYING, Flaw.BLUE_BETWEEN),
 }
-_MAX_OFF_CENTRE_MM = 9.0
+MAX_OFF_CENTRE_MM = 9.0
 _MOST_FOREIGN = 0.35  # of a pawn, in the other side's colour: more is something lying on it
 _SIDE_BY_SIDE_MM = 1.7 * PITCH_MM
 
 Pawns = dict[int, PawnFit]  # by colour
-
-
-@dataclass(frozen=True)
-class Findings:
-    reading: Reading
-    hazard: Hazard | None  # What kept the board from being read, if that could hide a hand.
 
 
 class TableReader:
@@ -129,7 +123,7 @@ class TableReader:
     def _pawn_doubts(
         self, pawns: Pawns, lit: Lit, kinds: Image, cover: Cover, faint_too: bool
     ) -> Iterator[Doubt]:
-        for colour, (hidden, lying, between) in _PAWN_FLAWS.items():
+        for colour, (hidden, lying, between) in PAWN_FLAWS.items():
             pawn = pawns.get(colour)
             if pawn is None:
                 if square := (
@@ -140,7 +134,7 @@ class TableReader:
                     yield unsure(hidden, square)
             elif pawn.misshapen or (pawn.foreign > _MOST_FOREIGN and not _side_by_side(pawns)):
                 yield unsure(lying, pawn.square)
-            elif pawn.off_centre_mm > _MAX_OFF_CENTRE_MM:
+            elif pawn.off_centre_mm > MAX_OFF_CENTRE_MM:
                 yield unsure(between, pawn.square)
 
     def _reading(
@@ -153,20 +147,13 @@ class TableReader:
             walls = [fit for fit in walls if not fit.engulfed]
         fits = [fit.top_seen for fit in walls if fit.on_board]
         confidence = min([1.0, *fits, *(pawn.filled for pawn in pawns.values())])
-        return Reading(
-            doubts[0].status if doubts else Status.OK,
-            doubts[0].message if doubts else "",
-            _board(walls, pawns),
-            confidence / (2 + len(doubts)) if doubts else confidence,
-            tuple(dict.fromkeys(doubt.place for doubt in doubts if doubt.place)),
-            flaw=doubts[0].flaw if doubts else None,
-            _sketch=Sketch(
-                self.pose,
-                self._shrink,
-                partial(_outlines_mm, walls, pawns),
-                cache(lambda: tuple(measure(self.pose, kinds, pawns, walls))),
-            ),
+        sketch = Sketch(
+            self.pose,
+            self._shrink,
+            partial(_outlines_mm, walls, pawns),
+            cache(lambda: tuple(measure(self.pose, kinds, pawns, walls))),
         )
+        return Reading.despite(doubts, _board(walls, pawns), confidence, sketch)
 
 
 def _side_by_side(pawns: Pawns) -> bool:

@@ -144,6 +144,7 @@ class VisionNode(RobotNode[VisionSettings]):
             Health.WARN if trouble else Health.OK,
             trouble or "Reading the board.",
             status=reading.status.value,
+            code=objection.code if objection else "",
             clear=objection is None,
             watches_motion=self._reader.verdict.watches_motion,
             took_ms=round((time.monotonic() - self._heard_s) * 1000, 1),
@@ -255,10 +256,10 @@ class VisionNode(RobotNode[VisionSettings]):
         if not (raw or jpeg) or self._heard_s < self._debug_due_s:
             return
         self._debug_due_s = self._heard_s + _DEBUG_PERIOD_S
-        overlay = draw_overlay(frame, reading)
         if raw:
-            self._debug.publish(raw_message(overlay, header))
-        if jpeg:
+            self._debug.publish(raw_message(draw_overlay(frame, reading), header))
+        if jpeg:  # The page shows this one, and says the rest in its own language.
+            overlay = draw_overlay(frame, reading, with_words=False)
             self._debug_jpeg.publish(jpeg_message(Capture(overlay).jpeg(_DEBUG_QUALITY), header))
 
     def _publish_pose(self, header: Any) -> None:
@@ -277,6 +278,7 @@ class VisionNode(RobotNode[VisionSettings]):
                 Health.WARN,
                 f"No frames on {self._topic}: is the camera running, "
                 "and is the parameter transport right?",
+                code=Hazard.NO_FRAMES.code,
             )
 
 

@@ -1,19 +1,20 @@
 """The referee's saved games. People may edit, add or damage these files."""
 
 import os
-from collections import Counter
+import re
 from datetime import date
 from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 
 from quoridor_core import Board, Game, QuoridorError, Record
-from quoridor_core.record import MAX_BYTES
+from quoridor_core.record import MAX_BYTES, tags_in
 from quoridor_core.user_files import read_text
 from quoridor_web.refusal import RefusalError
+from quoridor_web.scoreboard import scoreboard
 
 PAGE_SIZE = 20
-_MOST_GAMES_A_DAY, _BEST_SHOWN = 1000, 5
+_MOST_GAMES_A_DAY = 1000
 
 
 class Archive:
@@ -23,31 +24,23 @@ class Archive:
     def page(self, skip: int) -> dict[str, Any]:
         """Summaries, newest first."""
         saved = self._saved_s()
-        names = sorted(saved, key=lambda name: (saved[name], name), reverse=True)
+        days = {name: self._day(name, saved[name]) or date.min for name in saved}
+        names = sorted(saved, key=lambda name: (days[name], saved[name], name), reverse=True)
         games = []
         for name in names[skip : skip + PAGE_SIZE]:
             game = self._read(name)
-            summary = {key: game[key] for key in ("name", "tags", "error") if key in game}
-            games.append(summary | {"saved_s": saved[name], "plies": len(game.get("moves", ()))})
+            summary = {"saved_s": saved[name], "plies": len(game.get("moves", ()))} | {
+                key: value for key, value in game.items() if key in ("name", "tags", "error")
+            }
+            if days[name] not in (date.min, date.fromtimestamp(saved[name])):
+                summary["day"] = str(days[name])  # The file was copied or edited since.
+            games.append(summary)
         return {"games": games, "total": len(names)}
 
     def today(self) -> dict[str, Any]:
-        """The scoreboard: the results, and the visitors who did best."""
         saved = self._saved_s()
-        names = [name for name in saved if date.fromtimestamp(saved[name]) == date.today()]
-        games = [self._read(name) for name in names[:_MOST_GAMES_A_DAY]]
-        games = [g for g in games if g.get("tags", {}).get("Result") in ("red", "blue", "draw")]
-        results = Counter(game["tags"]["Result"] for game in games)
-        rows = [
-            {"name": name, "won": game["tags"]["Result"] == "blue", "plies": len(game["moves"])}
-            for game in games
-            if (name := game["tags"].get("Blue", "person")) != "person"
-        ]
-        # The quickest wins, and then those who held out longest.
-        rows.sort(key=lambda row: (not row["won"], row["plies"] * (1 if row["won"] else -1)))
-        return {result: results[result] for result in ("red", "blue", "draw")} | {
-            "best": rows[:_BEST_SHOWN]
-        }
+        names = [name for name in sorted(saved) if self._day(name, saved[name]) == date.today()]
+        return scoreboard([self._read(name) for name in names[-_MOST_GAMES_A_DAY:]])
 
     def game(self, name: str) -> dict[str, Any]:
         self.file(name)  # It refuses what is not listed, or is too large.
@@ -92,13 +85,29 @@ class Archive:
             record = Record.load(self._folder / name)
         except QuoridorError as error:
             return {"name": name, "error": str(error).replace(f"{self._folder}{os.sep}", "")}
-        start = record.game.start
-        return {
-            "name": name,
-            "tags": dict(record.tags),
-            "position": str(start),
-            "first": start.to_move.value,
-            "start": Board.of_game(Game(start)).to_json(),
-            "walls_left": {"red": start.red_walls_left, "blue": start.blue_walls_left},
-            "moves": [str(move) for move in record.game.moves],
-        }
+        return {"name": name, "tags": dict(record.tags), **game_values(record.game)}
+
+    def _day(self, name: str, saved_s: float) -> date | None:
+        """By the Date tag, as a file's time changes when it is copied. None if that is no date."""
+        try:
+            written = tags_in(read_text(self._folder / name, MAX_BYTES)).get("Date")
+        except QuoridorError:
+            written = None
+        if not written:
+            return date.fromtimestamp(saved_s)
+        try:
+            return date(*map(int, re.findall(r"[0-9]{1,4}", written)[:3]))
+        except (TypeError, ValueError):
+            return None
+
+
+def game_values(game: Game) -> dict[str, Any]:
+    start = game.start
+    return {
+        "position": str(start),
+        "first": start.to_move.value,
+        "start": Board.of_game(Game(start)).to_json(),
+        "walls_left": {"red": start.red_walls_left, "blue": start.blue_walls_left},
+        "moves": [str(move) for move in game.moves],
+        "positions": [str(position) for position in game.positions],
+    }

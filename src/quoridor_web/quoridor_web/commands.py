@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from http import HTTPStatus
@@ -9,12 +10,15 @@ from typing import Any
 
 from quoridor_interfaces.srv import (
     AdoptBoard,
+    Advise,
+    ChooseMove,
     MachineCommand,
     MoveByHand,
     NewGame,
     ReviewGame,
     SetLevel,
     SetPlayer,
+    StartGame,
 )
 from rclpy.node import Node
 from std_srvs.srv import Trigger
@@ -22,7 +26,8 @@ from std_srvs.srv import Trigger
 from quoridor_ros.stalls import StallWatch
 from quoridor_web.refusal import RefusalError
 
-_MAX_TEXT = 32
+_MAX_TEXT = 200
+_NOT_TEXT = re.compile(r"[\0\ud800-\udfff]")
 _MAX_WAITING = 8
 _DISCOVERY_S = 2.0
 _BEAT_S = 0.4
@@ -40,6 +45,7 @@ class Command:
 
 COMMANDS = {
     "new": Command("game/new", NewGame, "referee"),
+    "start": Command("game/start", StartGame, "referee"),
     "undo": Command("game/undo", Trigger, "referee"),
     "hint": Command("game/hint", Trigger, "referee", patience_s=15.0),
     "resign": Command("game/resign", Trigger, "referee"),
@@ -47,12 +53,17 @@ COMMANDS = {
     "adopt_board": Command("game/adopt_board", AdoptBoard, "referee"),
     "tidy": Command("game/tidy", Trigger, "referee"),
     "set_player": Command("game/set_player", SetPlayer, "referee"),
+    "set_red_player": Command("game/set_red_player", SetPlayer, "referee"),
+    "choose_move": Command("game/choose_move", ChooseMove, "referee"),
     "stop": Command("machine/stop", MachineCommand, "driver", patience_s=2.0),
     "home": Command("machine/home", MachineCommand, "driver"),
     "accept": Command("workspace/accept", Trigger, "vision node"),
     "move_by_hand": Command("sim/move_by_hand", MoveByHand, "simulated table", patience_s=30.0),
 }
-_SERVICES = COMMANDS | {"review": Command("review_game", ReviewGame, "solver", patience_s=30.0)}
+_SERVICES = COMMANDS | {
+    "review": Command("review_game", ReviewGame, "coach", patience_s=30.0),
+    "advise": Command("coach/advise", Advise, "coach", patience_s=15.0),
+}
 
 
 class Commands:
@@ -94,14 +105,17 @@ class Commands:
             self._waiting -= 1
 
     async def review(self, position: str, moves: list[str]) -> dict[str, list[Any]]:
-        await self._find("review", _TRY_AGAIN)
-        request = ReviewGame.Request(position=position, moves=moves)
-        reply = await self._call("review", request, _TRY_AGAIN)
+        reply = await self.ask("review", position=position, moves=moves)
         return {
             "red_win_chances": [round(chance, 3) for chance in reply.red_win_chances],
             "best_moves": list(reply.best_moves),
             "turning_points": list(reply.turning_points),
         }
+
+    async def ask(self, name: str, **fields: Any) -> Any:
+        """Calls a service that changes nothing. Returns its reply, or raises RefusalError."""
+        await self._find(name, _TRY_AGAIN)
+        return await self._call(name, _SERVICES[name].kind.Request(**fields), _TRY_AGAIN)
 
     async def _find(self, name: str, advice: str) -> None:
         loop = asyncio.get_running_loop()
@@ -143,9 +157,18 @@ def _request(kind: Any, fields: Mapping[str, Any]) -> Any:
             problem = f"The fields are: {', '.join(types) or 'none'}."
         elif types[name] == "boolean":
             problem = "" if isinstance(value, bool) else f"{name} must be true or false."
+        elif types[name] == "string":
+            problem = (
+                "" if _is_text(value) else f"{name} must be text of up to {_MAX_TEXT} characters."
+            )
         else:
-            fits = isinstance(value, str) and len(value) <= _MAX_TEXT and value.isprintable()
-            problem = "" if fits else f"{name} must be text of up to {_MAX_TEXT} characters."
+            fits = isinstance(value, list) and all(map(_is_text, value))
+            problem = "" if fits else f"{name} must be a list of texts."
         if problem:
             raise RefusalError(HTTPStatus.BAD_REQUEST, problem)
     return kind.Request(**fields)
+
+
+def _is_text(value: object) -> bool:
+    """Any that ROS can carry. What makes a good name is for the referee to say."""
+    return isinstance(value, str) and len(value) <= _MAX_TEXT and not _NOT_TEXT.search(value)

@@ -24,6 +24,7 @@ class Incidents:
             with suppress(QuoridorError, ValueError, KeyError, TypeError, RecursionError):
                 facts, name = json.loads(read_text(file, _MOST_BYTES)), file.parent.name
                 told = {"time_s": int(facts["time_s"]), "cause": str(facts["cause"])}
+                told["parts"] = _parts(facts)
                 order = int(facts.get("number", 0)), name  # The clock may have been wrong.
                 found[order] = told | {"clip": name if name in clips else ""}
         return [found[order] for order in sorted(found, reverse=True)[:_SHOWN]]
@@ -36,3 +37,10 @@ class Incidents:
 
     def _clips(self) -> dict[str, Path]:
         return {file.parent.name: file for file in self._folder.glob("*/*.mcap")}
+
+
+def _parts(facts: dict[str, Any]) -> list[dict[str, str]]:
+    """The cause as nodes and codes, for the page to put into its language. Without them, an
+    incident still begins with its node's name."""
+    parts = facts.get("parts") or [{"node": str(facts["cause"]).partition(":")[0], "code": ""}]
+    return [{"node": str(part["node"]), "code": str(part["code"])} for part in parts]

@@ -35,10 +35,15 @@ class Live:
         self._table: Board | None = None
         self._carried = ""
         self._picked_at = (0.0, 0.0)
-        self._stage = self._player = ""
+        self._stage = ""
+        self._details: dict[str, Any] = {}
+        self._show_paths = True
 
-    def take_player(self, name: str, _now_s: float) -> None:
-        self._player = name
+    def take_details(self, details: dict[str, Any], _now_s: float) -> None:
+        self._details = details
+
+    def take_show_paths(self, show_paths: bool, _now_s: float) -> None:
+        self._show_paths = show_paths
 
     def take_game(self, game: dict[str, Any], now_s: float) -> None:
         self._game, self._game_s = game, now_s
@@ -90,7 +95,8 @@ class Live:
             "machine": self._machine if now_s - self._machine_s <= timing.NODE_SILENT_S else None,
             "camera": reading and {"status": reading.status, "message": reading.message},
             "table": self._table.to_json() if reading and self._table else None,
-            "player": self._player,
+            "details": self._details,
+            "show_paths": self._show_paths,
             "carried": self._carried if self._moving(now_s) else "",
         }
 

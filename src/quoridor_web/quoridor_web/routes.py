@@ -3,6 +3,7 @@
 import asyncio
 import json
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from http import HTTPStatus
@@ -16,16 +17,16 @@ from quoridor_ros.catalogue import translations
 from quoridor_web import visitors
 from quoridor_web.access import Access
 from quoridor_web.archive_process import ArchiveProcess
+from quoridor_web.bodies import MAX_BODY_BYTES, json_fields, passed_on
 from quoridor_web.camera import Camera
 from quoridor_web.commands import Commands
 from quoridor_web.connections import Connections
 from quoridor_web.feed import Feed
 from quoridor_web.incidents import Incidents
+from quoridor_web.practice.routes import PracticeRoutes
 from quoridor_web.refusal import RefusalError
 from quoridor_web.settings import WebSettings
 
-MAX_BODY_BYTES = 1024
-_BODY_PATIENCE_S = 5.0
 _TYPES = {
     ".html": "text/html",
     ".css": "text/css",
@@ -52,6 +53,7 @@ class Sources:
     camera: Camera
     archive: ArchiveProcess
     incidents: Incidents
+    show_paths: Callable[[bool], None]
 
 
 class Routes:
@@ -63,6 +65,8 @@ class Routes:
             sources.incidents,
             visitors.Visitors(self._archive, address),
         )
+        self._show_paths = sources.show_paths
+        self._practice = PracticeRoutes(self._commands, self._archive, settings.language)
         self._reviews: dict[tuple[str, ...], object] = {}
         folder = Path(__file__).with_name("static")
         self._files = {p.name: p.read_bytes() for p in folder.iterdir() if p.suffix in _TYPES}
@@ -81,6 +85,7 @@ class Routes:
                 *(web.get(page, self._visitors_page) for page in visitors.PAGES),
                 web.get("/api/watch", partial(self._feed.serve, visitor=True)),
                 web.get("/api/today", self._today),
+                web.get("/api/address", self._visitors.address),
                 web.get("/api/qr.svg", self._visitors.qr_code),
                 web.get("/api/reviews/{name:[^/]+}", self._review),
                 web.get("/api/incidents", self._incident_list),
@@ -91,6 +96,8 @@ class Routes:
                 web.get("/api/games", self._games),
                 web.get("/api/games/{name:[^/]+}", self._game),
                 web.get("/games/{name:[^/]+}", self._download),
+                *self._practice.routes(),
+                web.post("/api/show_paths", self._choose_paths),
                 web.post("/api/{command}", self._command),
             ]
         )
@@ -130,15 +137,15 @@ class Routes:
         return response
 
     async def _visitors_page(self, _: web.Request) -> web.Response:
-        return self._file("index.html")
+        return self._file("screen.html")
 
     async def _today(self, _: web.Request) -> web.Response:
-        return _passed_on(*await self._visitors.scores())
+        return passed_on(*await self._visitors.scores())
 
     async def _review(self, request: web.Request) -> web.Response:
         status, body = await self._archive.game(request.match_info["name"])
         if "moves" not in (game := json.loads(body)):
-            return _passed_on(max(status, HTTPStatus.BAD_REQUEST), body)
+            return passed_on(max(status, HTTPStatus.BAD_REQUEST), body)
         if (key := (game["position"], *game["moves"])) not in self._reviews:
             self._reviews[key] = await self._commands.review(game["position"], game["moves"])
             self._reviews = dict([*self._reviews.items()][-_KEPT_REVIEWS:])
@@ -160,10 +167,10 @@ class Routes:
         skip = request.query.get("skip", "0")
         if not re.fullmatch(r"[0-9]{1,9}", skip):
             raise RefusalError(HTTPStatus.BAD_REQUEST, "skip must be a whole number.")
-        return _passed_on(*await self._archive.page(int(skip)))
+        return passed_on(*await self._archive.page(int(skip)))
 
     async def _game(self, request: web.Request) -> web.Response:
-        return _passed_on(*await self._archive.game(request.match_info["name"]))
+        return passed_on(*await self._archive.game(request.match_info["name"]))
 
     async def _download(self, request: web.Request) -> web.Response:
         name = request.match_info["name"]
@@ -177,28 +184,17 @@ class Routes:
         def is_awaited() -> bool:
             return request.transport is not None and not request.transport.is_closing()
 
-        name = request.match_info["command"]
+        name, fields = request.match_info["command"], await json_fields(request)
         if not self._access.admits(request):
-            self._visitors.admit_name()
-        message = await self._commands.run(name, await _fields(request), is_awaited)
+            self._visitors.admit_name(fields.get("name"))
+        message = await self._commands.run(name, fields, is_awaited)
         return web.json_response({"ok": True, "message": message})
 
-
-def _passed_on(status: int, body: bytes) -> web.Response:
-    return web.Response(status=status, body=body, content_type="application/json", charset="utf-8")
-
-
-async def _fields(request: web.Request) -> dict[str, object]:
-    try:
-        fields = json.loads(await asyncio.wait_for(request.read(), _BODY_PATIENCE_S) or b"{}")
-    except web.HTTPRequestEntityTooLarge:
-        message = f"A request may have up to {MAX_BODY_BYTES} bytes."
-        raise RefusalError(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, message) from None
-    except (ValueError, RecursionError, OSError, web.RequestPayloadError):
-        fields = None
-    if not isinstance(fields, dict):
-        raise RefusalError(HTTPStatus.BAD_REQUEST, "The body must be empty, or a JSON object.")
-    return fields
+    async def _choose_paths(self, request: web.Request) -> web.Response:
+        if not isinstance(is_on := (await json_fields(request)).get("on"), bool):
+            raise RefusalError(HTTPStatus.BAD_REQUEST, "on must be true or false.")
+        self._show_paths(is_on)
+        return web.json_response({"ok": True, "message": "Done."})
 
 
 async def _add_headers(_: web.Request, response: web.StreamResponse) -> None:

@@ -30,6 +30,9 @@ class WebSettings:
         "gantry", "With person, there is no machine.", choices=("gantry", "person")
     )
     open_day: bool = setting(False, "Let visitors watch, and name the player, without the token.")
+    show_paths: bool = setting(
+        True, "Show onlookers the shortest paths, and who is ahead.", live=True
+    )
 
     def __post_init__(self) -> None:
         # These characters pass unchanged through an address, a cookie and a header.

@@ -15,7 +15,7 @@ from quoridor_web.archive_process import ArchiveProcess
 from quoridor_web.refusal import RefusalError
 
 PAGES = ("/watch", "/screen")
-PATHS = (*PAGES, "/api/watch", "/api/today", "/api/qr.svg", "/api/set_player")
+PATHS = (*PAGES, "/api/watch", "/api/today", "/api/address", "/api/qr.svg", "/api/set_player")
 _SCORES_LIFE_S = 5.0
 _NAMES_APART_S = 2.0  # Each is written to the journal.
 
@@ -36,17 +36,27 @@ class Visitors:
             )
         return await asyncio.shield(self._scores)
 
-    def admit_name(self) -> None:
+    def admit_name(self, name: object) -> None:
+        """Only the operator may take a name away."""
+        if not str(name or "").strip():
+            raise RefusalError(HTTPStatus.BAD_REQUEST, "The name is empty.")
         if time.monotonic() - self._named_s < _NAMES_APART_S:
             raise RefusalError(HTTPStatus.TOO_MANY_REQUESTS, "Too many names at once.")
         self._named_s = time.monotonic()
 
+    async def address(self, request: web.Request) -> web.Response:
+        return web.json_response({"address": self._for_phones(request)})
+
     async def qr_code(self, request: web.Request) -> web.Response:
-        """Of the address by which the screen came here, unless that means nothing to a phone."""
-        address = self._address if _is_local(request.url.host) else f"{request.url.origin()}/"
         picture = io.BytesIO()
-        segno.make(f"{address}watch", micro=False).save(picture, "svg", scale=8, light="white")
+        code = segno.make(self._for_phones(request), micro=False)
+        code.save(picture, "svg", scale=8, light="white")
         return web.Response(body=picture.getvalue(), content_type="image/svg+xml")
+
+    def _for_phones(self, request: web.Request) -> str:
+        """The address by which the screen came here, unless that means nothing to a phone."""
+        address = self._address if _is_local(request.url.host) else f"{request.url.origin()}/"
+        return f"{address}watch"
 
 
 def _is_local(host: str | None) -> bool:

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from quoridor_interfaces.action import MovePiece
-from quoridor_interfaces.msg import BoardObservation, GameState, MachineStatus
+from quoridor_interfaces.msg import BoardObservation, GameDetails, GameState, MachineStatus
+from rclpy.parameter import Parameter
 from sensor_msgs.msg import CompressedImage
-from std_msgs.msg import String
 
 from quoridor_core import QuoridorError
 from quoridor_core.user_files import default_data_dir
@@ -65,16 +65,18 @@ class WebNode(RobotNode[WebSettings]):
         data_dir = Path(settings.data_dir or default_data_dir()).expanduser()
         kept = ArchiveProcess(data_dir), Incidents(data_dir)
         address, port = page_address(listener), listener.getsockname()[1]
-        routes = Routes(settings, address, Sources(commands, self._feed, self._camera, *kept))
+        sources = Sources(commands, self._feed, self._camera, *kept, self._show_paths)
+        routes = Routes(settings, address, sources)
         self._server = Server(routes.application(), listener, routes.connections)
         self._server.call(commands.watch_for_stalls)
+        self.settings_changed(settings)
 
         on_game = partial(self._relay, Live.take_game, messages.game_values)
         on_machine = partial(self._relay, Live.take_machine, messages.machine_values)
         on_stage = partial(self._relay, Live.take_stage, lambda message: message.feedback.stage)
         self.create_subscription(GameState, "game/state", on_game, qos.LATCHED)
-        on_player = partial(self._relay, Live.take_player, lambda message: message.data)
-        self.create_subscription(String, "game/player", on_player, qos.LATCHED)
+        on_details = partial(self._relay, Live.take_details, messages.details_values)
+        self.create_subscription(GameDetails, "game/details", on_details, qos.LATCHED)
         self.create_subscription(MachineStatus, "machine/status", on_machine, qos.LATCHED)
         self.create_subscription(
             MovePiece.Impl.FeedbackMessage, "move_piece/_action/feedback", on_stage, qos.EVENTS
@@ -83,6 +85,10 @@ class WebNode(RobotNode[WebSettings]):
         moved = f"Port {settings.port} is taken. " if settings.port not in (0, port) else ""
         self.get_logger().info(f"{moved}The players' page is at {address}")
         self.report(Health.OK, "Serving the page.", address=address)
+
+    def settings_changed(self, previous: WebSettings) -> None:
+        if self._server:
+            self._server.call(self._feed.take, Live.take_show_paths, self.settings.show_paths)
 
     def destroy_node(self) -> None:
         if self._server:
@@ -98,6 +104,11 @@ class WebNode(RobotNode[WebSettings]):
         except QuoridorError as error:
             warning = f"Ignoring a {type(message).__name__}. {error}"
             self.get_logger().warning(warning, throttle_duration_sec=30)
+
+    def _show_paths(self, is_on: bool) -> None:
+        """Called on the server's thread. As a parameter, the choice outlives this process."""
+        assert self.executor
+        self.executor.create_task(self.set_parameters, [Parameter("show_paths", value=is_on)])
 
     def _want(self, name: str, wanted: bool) -> None:
         """Called on the server's thread. Subscriptions are changed on the executor's."""

@@ -217,7 +217,7 @@ def test_a_command_reaches_its_service_and_brings_back_the_answer(web):
         ("set_level", '{"lvl": "easy"}', 400),
         ("set_level", r'{"level": "\ud800"}', 400),
         ("set_level", r'{"level": "easy\u0000"}', 400),
-        ("set_level", json.dumps({"level": "x" * 33}), 400),
+        ("set_level", json.dumps({"level": "x" * 201}), 400),
         ("move_by_hand", '{"tidy": "yes"}', 400),
         ("set_level", " " * 2000, 413),
         ("set_level", [b" " * 600] * 4, 413),

@@ -3,13 +3,14 @@
 import json
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
 
 from quoridor_bags import topics
 from quoridor_bags.files.writer import BagWriter, unused_folder
 from quoridor_bags.record import quota
+from quoridor_bags.record.troubles import Cause
 from quoridor_bags.topics import Topic, header_stamp_ns
 from quoridor_core import QuoridorError
 from quoridor_core.user_files import write_whole
@@ -32,11 +33,13 @@ class Incidents:
     def hear(self, observation: bytes) -> None:
         self._readings.append(observation)
 
-    def keep(self, cause: str, game_id: str, settings: dict[Topic, bytes]) -> None:
+    def keep(self, causes: Sequence[Cause], game_id: str, settings: dict[Topic, bytes]) -> None:
         """`settings` are the reader's parameters and the camera's calibration. Raises OSError."""
         self._folder.mkdir(parents=True, exist_ok=True)
         folder = unused_folder(self._folder / time.strftime("%Y-%m-%d-%H%M%S"))
+        cause = " ".join(map(str, causes))
         facts = {"format": FORMAT, "time_s": time.time(), "cause": cause, "game": game_id}
+        facts["parts"] = [{"node": each.node, "code": each.code} for each in causes]
         facts["number"] = 1 + len(list(self._folder.iterdir()))
         with suppress(OSError, QuoridorError):  # It is worth listing without its clip.
             self._keep_clip(folder, settings)

@@ -25,6 +25,8 @@ class Options:
     first: Colour = Colour.BLUE
     level_parameter: str = ""
     first_parameter: str = ""
+    red: str = "engine"  # Who chooses red's moves, from the next game on.
+    red_parameter: str = ""
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,10 @@ class NewGame:
     number: int
     start: Position
     options: Options
+    red_name: str = ""
+    blue_name: str = ""
+    solutions: str = ""  # A puzzle's winning moves, with spaces between them.
+    cause: str = "new_game"  # Why the game before it was given up, if it was.
 
 
 @dataclass(frozen=True)
@@ -69,12 +75,14 @@ class Restored:
 
 @dataclass(frozen=True)
 class Resigned:
-    pass
+    colour: Colour = Colour.BLUE
 
 
 @dataclass(frozen=True)
 class Named:
     player: str
+    colour: Colour = Colour.BLUE
+    for_next_game: bool = False
 
 
 @dataclass(frozen=True)

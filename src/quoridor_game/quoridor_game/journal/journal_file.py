@@ -14,7 +14,7 @@ from quoridor_core.user_files import write_whole
 from quoridor_game.journal.entries import Entry, NewGame, from_json, to_json
 from quoridor_game.journal.match import Match
 
-FORMAT = 2  # It has every entry of format 1, and `name`.
+FORMAT = 3  # Each has every entry of the one before, and whatever it adds has a default.
 _HEADERS = [{"type": "journal", "format": number} for number in range(1, FORMAT + 1)]
 _Json = dict[str, Any]
 

@@ -53,9 +53,9 @@ class Storage:
                 continue
             if _is_the_same(kept, new):  # As after a restart. It keeps its date, and any notes.
                 self._paths[name] = path
-                if new.tags.get("Blue", "person") in ("person", kept.tags.get("Blue")):
-                    return
-                break
+                if _has_a_new_name(new, kept):
+                    break
+                return
             if _leads_to(kept, new):
                 break
             if _leads_to(new, kept):
@@ -108,6 +108,11 @@ class Storage:
 def _is_the_same(a: Record, b: Record) -> bool:
     same_moves = (a.game.start, a.game.moves) == (b.game.start, b.game.moves)
     return same_moves and a.tags.get("Result") == b.tags.get("Result")
+
+
+def _has_a_new_name(new: Record, kept: Record) -> bool:
+    people = ("Blue", "Red") if "RedBy" in new.tags else ("Blue",)
+    return any(new.tags.get(tag, "person") not in ("person", kept.tags.get(tag)) for tag in people)
 
 
 def _leads_to(earlier: Record, later: Record) -> bool:

@@ -24,6 +24,7 @@ _SHORT_RACKS_WAIT_S = 5.0
 # For whoever asked for it to hear that the gantry will move, or to move the piece themselves.
 _NOTICE_S = 3.0
 _LEAVE_IT_TO_ME = say("I will put back what I can reach.", Voice.ONCE)
+_I_SET_IT_UP = say("I will set up what I can reach.", Voice.ONCE)
 
 
 class Arranging:
@@ -47,6 +48,11 @@ class Arranging:
             self._request = fix(say("Put the pieces as the game has them.", Voice.SILENT))
             if settings.tidy:
                 self.tidier = Tidier(now.time_s + _NOTICE_S, own_only=True)
+        elif match.solutions:
+            self.phase, self._opening = Phase.SETTING_UP, (say("A puzzle.", Voice.ONCE),)
+            self._request = fix(say("Put the pieces as I show.", Voice.SILENT))
+            if settings.tidy:
+                self.tidier = Tidier(now.time_s + _NOTICE_S)
         else:
             self.phase, self._opening = Phase.SETTING_UP, (say("New game.", Voice.ONCE),)
             self._request = fix(
@@ -73,7 +79,8 @@ class Arranging:
             return []
         wanted = self.wanted(now)
         if carries := self.tidier.carries(now, board, wanted):
-            self._request = tell(_LEAVE_IT_TO_ME)
+            builds = wanted.walls and self.phase is Phase.SETTING_UP
+            self._request = tell(_I_SET_IT_UP if builds else _LEAVE_IT_TO_ME)
             return self.tidier.start(now, board, carries)
         if not board.same_places(wanted):
             self._request = guidance(board, wanted)
@@ -82,6 +89,8 @@ class Arranging:
             return []
         if self.phase is not Phase.SETTING_UP:
             return [Note(Restored())] if self.phase is Phase.RESTORING else []
+        if now.match.solutions:
+            return [Note(Begun(now.match.game.start))]
         red, blue = len(board.red_rack), len(board.blue_rack)
         start = replace(now.match.game.start, red_walls_left=red, blue_walls_left=blue)
         self._request = fix(*missing_walls(start))
@@ -111,6 +120,8 @@ def announcement(outcome: Outcome) -> Sentence:
             return say("Red wins: good game.", Voice.ONCE)
         case Ending.GOAL:
             return say("Blue wins: well played.", Voice.ONCE)
+        case Ending.RESIGNATION if outcome.winner is Colour.BLUE:
+            return say("Red resigns, so blue wins.", Voice.ONCE)
         case Ending.RESIGNATION:
             return say("Blue resigns, so red wins.", Voice.ONCE)
         case Ending.REPETITION:

@@ -32,6 +32,7 @@ class GantryState:
         self._carry_sent_s: float | None = None
         self._home_sent_s = self._since_s = -math.inf
         self._piece_taken = self._last_seen_moving = False
+        self.was_ever_connected = False
 
     def take(self, report: MachineReported, now_s: float) -> None:
         if report.why == Hazard.UNGUARDED.code:  # The person stands in, and is always ready.
@@ -47,6 +48,7 @@ class GantryState:
         unstoppable = report.state == Machine.STOPPED and report.needs_press
         if report.state not in (Machine.ABSENT, Machine.DISCONNECTED) and not unstoppable:
             self._last_seen_moving = report.state in (Machine.MOVING, Machine.HOMING)
+        self.was_ever_connected |= report.state not in (Machine.ABSENT, Machine.DISCONNECTED)
         self.report = report
 
     @property

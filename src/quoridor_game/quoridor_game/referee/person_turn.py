@@ -6,9 +6,16 @@ from quoridor_core import Move, QuoridorError, parse_move
 from quoridor_game.commands import Command, Note
 from quoridor_game.events import Planned
 from quoridor_game.journal.entries import Moved
+from quoridor_game.journal.match import Match
 from quoridor_game.referee.sight import WORK_PATIENCE_S
 from quoridor_game.referee.situation import Situation
-from quoridor_game.wording.explain import hinted_move, persons_move, seen_move
+from quoridor_game.wording.explain import (
+    answered_move,
+    hinted_move,
+    persons_move,
+    seen_move,
+    whose_turn,
+)
 from quoridor_game.wording.prompt import Needs, Prompt, ask, tell
 from quoridor_game.wording.sentence import Sentence, Voice, say
 
@@ -27,6 +34,7 @@ class PersonTurn:
         self._verdict: Move | Prompt | None = None
         self._hint_asked_s: float | None = None
         self.hint: Move | None = None
+        self._hint_reason = ""
 
     def ends_by_itself(self, now: Situation) -> bool:
         """The original firmware reports no press while armed, so none can be waited for then."""
@@ -47,7 +55,7 @@ class PersonTurn:
         if self.hint:
             return []
         self._hint_asked_s = now.time_s
-        return [now.question(_HINT_LEVEL)]
+        return [now.question(_HINT_LEVEL, is_hint=True)]
 
     def planned(self, now: Situation, answer: Planned) -> list[Command]:
         try:
@@ -55,6 +63,7 @@ class PersonTurn:
         except QuoridorError:
             return []
         self.hint, self._hint_asked_s = parse_move(answer.move), None
+        self._hint_reason = answer.reason
         return []
 
     def step(self, now: Situation) -> list[Command]:
@@ -64,7 +73,11 @@ class PersonTurn:
             self._verdict = doubt
         if (board := now.board) is None:
             return []
-        self._verdict = verdict = persons_move(now.match.game.position, board)
+        position, two_people = now.match.game.position, now.match.has_two_people
+        verdict = persons_move(position, board, two_people)
+        if two_people and isinstance(verdict, Prompt):
+            verdict = answered_move(position, board) or verdict
+        self._verdict = verdict
         has_stood = self.ends_by_itself(now) and now.sight.held_s >= now.settings.auto_end_s
         if isinstance(verdict, Move) and (self._press_waiting or has_stood):
             return [Note(Moved(verdict))]
@@ -94,15 +107,37 @@ class PersonTurn:
         if verdict is not None:
             press = say("Press the button to end your turn.")
             return ask(Needs.PRESS, seen_move(verdict, Voice.SILENT), press).marking(verdict)
-        opening = say("I see no move yet.") if self._pressed_before else say("Your turn.")
-        prompt = ask(Needs.MOVE, opening, _how_to_move(now, ends_by_itself, voice))
-        if now.settings.open_day and not now.match.persons_plies:
-            prompt = prompt.after(*_GREETING)
-        return prompt.then(hinted_move(self.hint)).marking(self.hint) if self.hint else prompt
+        opening = (say("I see no move yet."),) if self._pressed_before else _opening(now)
+        prompt = ask(Needs.MOVE, *opening, _how_to_move(now, ends_by_itself, voice))
+        if not self.hint:
+            return prompt
+        prompt = prompt.then(hinted_move(self.hint)).marking(self.hint)
+        return prompt.then(Sentence.quoting(self._hint_reason)) if self._hint_reason else prompt
+
+
+def _opening(now: Situation) -> tuple[Sentence, ...]:
+    match = now.match
+    if match.has_two_people:
+        return (whose_turn(match.game.position.to_move),)
+    if match.solutions:
+        return _about_the_puzzle(match)
+    is_newcomer = now.settings.open_day and not match.persons_plies
+    return (*(_GREETING if is_newcomer else ()), say("Your turn."))
+
+
+def _about_the_puzzle(match: Match) -> tuple[Sentence, ...]:
+    if not (moves := match.game.moves):
+        return (say("A puzzle: you can win from here, so find the move."),)
+    if len(match.persons_plies) > 1:
+        return (say("Your turn."),)
+    if str(moves[0]) in match.solutions:
+        return (say("That was the winning move: now finish the game."),)
+    return (say("That move lets the win slip: use Undo to try again."),)
 
 
 def _how_to_move(now: Situation, ends_by_itself: bool, voice: Voice) -> Sentence:
-    has_walls = now.match.game.position.blue_walls_left
+    position = now.match.game.position
+    has_walls = position.walls_left(position.to_move)
     if ends_by_itself:
         if has_walls:
             return say("Move your pawn or place a wall; no press is needed.", voice)

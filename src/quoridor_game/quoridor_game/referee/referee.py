@@ -14,8 +14,8 @@ from quoridor_core.settings import specs, with_values
 from quoridor_game import events
 from quoridor_game.commands import Carry, Command, Note, Reply, Tidy
 from quoridor_game.events import Service
-from quoridor_game.journal.match import ROBOT, Match
-from quoridor_game.referee import requests, resets
+from quoridor_game.journal.match import LEFT_ALONE, PERSON, ROBOT, Match
+from quoridor_game.referee import names, requests, resets
 from quoridor_game.referee.arranging import Arranging
 from quoridor_game.referee.attendance import LAST_CALL, WARNING_S, Attendance
 from quoridor_game.referee.gantry import GantryState
@@ -30,7 +30,11 @@ from quoridor_game.wording.prompt import Needs
 from quoridor_game.wording.sentence import RefusalError, Voice, say
 
 _DOUBLE_CLICK_S = 1.5
-_FOR_THE_PERSON = (Needs.MOVE, Needs.PRESS, Needs.FIX_BOARD, Needs.TAKE_PIECE, Needs.CLEAR_VIEW)
+_STARTING_S = 20.0  # The camera and the machine may take so long to be heard.
+_FOR_THE_PERSON = (
+    *(Needs.MOVE, Needs.CHOOSE, Needs.PRESS),
+    *(Needs.FIX_BOARD, Needs.TAKE_PIECE, Needs.CLEAR_VIEW),
+)
 _CANNOT_SAVE = say("I cannot save games as I should, but we can play on.", Voice.SILENT)
 
 
@@ -48,6 +52,8 @@ class Referee:
         self._stage_key: object = None
         self._red_win_chance = -1.0
         self._storage_problem = ""
+        self._started_s = 0.0
+        self._view: View | None = None  # Until the next event.
 
     def handle(self, event: events.Event, now_s: float) -> list[Command]:
         if isinstance(event, events.TimeSkipped):
@@ -55,7 +61,8 @@ class Referee:
         if isinstance(event, events.Observed | events.Pressed):
             event = replace(event, stamp_s=event.stamp_s - self._skipped_s)
         now_s -= self._skipped_s
-        self._time_s, self._commands = now_s, []
+        self._time_s, self._commands, self._view = now_s, [], None
+        self._started_s = self._started_s or now_s  # Simulated time is zero until its first tick.
         if isinstance(event, events.Observed):
             self._sight.take(event, now_s, self._settings.frame_age_s)
         self._sight.keep_time(now_s, self._settings.frame_age_s)
@@ -76,12 +83,19 @@ class Referee:
         return self._commands
 
     def view(self) -> View:
-        notices = self._waiting.notice(self._time_s)
+        self._view = self._view or self._build_view()
+        return self._view
+
+    def _build_view(self) -> View:
+        notices, seconds_left = self._waiting.notice(self._time_s), None
         if self._attendance.is_awaited and self._left_alone_in_s() <= WARNING_S:
-            notices += LAST_CALL
+            notices, seconds_left = notices + LAST_CALL, math.ceil(self._left_alone_in_s())
         notices += (_CANNOT_SAVE,) if self._storage_problem else ()
         calls = self._attendance.calls
-        return view_of(self._now, self._stage, notices, self._red_win_chance, calls)
+        view = view_of(self._now, self._stage, notices, self._red_win_chance, calls)
+        is_unheard = self._sight.frame is None or not self._gantry.was_ever_connected
+        is_starting = is_unheard and self._time_s - self._started_s < _STARTING_S
+        return replace(view, seconds_left=seconds_left, is_starting=is_starting)
 
     @property
     def _table_has_changed(self) -> bool:
@@ -95,15 +109,25 @@ class Referee:
     def _attend(self, event: events.Event) -> None:
         active = self._sight.stirs or self._gantry.moving or isinstance(event, events.Requested)
         self._attendance.notice(self._time_s, active, isinstance(event, events.Pressed))
+        if self._attendance.awaited_s >= self._settings.abandon_after_s:
+            self._do(names.forget_unused(self._match))
         if self._left_alone_in_s() <= 0:
-            match = self._match
-            self._do(requests.new_game(match, self._name, match.options, left_as="abandoned"))
+            options = replace(self._match.options, red=self._usual_red)
+            self._do(requests.new_game(self._match, self._name, options, cause=LEFT_ALONE))
+
+    @property
+    def _usual_red(self) -> str:
+        """As the operator started the robot. A visitor's other choice ends with their visit."""
+        return self._match.options.red_parameter or self._settings.red
 
     def _left_alone_in_s(self) -> float:
-        """A game that nobody has touched waits for its visitor for as long as it takes."""
+        """An ordinary game that nobody has touched waits for as long as it takes."""
         match = self._match
         touched = match.persons_plies or match.restoring or self._table_has_changed
-        if not (self._settings.open_day and match.begun and touched) or match.outcome:
+        is_unusual = match.solutions or match.red != self._usual_red
+        if match.outcome or not (
+            self._settings.open_day and (is_unusual or (match.begun and touched))
+        ):
             return math.inf
         return self._settings.abandon_after_s - self._attendance.awaited_s
 
@@ -189,7 +213,10 @@ class Referee:
             options = replace(options, level=level, level_parameter=level)
         if other_side_starts := first != options.first_parameter:
             options = replace(options, first=Colour(first), first_parameter=first)
-        if not match.game_id or (other_side_starts and resets.is_untouched(match)):
+        if (red := self._settings.red) != options.red_parameter:
+            options = replace(options, red=red, red_parameter=red)
+        is_other_game = other_side_starts or options.red != match.red
+        if not match.game_id or (is_other_game and resets.is_untouched(match)):
             self._do(requests.new_game(match, self._name, options))
         else:
             self._do(requests.choose(match, options))
@@ -200,6 +227,8 @@ class Referee:
             options = replace(options, level=self._settings.level)
         if "first" in event.settings:
             options = replace(options, first=Colour(self._settings.first))
+        if "red" in event.settings:
+            options = replace(options, red=self._settings.red)
         self._do(requests.choose(self._match, options))
 
     def _serve_or_keep(self, request: events.Requested) -> list[Command]:
@@ -234,7 +263,7 @@ class Referee:
         requests.check(now.match, request, self._table_has_changed)
         match request.service:
             case Service.NEW:
-                return requests.new(now.match, self._name, request.argument)
+                return requests.new(now.match, self._name, request)
             case Service.HINT:
                 if not isinstance(self._stage, PersonTurn):
                     raise RefusalError(say("A hint is for your own turn."))
@@ -246,15 +275,26 @@ class Referee:
                 self._undone_s = now.time_s
                 return requests.undo(now.match, self._table_has_changed)
             case Service.RESIGN:
-                return requests.resign()
+                return requests.resign(now.match)
             case Service.SET_LEVEL:
                 return requests.set_level(now, request.argument)
             case Service.ADOPT_BOARD:
                 return requests.adopt_board(now, self._name, request.argument)
             case Service.SET_PLAYER:
-                return requests.set_player(now.match, request.argument)
+                return self._name_player(PERSON, request.argument)
+            case Service.SET_RED_PLAYER:
+                return self._name_player(ROBOT, request.argument)
+            case Service.CHOOSE_MOVE:
+                return requests.choose_move(now.match, request)
             case Service.TIDY:
                 return self._tidy()
+
+    def _name_player(self, colour: Colour, text: str) -> list[Command]:
+        """A finished game takes a name only if it has none, and while it is left standing."""
+        match, stage = self._match, self._stage
+        stands = isinstance(stage, Arranging) and stage.result_stands(self._now)
+        is_closed = bool(match.outcome) and (bool(match.names.get(colour)) or not stands)
+        return names.give(match, text, colour, is_closed or self._waiting.ends_the_game)
 
     def _tidy(self) -> list[Command]:
         """In mid-game, that ends the game."""
@@ -278,7 +318,7 @@ class Referee:
             self._stage = Arranging(self._now)
         elif match.restoring or not match.begun:
             self._stage, self._red_win_chance = Arranging(self._now), -1.0
-        elif game.position.to_move is ROBOT:
+        elif not match.is_by_hand(game.position.to_move):
             self._stage = RobotTurn(match)
         else:
             self._stage = PersonTurn(isinstance(previous, RobotTurn) and previous.pressed_early)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from quoridor_game.commands import Command, Note
 from quoridor_game.journal.entries import Begun
-from quoridor_game.journal.match import START, Match
+from quoridor_game.journal.match import PIECES_RESET, START, Match
 from quoridor_game.referee import requests
 from quoridor_game.referee.situation import Situation
 from quoridor_game.wording.explain import differences
@@ -32,7 +32,7 @@ def new_game_if_reset(now: Situation, name: str, result_stands: bool) -> list[Co
     if result_stands and now.match.board.same_places(START):
         return []
     if pieces_are_reset(now) and (now.match.outcome or now.sight.held_s >= _ABANDON_S):
-        return requests.new_game(now.match, name, now.match.options)
+        return requests.new_game(now.match, name, now.match.options, cause=PIECES_RESET)
     return []
 
 

@@ -52,7 +52,7 @@ class RobotTurn:
         self.pressed_early = self.phase(now) is Phase.CHECKING
 
     def planned(self, now: Situation, answer: Planned) -> list[Command]:
-        if now.match.plan is not None:
+        if now.match.plan is not None or now.match.red == "page":
             return []
         try:
             now.match.game.position.play(answer.move)
@@ -64,7 +64,7 @@ class RobotTurn:
 
     def step(self, now: Situation) -> list[Command]:
         if (plan := now.match.plan) is None:
-            return self._think(now)
+            return [] if now.match.red == "page" else self._think(now)
         if now.sight.stirs:
             self.attempts.table_stirs()
         if now.gantry.at_work:
@@ -82,6 +82,8 @@ class RobotTurn:
 
     def prompt(self, now: Situation) -> Prompt:
         if (plan := now.match.plan) is None:
+            if now.match.red == "page":
+                return ask(Needs.CHOOSE, say("Red's turn."), say("Choose red's move on the page."))
             if self.solver_trouble:
                 return tell(say("I have no move yet, and am thinking again.", Voice.ONCE))
             return tell(say("I am thinking.", Voice.SILENT))
@@ -101,7 +103,7 @@ class RobotTurn:
                 return []
             self.solver_trouble = self.solver_trouble or "The solver has not answered."
         self._asked_s = now.time_s
-        return [now.question(now.match.options.level)]
+        return [now.question(now.match.level)]
 
     def _act(self, now: Situation, plan: Move, board: Board) -> list[Command]:
         """Confirm the move, start the gantry, or say what the person has to do first."""

@@ -33,11 +33,12 @@ class Situation:
         """The person carries the robot's pieces: there is no gantry, or it may not move."""
         return self.settings.mover == "person" or self.gantry.why is Hazard.UNGUARDED
 
-    def question(self, level: str) -> Plan:
+    def question(self, level: str, is_hint: bool = False) -> Plan:
         game, seed = self.match.game, self.settings.seed
         if seed:
             seed = zlib.crc32(f"{seed + self.match.number - 1} {len(game.moves)}".encode()) or 1
-        return Plan(game.start, game.moves, game.position, level, self.settings.think_time_s, seed)
+        time_s = self.settings.think_time_s
+        return Plan(game.start, game.moves, game.position, level, time_s, seed, is_hint)
 
     def solver_is_late(self, asked_s: float) -> bool:
         return (

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Collection
 
 from quoridor_core import RACK_SLOTS, Board, Colour, Place, Square, geometry
+from quoridor_core.rules import clash
 from quoridor_game.commands import Carry, Command, Tidy
 from quoridor_game.events import CarryEnded
 from quoridor_game.journal.match import ROBOT
@@ -20,14 +21,23 @@ def plan_carries(
     pawns: Collection[Colour],
     racks: Collection[Colour],
     left_alone: Collection[Place] = (),
+    builds: bool = False,
 ) -> list[Carry]:
-    """In the order of `_turn`. Each ends in a place that is free now, as any may be left out."""
+    """In the order of `_turn`. Each ends in a place that is free now, as any may be left out.
+    With `builds`, the walls that are wanted are fetched from the racks."""
     free = [slot for slot in RACK_SLOTS if slot.index not in board.rack(slot.colour)]
     jobs = [
         Carry(wall, slot)
         for wall, colour in sorted(board.walls.items())
         for slot in free
         if wall not in wanted.walls and slot.colour == colour and slot.colour in racks
+    ]
+    jobs += [
+        Carry(slot, wall)
+        for wall, colour in sorted(wanted.walls.items() if builds else ())
+        if not any(wall == other or clash(wall, other) for other in board.walls)
+        for slot in RACK_SLOTS
+        if slot not in free and slot.colour == colour and slot.colour in racks
     ]
     for colour in pawns:
         source, target = board.pawn(colour), wanted.pawn(colour)
@@ -76,7 +86,7 @@ class Tidier:
         pawns = [ROBOT] if self._own_only else [*Colour]
         racks = pawns if now.settings.blue_rack_in_reach else [ROBOT]
         hopeless = [place for place, n in self._tries.items() if n >= now.settings.grip_attempts]
-        return plan_carries(board, wanted, pawns, racks, hopeless)
+        return plan_carries(board, wanted, pawns, racks, hopeless, builds=not now.match.begun)
 
     def start(self, now: Situation, board: Board, carries: list[Carry]) -> list[Command]:
         too_soon = now.time_s < self._from_s or self._retry.is_too_soon(now.time_s)

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from quoridor_core import Board, Move, Outcome, Position
+from quoridor_core import Board, Colour, Move, Outcome, Position
 from quoridor_game.journal.entries import Options
+from quoridor_game.journal.match import Result
 from quoridor_game.referee.arranging import Arranging, announcement, missing_walls
 from quoridor_game.referee.person_turn import PersonTurn
 from quoridor_game.referee.resets import pieces_are_reset
@@ -36,9 +38,15 @@ class View:
     hint: Move | None
     red_win_chance: float
     solver_trouble: str
-    player: str
+    red: str
+    names: Mapping[Colour, str]
+    next_name: str
+    is_puzzle: bool
+    latest_result: Result | None
     record_name: str
     calls: int  # The times that somebody has sought attention.
+    seconds_left: int | None = None  # Once a game that is left alone has had its last call.
+    is_starting: bool = False
 
 
 def view_of(
@@ -65,7 +73,11 @@ def view_of(
         hint=stage.hint if isinstance(stage, PersonTurn) else None,
         red_win_chance=red_win_chance,
         solver_trouble=stage.solver_trouble if isinstance(stage, RobotTurn) else "",
-        player=match.player,
+        red=match.red,
+        names=match.names,
+        next_name=match.next_names.get(Colour.BLUE, ""),
+        is_puzzle=bool(match.solutions),
+        latest_result=match.latest_result,
         record_name=match.record_name,
         calls=calls,
     )
@@ -90,7 +102,9 @@ def _is_tidying(now: Situation, stage: Stage) -> bool:
 def _warning(now: Situation, stage: Stage) -> Prompt | None:
     gantry, match = now.gantry, now.match
     if not (gantry.carrying and match.plan and match.attempts):
-        return gantry.warning(say("I am tidying up.") if _is_tidying(now, stage) else None)
+        builds = match.solutions and not match.begun
+        doing = say("I am setting up the puzzle.") if builds else say("I am tidying up.")
+        return gantry.warning(doing if _is_tidying(now, stage) else None)
     warning = gantry.warning(my_move(match.plan))
     return warning and replace(warning, marks=(str(match.plan),))
 

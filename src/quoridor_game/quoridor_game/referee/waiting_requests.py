@@ -38,6 +38,10 @@ class WaitingRequests:
         return request.service in _PROMISES
 
     @property
+    def ends_the_game(self) -> bool:
+        return any(request.service in (Service.NEW, Service.ADOPT_BOARD) for request in self._queue)
+
+    @property
     def first(self) -> Requested:
         return self._queue[0]
 

@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from quoridor_core import Board, Colour, IllegalMoveError, Move, Position, Wall
 from quoridor_core.errors import Illegal
 from quoridor_game.wording.prompt import Prompt, fix
 from quoridor_game.wording.sentence import Sentence, Voice, say
 
 _STEPS_SHOWN = 3
+_MISSING = {
+    Colour.RED: say("The red pawn is missing."),
+    Colour.BLUE: say("The blue pawn is missing."),
+}
 _RULES = {
     Illegal.OCCUPIED: say("Two pawns cannot share a square."),
     Illegal.TOO_FAR: say("That is too far: a pawn steps one square, or over the other pawn."),
@@ -22,50 +28,79 @@ _RULES = {
 }
 
 
-def persons_move(position: Position, seen: Board) -> Move | Prompt | None:
+def broken_rule(error: IllegalMoveError) -> Sentence:
+    return _RULES.get(error.reason, say("That move is not allowed."))
+
+
+def persons_move(position: Position, seen: Board, two_people: bool = False) -> Move | Prompt | None:
     """The one legal move that was made; or what is wrong; or None if nothing has changed."""
+    mover, rival = position.to_move, position.to_move.other
     added = tuple(sorted(seen.walls.keys() - position.walls))
     gone = tuple(sorted(position.walls - seen.walls.keys()))
-    red_back = say("Put the red pawn back on {place}.", place=position.red)
-    blue_back = say("Put your pawn back on {place}.", place=position.blue)
-    if seen.red != position.red:
-        why = say("The red pawn is mine.") if seen.red else say("The red pawn is missing.")
-        return fix(why, red_back).marking(seen.red, position.red)
-    if seen.blue is None:
-        return fix(say("The blue pawn is missing."), blue_back).marking(position.blue)
+    was, now = position.pawn(mover), seen.pawn(mover)
+    own_back = say("Put your pawn back on {place}.", place=was)
+    if seen.pawn(rival) != position.pawn(rival):
+        why = whose_turn(mover) if two_people else say("The red pawn is mine.")
+        words = why if seen.pawn(rival) else _MISSING[rival], _put_back(rival, position)
+        return fix(*words).marking(seen.pawn(rival), position.pawn(rival))
+    if now is None:
+        return fix(_MISSING[mover], own_back).marking(was)
     if len(gone) == len(added) == 1:
         return _move_wall(added[0], gone[0]).after(say("Walls stay where they were put."))
     if gone:
-        words = say("A wall is missing: put one back at {places}.", places=gone)
-        return fix(words).marking(*gone)
-    stepped, too_much = seen.blue != position.blue, say("That is more than one move.")
+        return fix(say("A wall is missing: put one back at {places}.", places=gone)).marking(*gone)
+    stepped, too_much = now != was, say("That is more than one move.")
     take_back = say("Take back the wall at {places}.", places=added)
     if stepped and added:
-        return fix(too_much, take_back).marking(seen.blue, *added)
+        return fix(too_much, take_back).marking(now, *added)
     if len(added) > 1:
-        words = say("Leave only one of the walls at {places}.", places=added)
-        return fix(too_much, words).marking(*added)
+        only_one = say("Leave only one of the walls at {places}.", places=added)
+        return fix(too_much, only_one).marking(*added)
     if not stepped and not added:
         return None
-    move: Move = added[0] if added else seen.blue
+    move: Move = added[0] if added else now
     try:
         position.play(move)
     except IllegalMoveError as error:
-        rule = _RULES.get(error.reason, say("That move is not allowed."))
         if isinstance(move, Wall):
-            return fix(rule, take_back).marking(move)
-        return fix(rule, blue_back).marking(move, position.blue)
-    if isinstance(move, Wall) and _is_the_robots(move, position, seen):
-        return fix(say("The red walls are mine."), take_back).marking(move)
+            return fix(broken_rule(error), take_back).marking(move)
+        return fix(broken_rule(error), own_back).marking(move, was)
+    if isinstance(move, Wall) and _is_the_rivals(move, position, seen):
+        why = whose_turn(mover) if two_people else say("The red walls are mine.")
+        return fix(why, take_back).marking(move)
     return move
 
 
-def _is_the_robots(wall: Wall, position: Position, seen: Board) -> bool:
+def answered_move(position: Position, seen: Board) -> Move | None:
+    """Of two people, the second may answer before the camera has had a clear look at the first's
+    move. This is that move, if the board shows it and a legal answer."""
+    mover = position.to_move
+    walls = [wall for wall in seen.walls.keys() - position.walls if seen.walls[wall] == mover]
+    for move in filter(None, (seen.pawn(mover), *sorted(walls))):
+        with suppress(IllegalMoveError):
+            answer = persons_move(position.play(move), seen, two_people=True)
+            if isinstance(answer, Move) and answer not in walls:
+                return move
+    return None
+
+
+def whose_turn(colour: Colour) -> Sentence:
+    return say("Red's turn.") if colour is Colour.RED else say("Blue's turn.")
+
+
+def _put_back(colour: Colour, position: Position) -> Sentence:
+    if colour is Colour.RED:
+        return say("Put the red pawn back on {place}.", place=position.red)
+    return say("Put the blue pawn back on {place}.", place=position.blue)
+
+
+def _is_the_rivals(wall: Wall, position: Position, seen: Board) -> bool:
     """Colour alone is not enough: racks get mixed, and a set may have walls of one colour."""
+    mover, rival = position.to_move, position.to_move.other
     return (
-        seen.walls[wall] == Colour.RED
-        and len(seen.red_rack) < position.red_walls_left
-        and len(seen.blue_rack) >= position.blue_walls_left
+        seen.walls[wall] == rival
+        and len(seen.rack(rival)) < position.walls_left(rival)
+        and len(seen.rack(mover)) >= position.walls_left(mover)
     )
 
 

@@ -124,6 +124,8 @@ def _flaw(flaw: Flaw, place: object) -> Sentence:
             return say(
                 "A piece is lying flat or out of place at {place}: stand it up.", place=place
             )
+        case Flaw.MISPLACED:
+            return say("A piece is out of place at {place}: put it straight.", place=place)
         case Flaw.CUT_OFF:
             return say("The board is out of the picture at {place}.", place=place)
         case Flaw.WASHED_OUT:

@@ -23,6 +23,7 @@ class Phase(StrEnum):
 class Needs(StrEnum):
     NOTHING = "nothing"
     MOVE = "move"
+    CHOOSE = "choose"
     PRESS = "press"
     FIX_BOARD = "fix_board"
     CLEAR_VIEW = "clear_view"

@@ -22,6 +22,11 @@ class Sentence:
     values: tuple[tuple[str, object], ...] = ()
     voice: Voice = Voice.ALOUD
 
+    @staticmethod
+    def quoting(words: str) -> Sentence:
+        """Another node's sentence, which is in the players' language already."""
+        return Sentence("{words}", (("words", words),))
+
     def written(self, language: str = "en") -> str:
         return self._filled(language, spoken=False)
 

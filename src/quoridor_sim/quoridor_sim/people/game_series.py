@@ -18,6 +18,7 @@ from quoridor_sim.table import Table
 
 _START = Board.of_game(Game())
 _TEMPO_S = 1.0
+_ARRANGING = ("setting_up", "tidying")
 
 
 class GameSeries:
@@ -53,6 +54,9 @@ class GameSeries:
     def hear(self, heard: Heard) -> None:
         if heard.why != self.person.heard.why:
             self.person.why_since_s = self._now_s
+        has_begun = self.person.heard.phase in _ARRANGING and heard.phase == "person_turn"
+        if has_begun and not heard.moves and heard.wanted.walls:  # A puzzle has been set up.
+            self.person.log = MoveLog(Game(Position.from_text(heard.start)))
         self.person.heard = heard
         if heard.phase == "restoring":
             self.person.log.take_back_to(len(heard.moves))  # An undo is agreed, not seen.
@@ -120,7 +124,7 @@ class GameSeries:
             else:
                 person.log = MoveLog(Game(start))
                 if isinstance(person, Visitor):  # What the last one left may look like a move.
-                    yield from until(lambda: person.heard.phase not in ("setting_up", "tidying"))
+                    yield from until(lambda: person.heard.phase not in _ARRANGING)
                     person.log = MoveLog(Game(start))
             person.log.look(self._table.board())
             # On the page, an undo can bring a finished game back.

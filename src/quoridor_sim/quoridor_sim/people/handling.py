@@ -46,11 +46,11 @@ def put_aside(table: Table, piece: Piece) -> None:
     table.put(piece, min(free, key=lambda square: math.dist(geometry.centre(square), here)))
 
 
-def piece_for(table: Table, move: Move) -> Piece | None:
+def piece_for(table: Table, move: Move, colour: Colour = Colour.BLUE) -> Piece | None:
     """What the person picks up to make a move."""
     if isinstance(move, Square):
-        return table.pawn(Colour.BLUE)
-    return racked_wall(table, Colour.BLUE) or racked_wall(table, Colour.RED)
+        return table.pawn(colour)
+    return racked_wall(table, colour) or racked_wall(table, colour.other)
 
 
 def arrange(table: Table, wanted: Board, in_hand: Piece | None = None) -> None:

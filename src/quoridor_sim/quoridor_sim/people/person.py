@@ -126,7 +126,8 @@ class Person:
         yield from self._reach_for(geometry.Point(piece.x_mm, piece.y_mm))
         yield from self.arm.move(geometry.centre(place))
         if piece in self._table.pieces:
-            self._table.put(piece, place)
+            # Whoever puts a piece where it stands already means to centre it.
+            self._table.put(piece, place, with_care=self._table.at(place) == piece)
         yield _GRASP_S + linger_s
         yield from self.arm.withdraw()
 
@@ -171,9 +172,8 @@ class Person:
             yield _PRESS_S
 
     def _may_move(self) -> bool:
-        position, board = self.log.game.position, self._table.board()
-        in_step = self.log.moves == self.heard.moves and self.log.agrees_with(board)
-        return in_step and position.to_move is Colour.BLUE
+        """The referee asks for a move of red's too, when two people play."""
+        return self.log.moves == self.heard.moves and self.log.agrees_with(self._table.board())
 
     def _is_wrong(self) -> bool:
         board = self._table.board()
@@ -207,11 +207,12 @@ class Person:
         if self._give_in_to("early_press"):
             yield from self.press()
             yield 0.6
-        if self._give_in_to("illegal_move"):
+        position = self.log.game.position
+        if position.to_move is Colour.BLUE and self._give_in_to("illegal_move"):
             yield from self._blunder()
             return
-        move = choose(self.log.game.position)
-        piece = handling.piece_for(self._table, move)
+        move = choose(position)
+        piece = handling.piece_for(self._table, move, position.to_move)
         assert piece
         if self._give_in_to("hand"):
             yield from self.carry(piece, move, _LINGER_S)

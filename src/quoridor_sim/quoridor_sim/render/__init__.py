@@ -2,6 +2,7 @@
 
 from quoridor_sim.render.gantry import Gantry, random_gantry
 from quoridor_sim.render.light import Light, random_light, relit
+from quoridor_sim.render.printed_board import Print, random_print
 from quoridor_sim.render.real_hands import RealHand, load_hands
 from quoridor_sim.render.renderer import Renderer
 from quoridor_sim.render.room import ROOMS, Room, RoomCamera
@@ -11,6 +12,7 @@ __all__ = [
     "ROOMS",
     "Gantry",
     "Light",
+    "Print",
     "RealHand",
     "Renderer",
     "Room",
@@ -20,6 +22,7 @@ __all__ = [
     "load_hands",
     "random_gantry",
     "random_light",
+    "random_print",
     "random_view",
     "relit",
 ]

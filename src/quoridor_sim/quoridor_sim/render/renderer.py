@@ -7,12 +7,14 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
+from quoridor_sim.render import printed_pieces
 from quoridor_sim.render.canvas import Canvas, fill_hull
 from quoridor_sim.render.drawn_hand import SLEEVES, draw_hand
 from quoridor_sim.render.empty_table import FLOOR_MM, draw_table
 from quoridor_sim.render.gantry import Gantry
 from quoridor_sim.render.light import UNIT_GAIN, Light, develop, gain_field
 from quoridor_sim.render.pieces import back_to_front, draw_piece, shape_mm
+from quoridor_sim.render.printed_board import Print
 from quoridor_sim.render.real_hands import HAND_MM, RealHand
 from quoridor_sim.render.view import Array, View
 from quoridor_sim.scene import Hand, Piece, Scene
@@ -24,7 +26,8 @@ _PIECE_PENUMBRA_CELLS = 3
 class Renderer:
     """Making one takes as long as several frames, so keep it while view and light stay the same.
 
-    Given `hands`, a scene's hand is one of those photos rather than a drawing.
+    Given `hands`, a scene's hand is one of those photos rather than a drawing. Given
+    `printed`, the table is that kit on a desk, rather than the machine.
     """
 
     def __init__(
@@ -33,18 +36,21 @@ class Renderer:
         light: Light = Light(),  # noqa: B008
         gantry: Gantry = Gantry(),  # noqa: B008
         hands: Sequence[RealHand] = (),
+        printed: Print | None = None,
     ) -> None:
         self.view = view
         self.light = light
         self.gantry = gantry
         self.hands = hands
+        self.printed = printed
         self._coarse_shape = view.height // _COARSE, view.width // _COARSE
         columns, rows = (
             (np.arange(cells) + 0.5) * side / cells - 0.5
             for side, cells in zip((view.width, view.height), self._coarse_shape[::-1], strict=True)
         )
-        table_mm = view.on_plane(np.stack(np.meshgrid(columns, rows), axis=-1), FLOOR_MM)
-        self._table = draw_table(view, table_mm)
+        coarse_px = np.stack(np.meshgrid(columns, rows), axis=-1)
+        table_mm = view.on_plane(coarse_px, FLOOR_MM)
+        self._table = printed.draw(view, coarse_px) if printed else draw_table(view, table_mm)
         self._gain = cv2.resize(gain_field(light, table_mm), (view.width, view.height))
         self._standing: tuple[tuple[Piece, ...], Array] = (), self._table
 
@@ -82,10 +88,14 @@ class Renderer:
 
     def _with_pieces(self, image: Array, pieces: Sequence[Piece]) -> Array:
         if pieces:
-            shapes = [shape_mm(piece) for piece in pieces]
+            kit, canvas = self.printed, Canvas(image, self.view)
+            shapes = [printed_pieces.shape_mm(p, kit) if kit else shape_mm(p) for p in pieces]
             self._shade(image, shapes, self.light.piece_shadow, _PIECE_PENUMBRA_CELLS)
             for i in back_to_front(list(pieces), shapes, np.array(self.view.camera_mm)):
-                draw_piece(Canvas(image, self.view), pieces[i], shapes[i], self.light)
+                if kit:
+                    printed_pieces.draw_piece(canvas, pieces[i], shapes[i], self.light, kit)
+                else:
+                    draw_piece(canvas, pieces[i], shapes[i], self.light)
         return image
 
     def _with_hand(self, image: Array, hand: Hand) -> Array:

@@ -1,5 +1,6 @@
 """The camera: where it is, where it looks, and its lens."""
 
+import cmath
 import math
 import random
 from dataclasses import dataclass, replace
@@ -30,6 +31,15 @@ class View:
 
     def at_height(self, height_mm: float) -> "View":
         return replace(self, camera_mm=(*self.camera_mm[:2], height_mm))
+
+    def slanted(self, slant_deg: float, bearing_deg: float = -90.0) -> "View":
+        """From the same height, so far off vertical, and zoomed to show the racks."""
+        aside_mm = self.camera_mm[2] * math.tan(math.radians(slant_deg))
+        aside = cmath.rect(aside_mm, math.radians(bearing_deg))
+        x, y = self.aim_mm
+        return _fitted(
+            replace(self, camera_mm=(x + aside.real, y + aside.imag, self.camera_mm[2])), 0.9
+        )
 
     @property
     def focal_px(self) -> float:
@@ -79,10 +89,16 @@ def bumped(view: View, rng: random.Random) -> View:
     )
 
 
-def random_view(rng: random.Random, width: int = 1280, height: int = 720) -> View:
-    """350 to 650 mm up, up to 25 degrees off vertical, turned any way, with the racks in view."""
-    up_mm, bearing = rng.uniform(350, 650), rng.uniform(0, math.tau)
-    aside_mm = up_mm * math.tan(math.radians(rng.uniform(0, 25)))
+def random_view(
+    rng: random.Random,
+    width: int = 1280,
+    height: int = 720,
+    most_slant_deg: float = 25.0,
+    least_up_mm: float = 350.0,
+) -> View:
+    """Up to 650 mm up, turned any way, with the racks in view."""
+    up_mm, bearing = rng.uniform(least_up_mm, 650), rng.uniform(0, math.tau)
+    aside_mm = up_mm * math.tan(math.radians(rng.uniform(0, most_slant_deg)))
     x, y = 132 + rng.uniform(-20, 20), 132 + rng.uniform(-20, 20)
     view = View(
         width,
@@ -94,9 +110,14 @@ def random_view(rng: random.Random, width: int = 1280, height: int = 720) -> Vie
         marker_sides_mm=_four(rng, 15, 25),
         marker_slips_mm=_four(rng, -3, 3),
     )
-    middle = np.array([width, height]) / 2
-    zoom = rng.uniform(0.85, 1) / (np.abs(view.project(_MUST_SEE_MM) - middle) / middle).max()
-    return replace(view, field_deg=2 * math.degrees(math.atan(width / 2 / view.focal_px / zoom)))
+    return _fitted(view, rng.uniform(0.85, 1))
+
+
+def _fitted(view: View, share: float) -> View:
+    """Zoomed so that the racks reach that share of the way to the picture's edge."""
+    middle = np.array([view.width, view.height]) / 2
+    zoom = share / (np.abs(view.project(_MUST_SEE_MM) - middle) / middle).max()
+    return replace(view, field_deg=2 * math.degrees(math.atan(middle[0] / view.focal_px / zoom)))
 
 
 def _four(rng: random.Random, low: float, high: float) -> tuple[float, float, float, float]:

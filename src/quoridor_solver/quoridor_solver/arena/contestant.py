@@ -8,11 +8,11 @@ import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
-from quoridor_core import LEVELS, Game, QuoridorError
+from quoridor_core import LEVELS, Game, Position, QuoridorError
 from quoridor_core.notation import quoted
 
-_START_PATIENCE_S = 30.0
 _MAX_LINE_BYTES = 1 << 20
 
 
@@ -20,8 +20,15 @@ class ContestantError(QuoridorError):
     """It did not start, has died, or has stopped answering."""
 
 
+class SilenceError(ContestantError):
+    """It has not answered in time."""
+
+
 class Contestant:
     """`name` is a level with any options (`max,Threads=2`), or else a command line."""
+
+    start_patience_s = 30.0
+    notes: int | None = None  # Where its standard error goes; ours, by default.
 
     def __init__(self, name: str) -> None:
         self.name = name
@@ -51,24 +58,27 @@ class Contestant:
         for key, value in ({"Seed": str(seed)} | self._options if self._ours else {}).items():
             self._send(f"setoption name {key} value {value}")
         self._send("isready")
-        self._expect("readyok", _START_PATIENCE_S)
+        self._expect("readyok", self.start_patience_s)
 
     def choose(self, game: Game, go: str, patience_s: float) -> str:
         """What it gave as its best move, which need not be a move at all."""
-        self._send(" ".join(["position startpos moves", *map(str, game.moves)]))
+        start = "startpos" if game.start == Position() else f"text {game.start}"
+        self._send(" ".join(["position", start, "moves", *map(str, game.moves)]))
         started = time.monotonic()
         self._send(go)
-        words = self._expect("bestmove", patience_s)
-        self.latest_s = time.monotonic() - started
-        self.slowest_s = max(self.slowest_s, self.latest_s)
+        try:
+            words = self._expect("bestmove", patience_s)
+        finally:
+            self.latest_s = time.monotonic() - started
+            self.slowest_s = max(self.slowest_s, self.latest_s)
         return words[0] if words else ""
 
-    def close(self) -> None:
+    def close(self, patience_s: float = 1.0) -> None:
         """It is started again by the next `new_game`."""
         if process := self._process:
             with contextlib.suppress(ContestantError, subprocess.TimeoutExpired):
                 self._send("quit")
-                process.wait(1.0)
+                process.wait(patience_s)
             with contextlib.suppress(ProcessLookupError), process:
                 os.killpg(process.pid, signal.SIGKILL)
         self._process, self._unread = None, b""
@@ -78,7 +88,12 @@ class Contestant:
             # Its own group: Ctrl-C is ours to handle, and a wrapper's children end with it.
             pipe = subprocess.PIPE
             self._process = subprocess.Popen(
-                self._command, bufsize=0, stdin=pipe, stdout=pipe, process_group=0
+                self._command,
+                bufsize=0,
+                stdin=pipe,
+                stdout=pipe,
+                stderr=self.notes,
+                process_group=0,
             )
         except OSError as error:
             raise ContestantError(
@@ -86,7 +101,7 @@ class Contestant:
                 f"a command: {error.strerror}."
             ) from None
         self._send("uci")
-        self._expect("uciok", _START_PATIENCE_S)
+        self._expect("uciok", self.start_patience_s)
 
     def _send(self, line: str) -> None:
         assert self._process and self._process.stdin
@@ -109,7 +124,31 @@ class Contestant:
                 continue
             left_s = deadline - time.monotonic()
             if left_s <= 0 or not select.select([output], [], [], left_s)[0]:
-                raise ContestantError(f"{quoted(self.name)} gave no {keyword} in {patience_s:g} s.")
+                raise SilenceError(f"{quoted(self.name)} gave no {keyword} in {patience_s:g} s.")
             if not (more := os.read(output.fileno(), 65536)):
                 raise ContestantError(f"{quoted(self.name)} exited without giving {keyword}.")
             self._unread = self._unread[-_MAX_LINE_BYTES:] + more
+
+
+class FileContestant(Contestant):
+    """A Python file with `choose(position)`."""
+
+    start_patience_s = 10.0
+
+    def __init__(self, path: Path, may_print: bool = False) -> None:
+        if not path.is_file():
+            raise QuoridorError(f"There is no file {path}.")
+        command = [sys.executable, "-B", "-P", "-m", "quoridor_solver.arena.entry"]
+        super().__init__(shlex.join([*command, str(path.resolve()), *["--may-print"] * may_print]))
+        self.name = "".join(letter if letter.isprintable() else "?" for letter in path.stem)
+
+
+def contestant_named(name: str) -> Contestant:
+    """A level, a Python file, or a command. A file that can be run as it is, and has no `choose`,
+    is a command."""
+    path = Path(name).expanduser()
+    if path.suffix.lower() != ".py" or not os.path.isfile(path):
+        return Contestant(name)
+    is_command = os.access(path, os.X_OK) and (code := path.read_bytes()).startswith(b"#!")
+    speaks_for_itself = is_command and (b"choose" not in code or b"bestmove" in code)
+    return Contestant(name) if speaks_for_itself else FileContestant(path)

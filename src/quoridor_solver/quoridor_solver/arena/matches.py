@@ -4,13 +4,14 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from random import Random
 
-from quoridor_core import Colour, Game, Move, QuoridorError
-from quoridor_solver.arena.contestant import Contestant, ContestantError
+from quoridor_core import Colour, Game, Move, QuoridorError, Record
+from quoridor_solver.arena.contestant import Contestant, ContestantError, SilenceError
 from quoridor_solver.engines.greedy import deficit, step_to_goal
 
 ILLEGAL_MOVE = "illegal_move"
 NO_ANSWER = "no_answer"
 OUT_OF_TIME = "out_of_time"
+ALLOWANCE_S = 0.1  # On top of a move's time, for passing it on and for a busy computer.
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,11 @@ class Played:
     def points(self) -> float:
         """The first contestant's."""
         return 0.5 if self.winner is None else float(self.winner == self.first_plays)
+
+    def record(self, first: str, second: str) -> Record:
+        red, blue = (first, second) if self.first_plays == Colour.RED else (second, first)
+        tags = {"Red": red, "Blue": blue, "Result": self.winner or "draw", "Ending": self.ending}
+        return Record(self.game, tags | ({"Reason": self.message} if self.message else {}))
 
     @property
     def forfeited(self) -> bool:
@@ -71,11 +77,11 @@ def play_match(
         for colour in Colour:
             for contestant in (first, second):
                 contestant.new_game(random.randint(1, 2**31))
-            yield _play({colour: first, colour.other: second}, colour, opening, go, patience_s)
+            yield play_game({colour: first, colour.other: second}, colour, opening, go, patience_s)
 
 
-def _play(
-    players: dict[Colour, Contestant],
+def play_game(
+    players: Mapping[Colour, Contestant],
     first_plays: Colour,
     opening: tuple[Move, ...],
     go: str | Clock,
@@ -95,8 +101,9 @@ def _play(
                 move = players[mover].choose(game, go, patience_s)
             game.push(move)
         except ContestantError as error:
-            players[mover].close()
-            return Played(game, first_plays, mover.other, NO_ANSWER, str(error))
+            players[mover].close(0.0)
+            ending = OUT_OF_TIME if isinstance(error, SilenceError) else NO_ANSWER
+            return Played(game, first_plays, mover.other, ending, str(error))
         except QuoridorError as error:
             return Played(game, first_plays, mover.other, ILLEGAL_MOVE, str(error))
     return Played(game, first_plays, outcome.winner, outcome.ending.value)

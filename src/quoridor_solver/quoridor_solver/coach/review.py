@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from quoridor_core import Colour, Game, Move
+from quoridor_core import Colour, Game, Move, Position
+from quoridor_solver.coach.reasons import Reason, why_worse
 from quoridor_solver.engines.engine import Engine, Limits
 
 TURNING_POINT = 0.15  # The least chance of winning that a move must throw away to be named.
@@ -17,6 +18,13 @@ class MoveReview:
     best_line: tuple[Move, ...]
     before: float  # The mover's chance of winning.
     after: float
+    position: Position  # Before the move.
+    answer: tuple[Move, ...]  # The engine's line after it.
+
+    @property
+    def reason(self) -> Reason:
+        """Why the move is worse than the engine's."""
+        return why_worse(self.position, self.played, self.best_line[0], self.answer)
 
     @property
     def is_turning_point(self) -> bool:
@@ -50,8 +58,9 @@ def review_game(
         after = _for(mover, red_chances[-1])
         before = thought.win_chance
         red_chances.append(_for(mover, before))
+        number, answer = len(rest.moves) // 2 + 1, verdicts[-1].best_line if verdicts else best_line
         verdicts.append(
-            MoveReview(len(rest.moves) // 2 + 1, mover, played, thought.line, before, after)
+            MoveReview(number, mover, played, thought.line, before, after, rest.position, answer)
         )
     return Review(tuple(reversed(red_chances)), tuple(reversed(verdicts)), best_line)
 

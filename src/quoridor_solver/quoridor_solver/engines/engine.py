@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
 
-from quoridor_core import Game, Move, QuoridorError
+from quoridor_core import Game, Move, Position, QuoridorError
 from quoridor_solver import _native
 from quoridor_solver._native import Stop
 from quoridor_solver.engines.adaptive import Adaptive
@@ -21,6 +21,7 @@ WEIGHTS = Path(__file__).parents[1] / "network.qnet"
 MAX_MEMORY_MB = 4096
 MAX_THREADS = 64
 MAX_SEED = 2**32 - 1
+DEFAULT_TIME_S = 1.0
 _MB = 1 << 20
 _OPENING_WALLS = 3
 
@@ -68,8 +69,9 @@ def load_network(path: Path = WEIGHTS, kernel: str = "") -> _native.Network:
 class Engine:
     """Runs one search at a time. Only `max` uses `threads`, or remembers earlier searches."""
 
-    def __init__(self, memory_mb: int = 16, threads: int = 1) -> None:
-        self.threads = threads
+    def __init__(self, level: str = "max", *, memory_mb: int = 16, threads: int = 1) -> None:
+        level_named(level)
+        self.level, self.threads = level, threads
         self.network = load_network()
         self.hand_evaluation = False  # Use it even at the levels that would use the network.
         self._scratch_table = _native.Table(_MB // 4)
@@ -84,6 +86,21 @@ class Engine:
 
     def new_game(self) -> None:
         self._table.clear()
+
+    def analyse(
+        self, subject: Game | Position, nodes: int | None = None, time_s: float | None = None
+    ) -> Thought:
+        """The move at this engine's level. With neither limit, it has a second."""
+        if not isinstance(subject, Game | Position):
+            raise QuoridorError(f"Give a Game or a Position, not a {type(subject).__name__}.")
+        game = subject if isinstance(subject, Game) else Game(subject)
+        game.start.validate()
+        for name, limit, most in (("nodes", nodes, 10**15), ("time_s", time_s, 10**6)):
+            if limit is not None and not (isinstance(limit, int | float) and 0 < limit <= most):
+                raise QuoridorError(f"{name} must be above 0 and at most {most:g}, not {limit!r}.")
+        time_s = DEFAULT_TIME_S if nodes is None and time_s is None else time_s
+        self.new_game()  # So that a count of nodes gives the same answer each time.
+        return self.think(game, self.level, Limits(time_s, nodes=nodes and math.ceil(nodes)))
 
     def think(
         self,

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 
 from quoridor_core import Colour, Move, Position, QuoridorError, parse_move
 from quoridor_core.notation import quoted
-from quoridor_solver.engines.engine import Limits
+from quoridor_solver.engines.engine import DEFAULT_TIME_S, Limits
 
-_DEFAULT_TIME_S = 1.0
 _RESERVE_S = 0.06  # For reading the position, writing the answer, and a busy computer.
 _SPARE_MOVES = 4  # Besides its path and its walls: the other side's walls will make detours.
 _MS, _LATE_MS = (0, 10**9), (-(10**9), 10**9)
 _RANGES = {"movetime": _MS, "depth": (1, 1000), "nodes": (1, 10**15), "perft": (0, 9)}
-_RANGES |= {"wtime": _LATE_MS, "btime": _LATE_MS, "winc": _MS, "binc": _MS, "movestogo": (1, 1000)}
+_RANGES |= {"wtime": _LATE_MS, "btime": _LATE_MS, "winc": _MS, "binc": _MS, "movestogo": _LATE_MS}
 _FLAGS = ("infinite", "ponder", "searchmoves")
 _USAGE = (
     "Write: go [movetime MS] [depth N] [nodes N] [wtime MS btime MS winc MS binc MS movestogo N] "
@@ -33,13 +32,15 @@ class Go:
         numbers = {
             n: number(n, values[0], *_RANGES[n]) for n, values in given.items() if n in _RANGES
         }
+        if numbers.get("movestogo", 1) < 1:  # Some runners mean "not given" by that.
+            del numbers["movestogo"]
         only = tuple(dict.fromkeys(map(parse_move, given.get("searchmoves", ()))))
         for move in only:
             position.play(move)
         times_s = [numbers["movetime"] / 1000] if "movetime" in numbers else []
         times_s += _from_clock(numbers, position)
         if not numbers and "infinite" not in given:
-            times_s = [_DEFAULT_TIME_S]
+            times_s = [DEFAULT_TIME_S]
         limits = Limits(min(times_s, default=None), numbers.get("depth"), numbers.get("nodes"))
         return Go(limits, only, "ponder" in given, numbers.get("perft"))
 

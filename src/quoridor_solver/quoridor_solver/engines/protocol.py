@@ -29,6 +29,7 @@ from quoridor_solver.engines.several_lines import best_lines
 MAX_LINE_CHARACTERS = 1 << 16  # The longest game takes 2,000.
 _QUIT_PATIENCE_S = 1.5
 _MOST_LINES = 140
+_AT_A_GLANCE = Limits(time_s=0.02)
 _GREETING = f"""\
 id name Quoridor robot
 option name Level type combo default max {" ".join(f"var {level}" for level in LEVELS)}
@@ -78,7 +79,7 @@ class TextProtocol:
                 case ["position", *words]:
                     self._game = _game_from(words)
                 case ["go", *words]:
-                    self._go(Go.parse(words, self._game.position), stop, released)
+                    self._answer_go(words, stop, released)
                 case _:
                     raise QuoridorError(f"{quoted(line.strip())} is not a command.")
         except QuoridorError as error:
@@ -111,6 +112,18 @@ class TextProtocol:
                 self._engine.new_game()
             case _:
                 raise QuoridorError(f"There is no option {quoted(name)}; `uci` lists them.")
+
+    def _answer_go(self, words: list[str], stop: Stop, released: Event) -> None:
+        """A runner waits for `bestmove` whatever it has sent, so a bad `go` gets one too."""
+        try:
+            self._go(Go.parse(words, self._game.position), stop, released)
+        except QuoridorError as error:
+            self._write(f"info string error: {error}")
+            if self._game.position.winner and "perft" not in words:
+                self._write("bestmove (none)")
+            elif "perft" not in words:
+                thought = self._engine.think(self._game, self._level, _AT_A_GLANCE, self._seed)
+                self._write(f"bestmove {thought.move}")
 
     def _go(self, go: Go, stop: Stop, released: Event) -> None:
         if go.perft is not None:
@@ -202,6 +215,10 @@ def serve(lines: Iterable[str], write: Callable[[str], None]) -> None:
                 elif words == ["isready"] and any(order.words[:1] == ["go"] for order in orders):
                     write("readyok")
                 else:
+                    if words[:1] in (["ucinewgame"], ["position"], ["go"]):
+                        for order in orders:  # Nothing else would ever end these.
+                            if order.is_endless:
+                                order.end()
                     signals = Stop(), Event()
                     outcome = worker.submit(session.handle, line, *signals)
                     orders.append(_Order(words, *signals, outcome))

@@ -1,7 +1,8 @@
 """Play a match from paired openings, and rate the first player against the second.
 
 A player is a level, with any of the engine's options (hard, or max,Evaluation=hand,Threads=2),
-or a command that speaks the engine protocol ("path/to/engine --flag").
+a Python file with choose(position), or a command that speaks
+the engine protocol ("path/to/engine --flag").
 """
 
 import argparse
@@ -12,13 +13,12 @@ from contextlib import closing
 from itertools import islice
 from pathlib import Path
 
-from quoridor_core import Colour, QuoridorError, Record
-from quoridor_solver.arena.contestant import Contestant
-from quoridor_solver.arena.matches import Clock, Played, play_match
+from quoridor_core import QuoridorError
+from quoridor_core.arguments import whole_number
+from quoridor_solver.arena.contestant import Contestant, contestant_named
+from quoridor_solver.arena.matches import ALLOWANCE_S, Clock, Played, play_match
 from quoridor_solver.arena.rating import elo, score_of
-from quoridor_tools.arguments import whole_number
 
-_GRACE_S = 10.0
 _UNTIMED_PATIENCE_S = 600.0
 
 
@@ -51,13 +51,13 @@ def run(arguments: argparse.Namespace) -> int:
         if any(folder.glob("game-*.txt")):
             raise QuoridorError(f"{folder} already holds games: name a new folder.")
     go: str | Clock
-    go, patience_s = f"go movetime {arguments.movetime}", arguments.movetime / 500 + _GRACE_S
+    go, patience_s = f"go movetime {arguments.movetime}", arguments.movetime / 1000 + ALLOWANCE_S
     if arguments.nodes:
         go, patience_s = f"go nodes {arguments.nodes}", _UNTIMED_PATIENCE_S
     elif arguments.clock:
         go = arguments.clock
     games: list[Played] = []
-    first, second = Contestant(arguments.first), Contestant(arguments.second)
+    first, second = map(contestant_named, (arguments.first, arguments.second))
     try:
         with closing(first), closing(second):
             match = play_match(first, second, go, patience_s, arguments.seed)
@@ -65,7 +65,7 @@ def run(arguments: argparse.Namespace) -> int:
                 games.append(played)
                 _show_progress(games, arguments.games)
                 if folder:
-                    record = _record(played, first.name, second.name)
+                    record = played.record(first.name, second.name)
                     (folder / f"game-{len(games):04}.txt").write_text(str(record))
     finally:
         if games:  # An interrupted match still has a result.
@@ -85,14 +85,6 @@ def _show_progress(games: list[Played], total: int) -> None:
     how = f"{last.ending} after {len(last.game.moves)} plies. {last.message}".strip()
     score = f"{points:g}-{len(games) - points:g}"
     print(f"Game {len(games)} of {total}, now {score}: {how}", file=sys.stderr)
-
-
-def _record(played: Played, first: str, second: str) -> Record:
-    red, blue = (first, second) if played.first_plays == Colour.RED else (second, first)
-    result = played.winner or "draw"
-    return Record(
-        played.game, {"Red": red, "Blue": blue, "Result": result, "Ending": played.ending}
-    )
 
 
 def _forfeits(games: list[Played]) -> list[int]:

@@ -4,8 +4,8 @@ import argparse
 import json
 
 from quoridor_benchmarks.novices import NOVICES, games
+from quoridor_core.arguments import whole_number
 from quoridor_solver.arena.rating import score_of
-from quoridor_tools.arguments import whole_number
 
 _OPPONENTS = ("beginner", "easy", "greedy", "medium", *NOVICES)
 

@@ -7,7 +7,7 @@ import argparse
 import json
 
 from quoridor_benchmarks.gripping import carry
-from quoridor_tools.arguments import whole_number
+from quoridor_core.arguments import whole_number
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -15,10 +15,10 @@ import numpy as np
 
 from quoridor_benchmarks.guard.reaches import MOST_FRAMES, Outcome, run_series
 from quoridor_core import QuoridorError
+from quoridor_core.arguments import whole_number
 from quoridor_core.hazards import SIDES
 from quoridor_sim.render import ROOMS, load_hands
 from quoridor_sim.table_settings import TableSettings
-from quoridor_tools.arguments import whole_number
 
 _PERCENTILES = {"least": 0, "p5": 5, "median": 50}
 

@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 
 from quoridor_benchmarks.vision import measuring, trials
+from quoridor_core.arguments import whole_number
 from quoridor_sim.scene import Kind
-from quoridor_tools.arguments import whole_number
 
 _NEAR_MM = 1.5
 _TEXT = "{set}, {piece}s: {near} of {count} within 1.5 mm; median {median_mm}, worst {worst_mm}"

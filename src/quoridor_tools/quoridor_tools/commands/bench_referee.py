@@ -10,7 +10,7 @@ from collections import Counter
 from functools import partial
 
 from quoridor_benchmarks.drill.game import Drill
-from quoridor_tools.arguments import whole_number
+from quoridor_core.arguments import whole_number
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -14,8 +14,8 @@ import cv2
 from quoridor_benchmarks.vision import bad_light, filmed_arms, resting_hands, streams
 from quoridor_benchmarks.vision.streams import Case, Webcam
 from quoridor_benchmarks.vision.trials import labelled_photos
+from quoridor_core.arguments import whole_number
 from quoridor_sim.render import load_hands
-from quoridor_tools.arguments import whole_number
 
 _HANDS_A_ROUND = 400
 

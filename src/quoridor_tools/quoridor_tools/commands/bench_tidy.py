@@ -11,8 +11,8 @@ import cv2
 
 from quoridor_benchmarks.tidying import FAULTS, tidy
 from quoridor_core import QuoridorError
+from quoridor_core.arguments import whole_number
 from quoridor_sim.people.faults import parse_faults
-from quoridor_tools.arguments import whole_number
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -7,9 +7,9 @@ import math
 
 from quoridor_interfaces.msg import GameEvent
 
+from quoridor_core.arguments import whole_number
 from quoridor_game import events
 from quoridor_ros import qos
-from quoridor_tools.arguments import whole_number
 from quoridor_tools.launching.simulation import simulate
 
 

@@ -12,8 +12,8 @@ from pathlib import Path
 
 from quoridor_benchmarks.vision import trials
 from quoridor_benchmarks.vision.timing import time_reader
+from quoridor_core.arguments import whole_number
 from quoridor_sim.render import ROOMS
-from quoridor_tools.arguments import whole_number
 
 _TIMED_FRAMES = 100
 _TIME_TEXT = """\

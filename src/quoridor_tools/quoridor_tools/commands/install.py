@@ -1,6 +1,7 @@
 """Install libraries that ROS does not bring, for this user alone. It needs no sudo.
 
 bags   mcap and rosbags, to record and replay
+pdf    pypdfium2, to show the printed kit in a simulation
 piper  Piper, the better voice. It is under the GPL, unlike this project
 """
 
@@ -8,7 +9,7 @@ import argparse
 
 from quoridor_ros import extras
 
-_EXTRAS = {extra.name: extra for extra in (extras.BAGS, extras.PIPER)}
+_EXTRAS = {extra.name: extra for extra in (extras.BAGS, extras.PDF, extras.PIPER)}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

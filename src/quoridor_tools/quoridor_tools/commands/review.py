@@ -11,10 +11,10 @@ from pathlib import Path
 
 from quoridor_bags.files.bag import Bag, looks_like_a_bag
 from quoridor_core import Game, Position, QuoridorError, Record
+from quoridor_core.arguments import whole_number
 from quoridor_solver.coach.review import MoveReview, Review, review_game
 from quoridor_solver.coach.review_plot import svg_plot, text_plot
 from quoridor_solver.engines.engine import Limits
-from quoridor_tools.arguments import whole_number
 
 _LINE_PLIES = 5
 
@@ -78,6 +78,7 @@ def _as_json(verdict: MoveReview, red_chance: float) -> dict[str, object]:
         "best": str(verdict.best_line[0]),
         "red_win_chance": round(red_chance, 3),
         "turning_point": verdict.is_turning_point,
+        "reason": verdict.reason.written() if verdict.is_turning_point else None,
     }
 
 
@@ -105,3 +106,4 @@ def _print(review: Review) -> None:
             f"{verdict.before:.0%} to {verdict.after:.0%}. Better: {better}"
             + (f" (then {' '.join(map(str, then))})" if then else "")
         )
+        print(f"     {verdict.reason.written()}")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from quoridor_bringup.launches import ROBOT
 from quoridor_bringup.processes import processes, scratch_folder
-from quoridor_tools.arguments import launch_arguments
+from quoridor_core.arguments import launch_arguments
 from quoridor_tools.launching.supervisor import Supervisor
 
 

@@ -12,8 +12,8 @@ from quoridor_bringup.launches import ROBOT
 from quoridor_bringup.processes import processes, scratch_folder
 from quoridor_commissioning.service_unit import unit
 from quoridor_core import QuoridorError
+from quoridor_core.arguments import launch_arguments
 from quoridor_core.user_files import default_params_file, write_whole
-from quoridor_tools.arguments import launch_arguments
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -16,6 +16,7 @@ import yaml
 from quoridor_interfaces.msg import GameState
 
 from quoridor_core import LEVELS, Colour, QuoridorError
+from quoridor_core.arguments import launch_arguments, whole_number
 from quoridor_ros import qos
 from quoridor_ros.convert import board_from_message
 from quoridor_ros.extras import require_bags
@@ -23,7 +24,6 @@ from quoridor_sim.people.faults import BY_THE_PERSON, FAULTS, parse_faults
 from quoridor_sim.render import ROOMS
 from quoridor_sim.table_settings import HUMANS
 from quoridor_sim.witness import Tally
-from quoridor_tools.arguments import launch_arguments, whole_number
 from quoridor_tools.launching.simulation import show_problems, simulate
 from quoridor_tools.launching.supervisor import show_all
 

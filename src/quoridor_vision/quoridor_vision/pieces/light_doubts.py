@@ -29,6 +29,11 @@ _OWN_HUE_DEG, _TINGE = 11, 35  # nearer than the wood's; and a saturation, out o
 _HALF_A_TOP_MM2 = 110
 _BOARD = board_zone(0)
 
+TOO_DARK = Doubt(
+    Status.UNSURE,
+    "There is too little light: add a lamp or raise the exposure.",
+    hazard=Hazard.DARK,
+)
 _GLARE = "Glare may be the cause: move the light, or shade the table."
 _MIXED = "Mixed light may be the cause: use daylight or a lamp, not one on each side."
 _PATCHES = "Patches of light and shadow may be the cause: draw the blinds, or shade the table."
@@ -38,8 +43,7 @@ _FOR_COLOURS = "Use stronger paint, or a camera with an infrared filter."
 
 def unusable_light(lit: Lit, view: Image, pawn_seen: bool) -> Iterator[Doubt]:
     if lit.level < MIN_LEVEL:
-        words = "There is too little light: add a lamp or raise the exposure."
-        yield Doubt(Status.UNSURE, words, hazard=Hazard.DARK)
+        yield TOO_DARK
     elif lit.paleness > MOST_GAIN:
         yield Doubt(
             Status.UNSURE, f"The colours are too pale to tell the pieces by. {_FOR_COLOURS}"

@@ -14,6 +14,39 @@ function box([x, y], width, height, attributes) {
   return svg("rect", { x: x - width / 2, y: y - height / 2, width, height, rx: 2.5, ...attributes });
 }
 
+// The pawns and the stripes, which every board and token on the page refers to.
+document.body.prepend(
+  svg(
+    "svg",
+    { class: "defs", "aria-hidden": true },
+    svg(
+      "defs",
+      {},
+      svg(
+        "pattern",
+        { id: "stripes", width: 5, height: 5, patternUnits: "userSpaceOnUse", patternTransform: "rotate(40)" },
+        svg("rect", { width: 5, height: 5, class: "stripe-ground" }),
+        svg("rect", { width: 1.4, height: 5, class: "stripe" }),
+      ),
+      svg(
+        "g",
+        { id: "red-pawn" },
+        svg("path", { class: "red-body", d: "M0-9.6 8.3-4.8V4.8L0 9.6-8.3 4.8V-4.8z" }),
+        svg("path", { class: "letter", d: "M-2.4 3.8v-7.6h2.8a2.15 2.15 0 0 1 0 4.3h-2.8m2.9 0 2.2 3.3" }),
+      ),
+      svg(
+        "g",
+        { id: "blue-pawn" },
+        svg("circle", { class: "blue-body", r: 9.2 }),
+        svg("path", { class: "letter", d: "M-2.3-.2H.4a1.8 1.8 0 0 0 0-3.6h-2.7v7.6h3a2 2 0 0 0 0-4z" }),
+      ),
+    ),
+  ),
+);
+
+// Both of a position's shortest paths, as a scene takes them.
+export const bothPaths = (paths) => Object.entries(paths ?? {});
+
 export class BoardView {
   constructor(element) {
     this.element = element;
@@ -42,10 +75,10 @@ export class BoardView {
   }
 
   // scene: { board, flipped, last, steps, ghosts: [[place, colour]], rings: [[place, kind, label]],
-  //          machine, carried }
+  //          paths: [[kind, squares]], machine, carried }
   draw(scene) {
     this.scene = scene;
-    const { board, flipped, last = "", steps = [], ghosts = [], rings = [] } = scene;
+    const { board, flipped, last = "", steps = [], ghosts = [], rings = [], paths = [] } = scene;
     // A narrow screen spends its width on the squares.
     const racks = Boolean(board?.racks) && this.element.clientWidth > Math.max(600, 1.3 * this.element.clientHeight);
     const side = MARGIN + (racks ? RACK_WIDTH + 5 : 0);
@@ -53,8 +86,9 @@ export class BoardView {
     this.element.setAttribute("viewBox", viewBox.join(" "));
 
     fill(this.ground, [flipped, racks], () => this.drawGround(racks));
-    fill(this.under, [flipped, last, steps], () => [
+    fill(this.under, [flipped, last, steps, paths], () => [
       ...(isSquare(last) ? [box(this.at(last), TILE, TILE, { class: "last-square" })] : []),
+      ...paths.map(([kind, squares]) => this.path(kind, squares)),
       ...steps.map((step) => box(this.at(step), 7, 7, { class: "step", rx: 3.5 })),
     ]);
     fill(this.walls, [flipped, racks, board, last], () => [
@@ -118,6 +152,13 @@ export class BoardView {
     if (isSquare(place)) return svg("use", { href: `#${colour}-pawn`, x, y, class: extra });
     const size = place.endsWith("h") ? [54, 6.4] : [6.4, 54];
     return box([x, y], ...size, { class: `wall ${colour} ${extra}`, "data-wall": place });
+  }
+
+  // Each colour keeps to its own side of the squares, so that one path never hides the other.
+  path(kind, squares) {
+    const aside = kind.includes("red") ? -3 : 3;
+    const points = squares.map((square) => this.at(square).map((mm) => mm + aside).join(","));
+    return svg("polyline", { class: `path ${kind}`, points: points.join(" ") });
   }
 
   ring(place, kind) {

@@ -1,6 +1,7 @@
 // The camera view. It asks for pictures only while someone can see them.
 
 import { byId, setText } from "./dom.js";
+import { within } from "./link.js";
 import { t } from "./words.js";
 
 const RETRY_MS = 1000;
@@ -44,7 +45,7 @@ export async function watchCamera() {
 // The server answers when it has a new frame, which sets the pace.
 async function nextPicture() {
   try {
-    const answer = await fetch("/api/camera.jpg", { signal: AbortSignal.timeout(PATIENCE_MS) });
+    const answer = await fetch("/api/camera.jpg", { signal: within(PATIENCE_MS) });
     return answer.ok ? await answer.blob() : null;
   } catch {
     return null;

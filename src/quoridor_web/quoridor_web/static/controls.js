@@ -1,8 +1,10 @@
 // The buttons, and the machine's state in the header.
 
 import config from "./config.js";
-import { byId, enable, html, isEnabled, setText, toast } from "./dom.js";
-import { command, resume, stop, watching } from "./link.js";
+import { byId, enable, html, onClick, setText, toast } from "./dom.js";
+import { isStarting } from "./headline.js";
+import { command, resume, stop } from "./link.js";
+import { LEVELS, playersOf } from "./naming.js";
 import { t } from "./words.js";
 
 const MACHINE = {
@@ -20,7 +22,7 @@ const ALARM_MS = 8000; // At least. It then lasts for as long as the machine may
 let state = null;
 
 let alarmedAt = 0;
-let askedAbout = "";
+let askedAbout = {};
 
 function alarm(text) {
   alarmedAt = performance.now();
@@ -29,7 +31,15 @@ function alarm(text) {
 }
 
 function ask(question) {
-  if (question === "new") byId("new-ask").elements.first.value = state.game.first;
+  if (question === "new") {
+    [choices().first.value, choices().red.value] = [state.game.first, state.details?.red ?? "engine"];
+    showChoices();
+  }
+  if (question === "resign") {
+    const { red = "engine" } = state.details ?? {};
+    const name = playersOf(state.details)[red === "person" ? state.game.to_move : "blue"];
+    setText(byId("resign-question"), red === "engine" ? t("Give this game to the robot?") : t("Does {name} give up?", { name }));
+  }
   for (const id of QUESTIONS) {
     const panel = byId(`${id}-ask`);
     if (id !== question && panel.contains(document.activeElement)) byId(id).focus();
@@ -38,23 +48,43 @@ function ask(question) {
   }
 }
 
-// A second click while the first is on its way would undo twice, or start two games.
-function onClick(id, act) {
-  const button = byId(id);
-  button.addEventListener("click", async () => {
-    if (!isEnabled(button) || button.hasAttribute("aria-busy")) return;
-    button.setAttribute("aria-busy", true);
-    await act();
-    button.removeAttribute("aria-busy");
-  });
-}
-
 async function answer(name, fields) {
   ask("");
-  if (await command(name, fields)) scrollTo({ top: 0 });
+  const reply = await command(name, fields);
+  if (reply) scrollTo({ top: 0 });
+  return reply;
 }
 
-const firstMover = () => byId("new-ask").elements.first.value;
+const choices = () => byId("new-ask").elements;
+
+// Only people have names to give, and the robot moves first only when it plays.
+function showChoices() {
+  const isRobot = choices().red.value === "engine";
+  byId("names").hidden = isRobot;
+  setText(byId("first-blue"), isRobot ? t("You") : t("Blue"));
+  setText(byId("first-red"), isRobot ? t("The robot") : t("Red"));
+}
+
+async function startAfresh() {
+  const { first, red, blue_name: blueName, red_name: redName } = choices();
+  const names = byId("names").hidden ? [] : [["set_player", blueName], ["set_red_player", redName]];
+  if (!(await answer("start", { first: first.value, red: red.value }))) return;
+  for (const [name, { value }] of names) if (value.trim()) await command(name, { name: value.trim() });
+}
+
+// The simulated hand keeps out while the gantry tidies, and does the rest afterwards.
+let wantsToPlayAgain = "";
+function putItRight() {
+  if (state.game.phase !== "tidying") return command("move_by_hand", { tidy: true });
+  wantsToPlayAgain = state.game.game_id;
+  toast(t("The robot is tidying up. The next game starts as soon as it has finished."));
+}
+
+function keepPromise(game) {
+  if (game?.game_id !== wantsToPlayAgain || game.needs !== "fix_board") return;
+  wantsToPlayAgain = "";
+  putItRight();
+}
 
 byId("stop").addEventListener("click", async () => {
   const reply = await stop();
@@ -74,26 +104,30 @@ onClick("accept", async () => {
 onClick("press", () => {
   return command("move_by_hand", { tidy: state.game.needs === "take_piece", press_button: true });
 });
-onClick("tidy", () => command("move_by_hand", { tidy: true }));
+onClick("tidy", putItRight);
 onClick("hint", () => answer("hint"));
-onClick("undo", () => answer("undo"));
+// Its answer is not waited for, so that a second click is answered too. The referee takes it for the same one.
+onClick("undo", () => void answer("undo").then((reply) => reply && toast(reply.message)));
 onClick("resign-yes", () => answer("resign"));
 onClick("resign-no", () => ask(""));
-onClick("adopt", () => answer("adopt_board", { to_move: firstMover() }));
+onClick("adopt", () => answer("adopt_board", { to_move: choices().first.value }));
 for (const id of QUESTIONS) onClick(id, () => ask(byId(`${id}-ask`).hidden ? id : ""));
 byId("new-ask").addEventListener("submit", (event) => {
   event.preventDefault();
-  answer("new", { first: firstMover() });
+  startAfresh();
 });
+byId("new-ask").addEventListener("change", showChoices);
+byId("show-paths").addEventListener("change", ({ target }) => command("show_paths", { on: target.checked }));
 addEventListener("keydown", (event) => event.key === "Escape" && ask(""));
 
-let shownLevel = "";
+let [shownLevel, shownPaths] = ["", null];
+byId("level").append(...[...LEVELS].map(([value, name]) => html("option", { value }, name)));
 byId("level").addEventListener("change", async ({ target }) => {
   if (!(await command("set_level", { level: target.value }))) target.value = state?.game?.level;
 });
 
 function showMachine({ machine }) {
-  const alone = config.mover === "person" ? ["good", t("Ready")] : ["bad", t("No machine")];
+  const alone = config.mover === "person" ? ["good", t("Ready")] : isStarting(state) ? MACHINE.connecting : ["bad", t("No machine")];
   const lost = state ? alone : ["bad", t("Offline")];
   const [health, status] = machine?.in_the_way ? ["bad", t("Keep clear")] : (MACHINE[machine?.state] ?? lost);
   byId("danger").hidden = !machine?.in_the_way;
@@ -113,7 +147,7 @@ function showMachine({ machine }) {
 let askedToAccept = false;
 function showAccepting(asks) {
   const { view } = document.body.dataset;
-  if (asks && !askedToAccept && view === "play" && !watching) location.hash = "#camera";
+  if (asks && !askedToAccept && view === "play") location.hash = "#camera";
   askedToAccept = asks;
   byId("accepting").hidden = config.mover === "person";
   byId("accept").classList.toggle("primary", asks);
@@ -121,8 +155,8 @@ function showAccepting(asks) {
 }
 
 // Whichever button the instruction names is beside it.
-function showOffers({ game, machine, by_hand: byHand }) {
-  const needs = game?.needs;
+function showOffers({ game, machine, details, by_hand: byHand }) {
+  const needs = isStarting(state) ? "nothing" : game?.needs;
   byId("resume").hidden = needs !== "see_to_machine" && machine?.state !== "stopped";
   showAccepting(needs === "accept_table");
   const pressing = ["press", "take_piece"].includes(needs) || (needs === "move" && game.press_ends_turn);
@@ -132,8 +166,10 @@ function showOffers({ game, machine, by_hand: byHand }) {
   byId("tidy").hidden = !(byHand && (needs === "fix_board" || (over && !pressing && byId("resume").hidden)));
   const doIt = game?.phase === "setting_up" ? t("Set it up for me") : t("Put it right for me");
   setText(byId("tidy"), over ? t("Play again") : doIt);
-  byId("review").hidden = !game?.record;
-  if (game?.record) byId("review").href = `#games/${encodeURIComponent(game.record)}`;
+  const record = game && (game.record || (needs === "move" && details?.last_record));
+  byId("review").hidden = !record;
+  setText(byId("review"), over ? t("Review this game") : t("Review the last game"));
+  if (record) byId("review").href = `#games/${encodeURIComponent(record)}`;
 }
 
 function showLevel(level) {
@@ -147,17 +183,24 @@ export function showControls(next) {
   const game = state?.game;
   showMachine(state ?? {});
   showOffers(state ?? {});
-  const about = JSON.stringify([game?.game_id, game?.moves.length, game?.winner]);
-  if (about !== askedAbout) ask("");
+  keepPromise(game);
+  // A question is about one game, and stays open through its moves.
+  const about = { id: game?.game_id, winner: game?.winner, resigner: state?.details?.red === "person" && game?.to_move };
+  const isResigning = !byId("resign-ask").hidden;
+  if (about.id !== askedAbout.id || (isResigning && JSON.stringify(about) !== JSON.stringify(askedAbout))) ask("");
   askedAbout = about;
 
   const playing = Boolean(game) && game.phase !== "setting_up";
-  const ownMoves = playing && game.moves.length > (game.first === "red" ? 1 : 0);
+  const robotBegan = game?.first === "red" && state.details?.red !== "person";
+  const ownMoves = playing && game.moves.length > (robotBegan ? 1 : 0);
   const slipped = game?.phase === "person_turn" && game.needs !== "move";
-  enable(byId("hint"), game?.phase === "person_turn");
-  enable(byId("undo"), ownMoves || slipped || game?.ending === "resignation");
-  enable(byId("resign"), playing && !game.winner);
-  enable(byId("new"), Boolean(game));
-  byId("level").disabled = !game;
+  const isWrong = game?.needs === "fix_board";
+  const whyNoHint = isWrong ? t("Put the board right first, and then ask for a hint.") : t("A hint is for your own turn.");
+  enable(byId("hint"), game?.phase === "person_turn" && !isWrong, whyNoHint);
+  enable(byId("undo"), ownMoves || slipped || game?.ending === "resignation", t("There is no move to take back."));
+  enable(byId("resign"), playing && !game.winner, t("There is no game in progress."));
+  enable(byId("new"), Boolean(game), t("The robot cannot be reached."));
+  byId("level").disabled = !game || game.level.endsWith(".py"); // A student's file plays at every level.
   if (game && game.level !== shownLevel) showLevel(game.level);
+  if (state && state.show_paths !== shownPaths) byId("show-paths").checked = shownPaths = state.show_paths;
 }

@@ -38,9 +38,13 @@ export function fill(element, value, build) {
 
 export const setText = (element, text) => fill(element, text, () => [text]);
 
-// Unlike `disabled`, this does not throw a keyboard user's focus away.
-export const enable = (button, enabled) => button.setAttribute("aria-disabled", !enabled);
-export const isEnabled = (button) => button.getAttribute("aria-disabled") !== "true";
+// Unlike `disabled`, this does not throw a keyboard user's focus away, and a click can say why not.
+export function enable(button, enabled, why = "") {
+  button.setAttribute("aria-disabled", !enabled);
+  button.dataset.why = why;
+}
+
+const isEnabled = (button) => button.getAttribute("aria-disabled") !== "true";
 
 let toastTimer;
 
@@ -49,6 +53,23 @@ export function toast(text) {
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => byId("toast").replaceChildren(), 3000 + 50 * text.length);
 }
+
+// A second click while the first is on its way would undo twice, or start two games.
+export function onClick(id, act) {
+  const button = byId(id);
+  button.addEventListener("click", async () => {
+    if (!isEnabled(button)) return button.dataset.why && toast(button.dataset.why);
+    if (button.hasAttribute("aria-busy")) return;
+    button.setAttribute("aria-busy", true);
+    await act();
+    button.removeAttribute("aria-busy");
+  });
+}
+
+export const lastOf = (list) => list[list.length - 1];
+
+// `day` is as in 2025-05-01.
+export const dayOf = (day) => new Date(`${day}T12:00`).toLocaleDateString(document.documentElement.lang, { dateStyle: "medium" });
 
 export function timeOf(seconds) {
   const style = { dateStyle: "medium", timeStyle: "short" };

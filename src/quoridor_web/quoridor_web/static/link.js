@@ -5,7 +5,8 @@ import { t } from "./words.js";
 
 const RETRY_MS = 1000;
 // The server speaks at least every two seconds.
-const SILENCE_MS = 6000;
+const [FRESH_MS, SILENCE_MS] = [2000, 6000];
+const PROBE_PATIENCE_MS = 1500;
 const PATIENCE_MS = 35000;
 const STOP_PATIENCE_MS = 5000;
 const RESUME_PATIENCE_MS = 8000;
@@ -17,43 +18,74 @@ const REFUSED = {
 };
 
 // On these two pages, visitors watch without the token.
-export const watching = ["/watch", "/screen"].includes(location.pathname);
+const watching = ["/watch", "/screen"].includes(location.pathname);
 
 let socket = null;
 let resuming = null;
 
-// Calls `onState` with each state, and with null while there is no connection.
-export function connect(onState) {
-  const mine = (socket = new WebSocket(`ws://${location.host}/api/${watching ? "watch" : "live"}`));
-  let watchdog = setTimeout(lost, SILENCE_MS);
-  function lost() {
-    clearTimeout(watchdog);
-    mine.onmessage = mine.onclose = null;
-    mine.close();
-    onState(null);
-    setTimeout(() => reconnect(onState), RETRY_MS);
-  }
-  mine.onclose = lost;
-  mine.onmessage = (event) => {
-    clearTimeout(watchdog);
-    watchdog = setTimeout(lost, SILENCE_MS);
-    onState(JSON.parse(event.data));
-  };
+// Safari 15 has no AbortSignal.timeout.
+export function within(ms) {
+  const controller = new AbortController();
+  setTimeout(() => controller.abort(), ms);
+  return controller.signal;
 }
 
-// Browsers slow down WebSockets that keep failing, and hide why they fail, so ask by HTTP first.
-async function reconnect(onState) {
-  const signal = AbortSignal.timeout(SILENCE_MS);
-  const answer = await fetch(location.pathname, { method: "HEAD", signal }).catch(() => null);
-  if (answer?.status === 401) location.reload();
-  else if (answer?.ok) connect(onState);
-  else setTimeout(() => reconnect(onState), RETRY_MS);
+// Calls `onState` with each state, and with null while there is no connection.
+export function connect(onState) {
+  let timer;
+  let heardAt = 0;
+
+  function open() {
+    drop();
+    socket = new WebSocket(`ws://${location.host}/api/${watching ? "watch" : "live"}`);
+    timer = setTimeout(lost, SILENCE_MS);
+    socket.onclose = lost;
+    socket.onmessage = (event) => {
+      clearTimeout(timer);
+      [timer, heardAt] = [setTimeout(lost, SILENCE_MS), Date.now()];
+      onState(JSON.parse(event.data));
+    };
+  }
+
+  function drop() {
+    clearTimeout(timer);
+    if (!socket) return;
+    socket.onmessage = socket.onclose = null;
+    socket.close();
+    socket = null;
+  }
+
+  function lost() {
+    drop();
+    onState(null);
+    timer = setTimeout(retry, RETRY_MS);
+  }
+
+  // Browsers slow down WebSockets that keep failing, and hide why they fail, so ask by HTTP first.
+  // That may hang on a connection that died in the phone's sleep, whereas a WebSocket gets a new one.
+  async function retry() {
+    const signal = within(PROBE_PATIENCE_MS);
+    const answer = await fetch(location.pathname, { method: "HEAD", signal }).catch(() => null);
+    if (socket) return;
+    if (answer?.status === 401) location.reload();
+    else if (answer?.ok || signal.aborted) open();
+    else timer = setTimeout(retry, RETRY_MS);
+  }
+
+  function wake() {
+    if (!document.hidden && Date.now() - heardAt > FRESH_MS) open();
+  }
+
+  document.addEventListener("visibilitychange", wake);
+  addEventListener("online", wake);
+  addEventListener("pageshow", (event) => event.persisted && wake());
+  open();
 }
 
 // The answer's JSON. Any failure is { ok: false, status }, with a status of 0 for none.
 export async function request(path, options = {}, patienceMs = PATIENCE_MS) {
   try {
-    const answer = await fetch(path, { signal: AbortSignal.timeout(patienceMs), ...options });
+    const answer = await fetch(path, { signal: within(patienceMs), ...options });
     return { ...(await answer.json()), ok: answer.ok, status: answer.status };
   } catch {
     return { ok: false, status: 0 };
@@ -63,15 +95,18 @@ export async function request(path, options = {}, patienceMs = PATIENCE_MS) {
 // What to tell the player of a failure.
 export function failure({ status, message }, name = "") {
   if (!status) return t("The robot cannot be reached.");
+  if (name.endsWith("_player") && [400, 413].includes(status)) return t("That name is too long.");
   if (status === 409) return REFUSED[name] ?? message;
   return t("The robot cannot do that just now. Try again in a moment.");
 }
 
-// Whether it worked. If not, the player is told why.
+export const post = (path, fields) => request(path, { method: "POST", body: JSON.stringify(fields) });
+
+// The answer if it worked. If not, the player is told why.
 export async function command(name, fields = {}) {
-  const answer = await request(`/api/${name}`, { method: "POST", body: JSON.stringify(fields) });
+  const answer = await post(`/api/${name}`, fields);
   if (!answer.ok) toast(failure(answer, name));
-  return answer.ok;
+  return answer.ok ? answer : null;
 }
 
 // One that the browser holds back must not go out long after the click, nor after a stop.

@@ -1,13 +1,15 @@
 // Starts the page, and shows the view that the address names.
 
-import "./visit.js";
+import config from "./config.js";
 import { showSight, watchCamera } from "./camera.js";
 import { showControls } from "./controls.js";
 import { byId } from "./dom.js";
 import { listIncidents } from "./incidents.js";
-import { connect, watching } from "./link.js";
+import { connect } from "./link.js";
 import { listGames, openGame } from "./past.js";
 import { showPlay } from "./play.js";
+import { openPractice } from "./practice.js";
+import { keepScoreboard } from "./scoreboard.js";
 
 let state;
 let shownView = "";
@@ -30,8 +32,8 @@ function decoded(text) {
 }
 
 function route() {
-  const address = /^#(camera|games|incidents)(?:\/([^/]+)(?:\/(\d+))?)?$/;
-  const [, tab = "play", name, ply] = (!watching && location.hash.match(address)) || [];
+  const address = /^#(practice|camera|games|incidents)(?:\/([^/]+)(?:\/(\d+))?)?$/;
+  const [, tab = "play", name, ply] = location.hash.match(address) ?? [];
   const view = tab === "games" && name ? "past" : tab;
   scrolled[shownView] = scrollY;
   document.body.dataset.view = shownView = view;
@@ -41,9 +43,10 @@ function route() {
   }
   watchCamera();
   show();
-  scrollTo({ top: view === "past" ? 0 : (scrolled[view] ?? 0) });
+  scrollTo({ top: name ? 0 : (scrolled[view] ?? 0) });
   if (view === "games") listGames();
   if (view === "incidents") listIncidents();
+  if (view === "practice") openPractice(name && decoded(name), ply && Number(ply));
   if (view === "past") openGame(decoded(name), ply && Number(ply));
 }
 
@@ -58,7 +61,9 @@ function remember(box) {
 }
 
 history.scrollRestoration = "manual";
-document.body.dataset.page = location.pathname.slice(1) || "own";
+document.body.classList.toggle("open-day", config.open_day);
+if (config.open_day) keepScoreboard();
+listIncidents();
 remember(byId("show-chance"));
 remember(byId("flip"));
 addEventListener("hashchange", route);

@@ -1,51 +1,77 @@
 // Past games: the list, and stepping through one.
 
+import { adviceOn, reasonScene } from "./advice.js";
 import { BoardView } from "./board.js";
-import { byId, enable, html, icon, pawnToken, setText, timeOf } from "./dom.js";
+import { byId, dayOf, enable, html, icon, pawnToken, setText, timeOf } from "./dom.js";
 import { failure, request } from "./link.js";
-import { describe, isWall } from "./places.js";
-import { showReview } from "./review.js";
-import { moverOf, showMoves, showPlayers } from "./score.js";
-import { t } from "./words.js";
+import { colourName, levelName, moveNumber, movesCount } from "./naming.js";
+import { boardAfter, describe, isWall, moverOf } from "./places.js";
+import { markReview, showReview, turnWords } from "./review.js";
+import { showMoves, showPlayers } from "./score.js";
+import { isEnglish, t } from "./words.js";
 
-const RESULTS = {
-  blue: t("Blue won"),
-  red: t("Red won"),
-  "red resignation": t("Red won by resignation"),
-  draw: t("Drawn"),
-  "draw repetition": t("Drawn by repetition"),
-  unfinished: t("Unfinished"),
-  abandoned: t("Abandoned"),
-};
+const RESULTS = new Map([
+  ["blue", t("Blue won")],
+  ["red", t("Red won")],
+  ["red resignation", t("Red won by resignation")],
+  ["blue resignation", t("Blue won by resignation")],
+  ["draw", t("Drawn")],
+  ["draw repetition", t("Drawn by repetition")],
+  ["draw length", t("Drawn by length")],
+  ["unfinished", t("Unfinished")],
+  ["abandoned", t("Abandoned")],
+]);
+// These are shown in the page's own words, and any others as they were written.
+const OUR_TAGS = ["Date", "Red", "Blue", "Result", "Ending", "RedBy", "Solutions"];
 
 const view = new BoardView(byId("past-board"));
 let game = null;
 let review = null;
+let reasons = new Map(); // By ply.
 let played = 0;
 let listed = "";
 // Counts requests, so that a slow answer never replaces a later one.
 let latest = 0;
 
-const lookUp = (table, key) => (Object.hasOwn(table, key) ? table[key] : "");
 const downloadPath = (name) => `/games/${encodeURIComponent(name)}`;
-const count = (plies) => (plies === 1 ? t("1 move") : t("{count} moves", { count: plies }));
 
-function names(tags) {
-  const blue = tags.Blue === "person" ? t("Visitor") : tags.Blue;
-  return { blue: blue || t("Blue"), red: tags.Red || t("Red") };
+function names({ Blue: blue, Red: red, RedBy: redBy }) {
+  const levels = !redBy && red?.match(/^robot \((.*)\)$/)?.[1].split(", ").map(levelName).join(", ");
+  const person = (name) => (name === "person" ? t("Visitor") : name);
+  return { blue: person(blue) || t("Blue"), red: levels ? `${t("Robot")} (${levels})` : person(red) || t("Red") };
 }
 
 function title({ tags, error }) {
   if (error) return t("This record cannot be read");
-  return lookUp(RESULTS, `${tags.Result} ${tags.Ending}`) || lookUp(RESULTS, tags.Result) || t("Game");
+  return RESULTS.get(`${tags.Result} ${tags.Ending}`) ?? RESULTS.get(tags.Result) ?? t("Game");
+}
+
+// The reader explains itself in English alone.
+export function whyUnreadable(message) {
+  const line = message.match(/line (\d+)/)?.[1];
+  if (isEnglish) return message;
+  return line ? t("Something is wrong in line {line}.", { line }) : t("It is not a game or a legal position.");
+}
+
+function facts(record) {
+  const [{ tags }, { blue, red }] = [record, names(record.tags)];
+  const day = /^\d{4}-\d\d-\d\d$/.test(tags.Date) && Date.parse(tags.Date) ? dayOf(tags.Date) : tags.Date;
+  return [
+    [t("Date"), day],
+    [t("Blue"), blue],
+    [t("Red"), red],
+    [t("Result"), tags.Result && title(record)],
+    [t("Puzzle"), tags.Solutions],
+    ...Object.entries(tags).filter(([tag]) => !OUR_TAGS.includes(tag)),
+  ].filter(([, value]) => value);
 }
 
 function listItem(summary) {
   const { name, tags = {}, error, plies } = summary;
-  const when = timeOf(summary.saved_s);
+  const when = summary.day ? dayOf(summary.day) : timeOf(summary.saved_s);
   const { blue, red } = names(tags);
-  const facts = error ? [name, when] : [t("{blue} against {red}", { blue, red }), `${when} · ${count(plies)}`];
-  const lines = facts.map((fact) => html("p", { class: "note" }, fact));
+  const about = error ? [name, when] : [t("{blue} against {red}", { blue, red }), `${when} · ${movesCount(Math.ceil(plies / 2))}`];
+  const lines = about.map((fact) => html("p", { class: "note" }, fact));
   const token = ["red", "blue"].includes(tags.Result)
     ? pawnToken(tags.Result)
     : html("span", { class: "token", "aria-hidden": true }, error ? "!" : "–");
@@ -83,54 +109,75 @@ export async function openGame(name, ply = Infinity) {
   const answer = await request(`/api/games/${encodeURIComponent(name)}`);
   if (mine !== latest) return;
   const { ok, error } = answer;
-  [game, review] = [ok && !error ? answer : null, null];
+  [game, review, reasons] = [ok && !error ? answer : null, null, new Map()];
   const trouble = answer.status === 404 ? t("There is no such game.") : failure(answer);
   byId("past").hidden = false;
   setText(byId("past-title"), ok ? title(answer) : trouble);
-  setText(byId("past-note"), ok ? (error ?? name) : "");
+  setText(byId("past-note"), error ? whyUnreadable(error) : "");
+  byId("retry").hidden = true;
   setText(byId("record"), answer.text ?? "");
   byId("download").href = downloadPath(name);
   byId("download").hidden = !answer.ok;
   byId("past-table").hidden = byId("past-history").hidden = !game;
-  byId("tags").replaceChildren(
-    ...Object.entries(game?.tags ?? {}).flatMap(([tag, value]) => [
-      html("dt", {}, tag),
-      html("dd", {}, value),
-    ]),
-  );
+  byId("tags").replaceChildren(...(game ? facts(game) : []).flatMap(([name, value]) => [html("dt", {}, name), html("dd", {}, value)]));
   showPly(ply);
-  const found = game && (await showReview(byId("past-review"), name, game, showPly));
-  if (mine !== latest) return;
-  review = found;
-  showPly(played);
+  if (!game) return;
+  showReview(byId("past-review"), name, game, goTo, (found) => {
+    if (game?.name !== name) return;
+    review = found;
+    showPly(played);
+  });
+}
+
+// From the review or the move list, which on a phone may have the board off the screen.
+function goTo(ply) {
+  showPly(ply);
+  scrollTo({ top: 0 });
+}
+
+async function findReason(ply) {
+  const mine = reasons;
+  mine.set(ply, null);
+  const advice = await adviceOn(game.positions[ply], { played: game.moves[ply], better: review.best_moves[ply] });
+  if (!advice.ok) return mine.delete(ply);
+  mine.set(ply, advice);
+  if (mine === reasons) showPly(played);
+}
+
+// What a turning point adds to the board, and to the words over it.
+function showTurningPoint() {
+  const isTurn = Boolean(review?.turning_points.includes(played));
+  if (isTurn && !reasons.has(played)) findReason(played);
+  const [advice, mover] = [isTurn && reasons.get(played), moverOf(game.first, played)];
+  setText(byId("past-title"), isTurn ? turnWords(review, game, played) : title(game));
+  setText(byId("past-note"), isTurn ? (advice?.reason ?? "") : t("{blue} against {red}", names(game.tags)));
+  byId("retry").hidden = game.moves.length === played && played > 0;
+  byId("retry").href = `#practice/${encodeURIComponent(game.name)}/${played}`;
+  setText(byId("retry"), isTurn ? t("Try it again") : t("Play on from here"));
+  if (!isTurn) return {};
+  const better = review.best_moves[played];
+  const rings = [[game.moves[played], "mark", t("Played")], [better, "hint", t("Better")]];
+  return { ghosts: [[better, mover]], ...(advice && reasonScene(advice, mover)), rings };
 }
 
 function showPly(wanted) {
   if (!game || document.body.dataset.view !== "past") return;
   const { first, moves, start } = game;
   played = Math.min(Math.max(wanted, 0), moves.length);
-  const board = { red: start.red, blue: start.blue, walls: { ...start.walls } };
+  const board = boardAfter(start, first, moves.slice(0, played));
   const wallsLeft = { ...game.walls_left };
-  moves.slice(0, played).forEach((move, index) => {
-    const colour = moverOf(first, index);
-    if (isWall(move)) {
-      board.walls[move] = colour;
-      wallsLeft[colour] -= 1;
-    } else {
-      board[colour] = move;
-    }
-  });
-  const more = played < moves.length;
-  const better = review?.turning_points.includes(played) && review.best_moves[played];
-  const marks = better && {
-    ghosts: [[better, moverOf(first, played)]],
-    rings: [[moves[played], "mark", t("Played")], [better, "hint", t("Better")]],
-  };
-  view.draw({ board, flipped: byId("flip").checked, last: moves[played - 1], ...marks });
+  moves.slice(0, played).forEach((move, index) => (wallsLeft[moverOf(first, index)] -= isWall(move)));
+  const [more, last] = [played < moves.length, moves[played - 1]];
+  view.draw({ board, flipped: byId("flip").checked, last, ...showTurningPoint() });
   view.element.setAttribute("aria-label", describe(board));
   showPlayers(byId("past-players"), names(game.tags), wallsLeft, more && moverOf(first, played));
-  showMoves(byId("past-moves"), first, moves, played, showPly);
-  setText(byId("ply"), played ? t("{played} of {count}: {move}", { played, count: moves.length, move: moves[played - 1] }) : t("Start"));
+  showMoves(byId("past-moves"), first, moves, played, goTo);
+  markReview(byId("past-review"), played, moves.length);
+  const values = { number: moveNumber(played - 1), side: colourName(moverOf(first, played - 1)), move: last };
+  const next = { number: moveNumber(played), side: colourName(moverOf(first, played)) };
+  const isTurn = review?.turning_points.includes(played);
+  const where = played ? t("Move {number}: {side} {move}", values) : t("Start");
+  setText(byId("ply"), isTurn ? t("Move {number}: {side} to move", next) : where);
   history.replaceState(history.state, "", `#games/${encodeURIComponent(game.name)}/${played}`);
   for (const id of ["to-start", "step-back"]) enable(byId(id), played > 0);
   for (const id of ["step-on", "to-end"]) enable(byId(id), more);

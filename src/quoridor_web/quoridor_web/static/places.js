@@ -2,6 +2,7 @@
 
 import { t } from "./words.js";
 
+export const START = { red: "e1", blue: "e9", walls: {} };
 export const FILES = "abcdefghi";
 export const PITCH = 30;
 export const TILE = 24;
@@ -38,6 +39,36 @@ export function grooveAt(point) {
 export function isOnWall([x, y], place, slack) {
   const [dx, dy] = centre(place).map((middle, axis) => Math.abs(middle - [x, y][axis]));
   return place.endsWith("h") ? dx <= 27 && dy <= slack : dy <= 27 && dx <= slack;
+}
+
+// Whether a point is where two grooves cross.
+export const isOnCrossing = (point) => centre(nearest(point, "h")).every((middle, axis) => Math.abs(middle - point[axis]) <= 4.5);
+
+// The wall that leaves no room for one at `place`, if any does.
+export function wallInTheWay(place, walls) {
+  const [column, row] = indices(place);
+  return Object.keys(walls).find((wall) => {
+    const [across, up] = [Math.abs(indices(wall)[0] - column), Math.abs(indices(wall)[1] - row)];
+    const inLine = wall[2] === place[2] && (place[2] === "h" ? across === 1 && !up : up === 1 && !across);
+    return inLine || (!across && !up);
+  });
+}
+
+export function whyNoRoom(place, wall) {
+  if (place === wall) return t("There is already a wall at {place}.", { place });
+  return place[2] === wall[2] ? t("That wall would overlap the one at {wall}.", { wall }) : t("That wall would cross the one at {wall}.", { wall });
+}
+
+export const moverOf = (first, index) => (index % 2 ? other(first) : first);
+
+// `start` is a board, and `first` moves first.
+export function boardAfter(start, first, moves) {
+  const board = { red: start.red, blue: start.blue, walls: { ...start.walls } };
+  moves.forEach((move, index) => {
+    if (isWall(move)) board.walls[move] = moverOf(first, index);
+    else board[moverOf(first, index)] = move;
+  });
+  return board;
 }
 
 export function describe({ red, blue, walls }) {

@@ -1,14 +1,14 @@
 // The two players and the move list, for the live game and for past ones.
 
 import { fill, html, pawnToken } from "./dom.js";
-import { other } from "./places.js";
-import { t } from "./words.js";
+import { moverOf } from "./places.js";
+import { counted, t } from "./words.js";
 
 export function showPlayers(element, names, wallsLeft, toMove) {
   const player = (colour) => {
     const active = colour === toMove;
     const walls = wallsLeft?.[colour];
-    const count = walls === 1 ? t("1 wall left") : t("{count} walls left", { count: walls });
+    const count = counted(walls, t("{count} wall left"), t("{count} walls left"));
     const left = wallsLeft ? count : "\u00a0";
     return html(
       "div",
@@ -20,8 +20,6 @@ export function showPlayers(element, names, wallsLeft, toMove) {
   };
   fill(element, [names, wallsLeft, toMove], () => ["blue", "red"].map(player));
 }
-
-export const moverOf = (first, index) => (index % 2 ? other(first) : first);
 
 // With `choose`, each move is a button that calls it with the number of moves played.
 export function showMoves(list, first, moves, played, choose) {

@@ -3,23 +3,32 @@
 import config from "./config.js";
 
 const ATTRIBUTES = ["aria-label", "placeholder", "alt"];
-const known = (text) => Object.hasOwn(config.words, text);
+const catalogue = new Map(Object.entries(config.words));
+const plurals = new Intl.PluralRules(config.language);
+const filled = (words, values) => words.replace(/\{(\w+)\}/g, (whole, name) => values[name] ?? whole);
 
 // The template must be a literal: the tests find each one, and its translations, by that.
-export function t(template, values = {}) {
-  const words = known(template) ? config.words[template] : template;
-  return words.replace(/\{(\w+)\}/g, (_, name) => values[name]);
-}
+export const t = (template, values = {}) => filled(catalogue.get(template) ?? template, values);
+
+// `one` and `many` come from `t`, with {count} left in them.
+export const counted = (count, one, many, values = {}) =>
+  filled(plurals.select(count) === "one" ? one : many, { count, ...values });
+
+// The nodes explain their faults in English alone.
+export const isEnglish = config.language === "en";
 
 // What the HTML itself says. This runs before anything that a person wrote is on the page.
-document.documentElement.lang = config.language;
-const walker = document.createTreeWalker(document.documentElement, NodeFilter.SHOW_TEXT);
-while (walker.nextNode()) {
-  const text = walker.currentNode.data.trim().replace(/\s+/g, " ");
-  if (known(text)) walker.currentNode.data = config.words[text];
-}
-for (const name of ATTRIBUTES) {
-  for (const element of document.querySelectorAll(`[${name}]`)) {
-    if (known(element.getAttribute(name))) element.setAttribute(name, config.words[element.getAttribute(name)]);
+function translate(root) {
+  const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+  while (walker.nextNode()) {
+    const text = walker.currentNode.data.trim().replace(/\s+/g, " ");
+    if (catalogue.has(text)) walker.currentNode.data = catalogue.get(text);
   }
+  for (const name of ATTRIBUTES) {
+    for (const element of root.querySelectorAll(`[${name}]`)) element.setAttribute(name, t(element.getAttribute(name)));
+  }
+  for (const template of root.querySelectorAll("template")) translate(template.content);
 }
+
+document.documentElement.lang = config.language;
+translate(document.documentElement);

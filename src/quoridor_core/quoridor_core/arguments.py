@@ -3,7 +3,7 @@
 import argparse
 from collections.abc import Callable
 
-from quoridor_core import QuoridorError
+from quoridor_core.errors import QuoridorError
 
 
 def whole_number(low: int, high: int) -> Callable[[str], int]:

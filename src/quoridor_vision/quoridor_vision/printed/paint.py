@@ -1,0 +1,89 @@
+"""Which parts of the top view have a colour, once the light's own has been taken out."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from quoridor_core.geometry import PRINT_CORNERS_MM
+from quoridor_vision.arrays import Floats, Image
+from quoridor_vision.pieces.colours import BLUE, OTHER, RED, PieceColours, hue_gap
+from quoridor_vision.pose.top_view import MM2_PER_PX, SHAPE, board_zone, zone
+
+PAINTS = (RED, BLUE, OTHER)
+_INSIDE_MM = 4  # from the print's edge, which a seam or a curl may have shifted
+PAPER = zone(
+    *np.add(PRINT_CORNERS_MM[0], _INSIDE_MM), *np.subtract(PRINT_CORNERS_MM[1], _INSIDE_MM)
+)
+_BOARD = board_zone(0) > 0
+_HUE_TOLERANCE_DEG = 34.0
+_GREY = 0.09  # a saturation. Tape, and what is left of the light's colour, stay under it
+_EDGE_SHARE = 0.4  # of a side's full saturation: where its pieces are taken to end
+_LEAST_PATCH_MM2 = 30
+_DARK_LEVELS = 14  # added to every pixel, since the colour of the very dark is noise
+_CAST_CELLS = (14, 12)  # The light's colour is taken to be even over each, which is 30 mm.
+
+
+@dataclass(frozen=True)
+class Paint:
+    kinds: Image  # one of PAINTS, or 0 for the print
+    seen: Image  # a mask of the paper, where it is in the picture
+    hues_deg: Floats
+    brightness: Floats
+    level: float  # of the paper, out of 255
+
+
+def find_paint(view: Image, seen: Image, colours: PieceColours) -> Paint:
+    seen = seen & PAPER
+    pixels = cv2.GaussianBlur(view.astype(np.float32), (3, 3), 0.6)
+    hues_deg, _, brightness = cv2.split(
+        cv2.cvtColor(balanced := pixels / _cast(pixels, seen), cv2.COLOR_BGR2HSV)
+    )
+    saturation = (brightness - balanced.min(axis=2)) / (brightness + _DARK_LEVELS)
+    # The print's black marks are ringed with false colour, which is faint beside the paper.
+    saturation *= np.minimum(1, 2 * brightness / (cv2.dilate(brightness, np.ones((5, 5))) + 1))
+    to_red, to_blue = (
+        hue_gap(hues_deg, deg) for deg in (colours.red_hue_deg, colours.blue_hue_deg)
+    )
+    nearest = np.where(to_red < to_blue, RED, BLUE)
+    nearest[np.minimum(to_red, to_blue) > _HUE_TOLERANCE_DEG] = OTHER
+    tinged = (saturation > _GREY) & (seen > 0)
+    full = {paint: _full_saturation(saturation[tinged & (nearest == paint)]) for paint in PAINTS}
+    # Where red and blue meet, they mix into a third colour, as strong as they are.
+    full[OTHER] = max(full.values())
+    kinds = np.zeros(SHAPE, np.uint8)
+    for paint in PAINTS:
+        strong = tinged & (nearest == paint) & (saturation > _EDGE_SHARE * full[paint])
+        kinds[_without_specks(strong.astype(np.uint8)) > 0] = paint
+    level = float(np.percentile(brightness[_BOARD][::7], 70))
+    return Paint(kinds, seen, hues_deg, brightness, level)
+
+
+def _cast(pixels: Floats, seen: Image) -> Floats:
+    """The light's colour at each pixel. Most of the paper is bare, so its median is the start."""
+    total = pixels.mean(axis=2, keepdims=True) + 1
+    tints = (pixels + 1) / total
+    cast = np.broadcast_to(np.median(tints[_BOARD][::5], axis=0), tints.shape).astype(np.float32)
+    for tolerance in (0.07, 0.035):
+        weights = (np.abs(tints - cast).max(axis=2) < tolerance) * (seen > 0) * total[..., 0]
+        sums = np.dstack([(tints - cast) * weights[..., None], weights + 1]).astype(np.float32)
+        sums = cv2.GaussianBlur(
+            cv2.resize(sums, _CAST_CELLS, interpolation=cv2.INTER_AREA), (0, 0), 1
+        )
+        cast = cast + cv2.resize(sums[..., :3] / sums[..., 3:], SHAPE[::-1])
+    return np.asarray(cast)
+
+
+def _full_saturation(saturations: Floats) -> float:
+    """That of the strongest part, if it is as large as a piece."""
+    count = round(2 * _LEAST_PATCH_MM2 / MM2_PER_PX)
+    if len(saturations) < 2 * count:
+        return 0.0
+    return float(np.percentile(saturations, 75))
+
+
+def _without_specks(mask: Image) -> Image:
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(mask, connectivity=4)
+    is_large = stats[:, cv2.CC_STAT_AREA] * MM2_PER_PX >= _LEAST_PATCH_MM2
+    is_large[0] = False
+    return np.asarray(is_large[labels], np.uint8)

@@ -1,0 +1,143 @@
+"""Finds the walls on paper, whether they lie flat or stand, and however tall they are.
+
+For each height, a wall is possible wherever colour covers all that it would have to. A possible
+wall is certain once it is the only one that could explain some of that colour. That rules out
+those that would overlap it, which may leave others certain in turn. The height is the one whose
+walls fit the colour best.
+"""
+
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+
+from quoridor_core.geometry import GROOVE_MM, WALL_LENGTH_MM
+from quoridor_vision.arrays import Flags, Floats, Ints
+from quoridor_vision.layout import CLASHING, PLACE_ALONG, PLACE_CENTRES_MM
+from quoridor_vision.pose.board_pose import BoardPose
+from quoridor_vision.pose.top_view import flat_index
+from quoridor_vision.printed.paint import PAINTS, Paint
+from quoridor_vision.printed.shapes import area_mm2, filled, swept
+
+HEIGHTS_MM = (0.0, 5.0, 10.0, 16.0, 23.0, 30.0)
+# Nothing holds a wall in its place on paper. Each end may be aside, and the whole may have slid.
+_SLIDES_MM, _ASIDES_MM = (0, -3.5, 3.5, -7, 7), (0, -1.5, 1.5, -3, 3)
+_SHIFTS_MM = np.array(list(product(_SLIDES_MM, _ASIDES_MM, _ASIDES_MM)), float)
+_SHIFT_COSTS = np.abs(_SHIFTS_MM) @ [0.002, 0.004, 0.004]  # so that it is not shifted for nothing
+_CORE_MM = np.linspace(-22, 22, 12)  # along it. The shortest wall covers all of these
+_CORE_HEIGHTS = np.array([0.0, 0.35, 0.7])  # as shares of the height; some walls have a gable
+_LEAST_COVERED, _LEAST_OWN = 0.9, 0.25  # shares of that core. Other pieces may stand before it
+_ROOM_MM, _ROOM_ABOVE = 3.0, 1.3  # beyond its usual outline, for blur and an unknown shape
+_CERTAIN_MM2 = 35.0
+_ACROSS = PLACE_ALONG[:, ::-1]
+
+
+@dataclass(frozen=True, eq=False)
+class PaperWall:
+    place: int  # in PLACES
+    colour: int
+    ends_mm: Floats
+    outline_mm: Floats
+    body: Flags  # what it covers
+    reach: Flags  # what it might
+
+
+@dataclass(frozen=True)
+class PaperWalls:
+    height_mm: float
+    certain: list[PaperWall]
+    possible: list[PaperWall]  # Nothing rules these out, and nothing shows them.
+    misfit_mm2: float
+
+
+def find_walls(
+    pose: BoardPose, paint: Paint, heights_mm: tuple[float, ...] = HEIGHTS_MM
+) -> PaperWalls:
+    kinds = paint.kinds.ravel()
+    covered = (kinds > 0) | (paint.seen.ravel() == 0)
+    feet_mm = _core_mm(
+        np.arange(len(PLACE_ALONG)), _SHIFTS_MM[_SHIFTS_MM[:, 1] == _SHIFTS_MM[:, 2]]
+    )
+    places = np.flatnonzero((kinds[_pixels(feet_mm)] > 0).mean(axis=-1).max(axis=1) > 0.6)
+    cores_mm = _core_mm(places, _SHIFTS_MM)
+    fits = [
+        _settle(
+            _possible(pose, kinds, covered, places, cores_mm, height_mm), kinds, covered, height_mm
+        )
+        for height_mm in heights_mm
+    ]
+    return min(fits, key=lambda fit: fit.misfit_mm2)
+
+
+def _core_mm(places: Ints, shifts_mm: Floats) -> Floats:
+    """By place, shift and point."""
+    share = (_CORE_MM - _CORE_MM[0]) / np.ptp(_CORE_MM)
+    along = shifts_mm[:, :1] + _CORE_MM
+    across = shifts_mm[:, 1:2] * (1 - share) + shifts_mm[:, 2:] * share
+    centres, lengthways, sideways = (
+        v[places, None, None] for v in (PLACE_CENTRES_MM, PLACE_ALONG, _ACROSS)
+    )
+    return np.asarray(
+        centres + along[..., None] * lengthways + across[..., None] * sideways, np.float32
+    )
+
+
+def _pixels(points_mm: Floats) -> Ints:
+    return flat_index(points_mm[..., 0], points_mm[..., 1])
+
+
+def _possible(
+    pose: BoardPose, kinds: Ints, covered: Flags, places: Ints, cores_mm: Floats, height_mm: float
+) -> list[PaperWall]:
+    levels_mm = height_mm * _CORE_HEIGHTS if height_mm else [0.0]
+    pixels = np.concatenate([_pixels(pose.flatten(cores_mm, z)) for z in levels_mm], axis=-1)
+    shares, found = covered[pixels].mean(axis=-1), kinds[pixels]
+    walls = []
+    for colour in PAINTS:
+        own = (found == colour).mean(axis=-1)
+        scores = np.where(
+            (shares >= _LEAST_COVERED) & (own >= _LEAST_OWN), shares + own / 4 - _SHIFT_COSTS, -1
+        )
+        for index in np.flatnonzero(scores.max(axis=1, initial=-1) > 0):
+            core_mm = cores_mm[index, scores[index].argmax()]
+            walls.append(_wall(pose, int(places[index]), colour, core_mm[[0, -1]], height_mm))
+    return walls
+
+
+def _wall(pose: BoardPose, place: int, colour: int, ends_mm: Floats, height_mm: float) -> PaperWall:
+    def corners(length_mm: float, width_mm: float) -> Floats:
+        beyond = np.array([[-1], [1]]) * (length_mm / 2 - _CORE_MM[-1]) * PLACE_ALONG[place]
+        return np.concatenate(
+            [ends_mm + beyond + side * width_mm / 2 * _ACROSS[place] for side in (-1, 1)]
+        )
+
+    outline_mm = swept(
+        pose, corners(WALL_LENGTH_MM, GROOVE_MM - 1), corners(WALL_LENGTH_MM, 2), height_mm
+    )
+    wide = corners(WALL_LENGTH_MM + 4 * _ROOM_MM, GROOVE_MM + 2 * _ROOM_MM)
+    reach = filled(swept(pose, wide, wide, _ROOM_ABOVE * height_mm + 1))
+    return PaperWall(place, colour, ends_mm, outline_mm, filled(outline_mm), reach)
+
+
+def _settle(possible: list[PaperWall], kinds: Ints, covered: Flags, height_mm: float) -> PaperWalls:
+    certain: list[PaperWall] = []
+    shown = {wall: np.flatnonzero(wall.body & (kinds == wall.colour)) for wall in possible}
+    claimed = {wall: np.flatnonzero(wall.reach & (kinds == wall.colour)) for wall in possible}
+    claims = np.zeros(len(kinds), np.int8)
+    for pixels in claimed.values():
+        claims[pixels] += 1
+    while possible:
+        own_mm2 = {wall: area_mm2(claims[shown[wall]] == 1) for wall in possible}
+        best = max(possible, key=own_mm2.__getitem__)
+        if own_mm2[best] < _CERTAIN_MM2:
+            break
+        certain.append(best)
+        for wall in possible:
+            if wall is not best and CLASHING[best.place, wall.place]:
+                claims[claimed[wall]] -= 1
+        possible = [wall for wall in possible if not CLASHING[best.place, wall.place]]
+    bodies = np.zeros(len(kinds), bool)
+    for wall in certain:
+        bodies |= wall.body
+    misfit_mm2 = area_mm2(bodies & ~covered) + area_mm2(~bodies & (kinds > 0))
+    return PaperWalls(height_mm, certain, possible, misfit_mm2)

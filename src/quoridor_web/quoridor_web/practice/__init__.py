@@ -1,0 +1,1 @@
+"""The analysis board and the puzzles. Nothing here can move the machine."""
