@@ -8,12 +8,13 @@
 
   <exec_depend>python3-aiohttp</exec_depend>
   <exec_depend>python3-segno</exec_depend>
+  <exec_depend>quoridor_bags</exec_depend>
   <exec_depend>quoridor_core</exec_depend>
   <exec_depend>quoridor_interfaces</exec_depend>
   <exec_depend>quoridor_ros</exec_depend>
+  <exec_depend>rcl_interfaces</exec_depend>
   <exec_depend>rclpy</exec_depend>
   <exec_depend>sensor_msgs</exec_depend>
-  <exec_depend>std_msgs</exec_depend>
   <exec_depend>std_srvs</exec_depend>
 
   <test_depend>python3-pytest</test_depend>

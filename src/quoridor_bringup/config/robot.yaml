@@ -29,7 +29,7 @@
 
 /**/camera:
   ros__parameters:
-    device: /dev/video0        # A camera's path or index, a video file, a picture, or a folder of pictures
+    device: /dev/video0        # A camera's path or index, an http:// or rtsp:// stream, a video, or pictures
     width: 1280                # Frame size to ask a camera for
     height: 720
     rate_hz: 15.0              # Frames published each second, at most
@@ -146,6 +146,8 @@
     language: en     # Of the page: en, fr or de
     mover: gantry    # Or person: there is no machine to show or to stop
     open_day: false  # Let visitors watch, and name the player, without the token
+    saved_file: ""   # Where the page saves the colours that it learns. The robot's launch sets it
+    camera: ""       # The camera to save with them. Likewise
     show_paths: true # The big screen and visitors' phones show the shortest paths, and who is ahead
 
 /**/voice:

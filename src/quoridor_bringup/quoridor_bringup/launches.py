@@ -10,6 +10,7 @@ from ament_index_python import get_package_share_path, get_packages_with_prefixe
 
 from quoridor_bringup.description import Argument, Given, Launch, Node, OnExit
 from quoridor_core import QuoridorError
+from quoridor_core.user_files import default_params_file
 
 CONFIG = get_package_share_path("quoridor_bringup") / "config"
 _InFiles = Callable[[str], Mapping[str, Any]]
@@ -147,15 +148,15 @@ def _on_clock(nodes: list[Node], simulated: bool) -> list[Node]:
 
 
 def _robot(given: Given, scratch: Path, in_files: _InFiles) -> list[Node]:
+    more: dict[str, dict[str, Any]] = {"web": given.parameters("camera")}
+    if not in_files("web").get("saved_file"):
+        saved_file = Path(given["params_file"] or default_params_file())
+        more["web"]["saved_file"] = str(saved_file.absolute())
+    cameras = []
     if given.flag("start_camera"):
-        device = given.parameters(device="camera")
-        camera = Node("quoridor_vision", "camera_node", "camera", device, handles_frames=True)
-        nodes = [
-            *_player_of_games(given, scratch, in_files, {"vision": _compressed(in_files)}),
-            camera,
-        ]
-    else:
-        nodes = _player_of_games(given, scratch, in_files, {})
+        device, more["vision"] = given.parameters(device="camera"), _compressed(in_files)
+        cameras = [Node("quoridor_vision", "camera_node", "camera", device, handles_frames=True)]
+    nodes = _player_of_games(given, scratch, in_files, more) + cameras
     return _on_clock(nodes, given.flag("use_sim_time")) if "use_sim_time" in given else nodes
 
 
@@ -219,7 +220,9 @@ ROBOT = Launch(
     (
         Argument("port", "auto", "The Arduino's serial device; auto finds the only one."),
         Argument("protocol", "auto", "auto, original or framed."),
-        Argument("camera", "/dev/video0", "A path or an index, a video, or a folder of pictures."),
+        Argument(
+            "camera", "/dev/video0", "A path or an index, a stream's address, a video, or pictures."
+        ),
         Argument("start_camera", "true", "false if another driver publishes camera/image_raw."),
         *_PLAY,
         Argument("data_dir", "~/.local/share/quoridor", "For games, a stop and the table."),

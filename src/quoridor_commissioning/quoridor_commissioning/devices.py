@@ -7,6 +7,7 @@ from pathlib import Path
 import cv2
 
 from quoridor_commissioning.topic_camera import TopicCamera, is_topic
+from quoridor_core import addresses
 from quoridor_vision import CameraSettings, open_camera
 from quoridor_vision.arrays import Image
 from quoridor_vision.reader import is_dark
@@ -72,4 +73,4 @@ def take_picture(settings: CameraSettings) -> Image:
 
 
 def _is_device(name: str) -> bool:
-    return name.isdecimal() or Path(name).expanduser().is_char_device()
+    return name.isdecimal() or addresses.is_stream(name) or Path(name).expanduser().is_char_device()

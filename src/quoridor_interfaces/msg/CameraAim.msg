@@ -1,4 +1,4 @@
-# How well the camera is aimed. It is sent twice a second, while someone listens.
+# How well the camera is aimed. It is sent about once a second, while someone listens.
 string MARKERS=markers  # Not all four are in view
 string BOARD=board      # The board is not found, or not all of it is in the picture
 string DARK=dark

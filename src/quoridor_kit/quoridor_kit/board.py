@@ -8,7 +8,7 @@ from quoridor_core import RACK_SLOTS, SQUARES, Colour, Position, Square, geometr
 from quoridor_core.geometry import BOARD_MM, GROOVE_MM, TILE_MM
 from quoridor_kit.pen import BLACK, SOFT, WHITE, Pen, grey
 
-_GROOVES, _EDGES = grey(0.24), grey(0.62)
+_GROOVES, _EDGES = grey(0.3), grey(0.75)
 _MARKER_MM = 18.0
 # OpenCV's DICT_4X4_50, by id: the white cells inside the black border, from the top row down.
 MARKER_CELLS = {
@@ -37,7 +37,7 @@ def _draw_squares(pen: Pen) -> None:
     pen.box((_MIDDLE, _MIDDLE), (BOARD_MM + 2.4, BOARD_MM + 2.4), _GROOVES, radius=2.5)
     for square in SQUARES:
         x, y = geometry.centre(square)
-        pen.box((x, y), (TILE_MM, TILE_MM), WHITE, _EDGES, radius=1.8, line_mm=0.5)
+        pen.box((x, y), (TILE_MM, TILE_MM), WHITE, _EDGES, radius=1.8, line_mm=0.7)
         pen.label((x, y), str(square), 3.4, grey(0.28))
     for side in Colour:
         pen.disc(geometry.centre(Position().pawn(side)), 14, None, grey(0.35))
@@ -45,11 +45,11 @@ def _draw_squares(pen: Pen) -> None:
 
 def _draw_labels(pen: Pen) -> None:
     for index in range(9):
-        (file, rank), (x, y) = str(Square(index, index)), geometry.centre(Square(index, index))
+        name, (x, y) = str(Square(index, index)), geometry.centre(Square(index, index))
         for edge in _FILES_Y_MM:
-            pen.label((x, edge), file, 6.5)
+            pen.label((x, edge), name[0], 6.5)
         for edge in _RANKS_X_MM:
-            pen.label((edge, y), rank, 6.5)
+            pen.label((edge, y), name[1], 6.5)
     for side, x in zip(Colour, _SIDES_X_MM, strict=True):
         with pen.at(x, _MIDDLE + 30, 90 if side is Colour.RED else -90):
             pen.label((0, 0), _SIDE_NAMES[side], 4.5)

@@ -27,7 +27,13 @@ class FrameFeed:
         self._depth, self._serialised = depth, serialised
         self.subscription: Any = None
         self._subscribe(*topics[0], ReliabilityPolicy.BEST_EFFORT)
-        node.create_timer(1.0, self._match, clock=Clock(clock_type=ClockType.STEADY_TIME))
+        self._timer = node.create_timer(
+            1.0, self._match, clock=Clock(clock_type=ClockType.STEADY_TIME)
+        )
+
+    def close(self) -> None:
+        self._node.destroy_timer(self._timer)
+        self._node.destroy_subscription(self.subscription)
 
     def _match(self) -> None:
         for kind, name in self._topics:

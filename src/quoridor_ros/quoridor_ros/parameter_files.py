@@ -16,6 +16,7 @@ OUR_NODES = (
     "camera",
     "vision",
     "solver",
+    "coach",
     "driver",
     "referee",
     "web",

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from rcl_interfaces.msg import FloatingPointRange, IntegerRange, ParameterDescriptor
 from rclpy.node import Node
 
+from quoridor_core import addresses
 from quoridor_core.errors import SettingError
 from quoridor_core.settings import Spec, specs, with_values
 from quoridor_ros.live_parameters import remembered
@@ -45,6 +46,7 @@ def declare_settings(node: Node, defaults: S) -> S:
     for name, spec in specs(defaults).items():
         value = spec.default if spec.secret else getattr(settings, name)
         value = list(value) if isinstance(value, tuple) else value
+        value = addresses.shown(value) if isinstance(value, str) else value
         node.declare_parameter(name, value, _descriptor(spec), ignore_override=True)
     return settings
 

@@ -118,3 +118,15 @@ def test_the_network_scores_a_position_and_its_mirror_image_alike():
     scores = [score(to_native(position)) for position in positions]
     assert scores == [score(to_native(position, mirrored=True)) for position in positions]
     assert len(set(scores)) > 300
+
+
+@pytest.mark.skipif(not shutil.which("c++"), reason="no C++ compiler")
+def test_no_race_is_misjudged(tmp_path):
+    sources = PACKAGE / "test/races.cpp", PACKAGE / "cpp/retrograde.cpp"
+    flags = "-std=c++17", "-O1", f"-I{PACKAGE / 'cpp'}"
+    subprocess.run(["c++", *flags, *sources, "-o", tmp_path / "races"], check=True)
+    races, judged, wrong = map(
+        int, subprocess.check_output([tmp_path / "races", "100", "1"]).split()
+    )
+    assert wrong == 0
+    assert judged > 0.95 * races > 500_000

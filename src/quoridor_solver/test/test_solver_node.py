@@ -5,6 +5,7 @@ import pytest
 import rclpy
 from action_msgs.msg import GoalStatus
 from quoridor_interfaces.action import PlanMove
+from quoridor_interfaces.srv import Advise
 from rclpy.action import ActionClient
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.parameter import Parameter
@@ -120,3 +121,18 @@ def test_it_thinks_on_after_its_move_when_asked_and_gives_way_to_the_next_goal(c
     assert [*map(str, searches[1])] == [move]
     assert client.plan(level="greedy").result.move == "e2"
     assert len(searches) == 3
+
+
+def test_the_coach_explains_a_mistake_in_the_language_and_gives_the_paths(client):
+    advise = client.node.create_client(Advise, "coach/advise")
+    client.until(advise.service_is_ready)
+    position = "a8c8e8 / / g8 a3 / 0 1 / 2"
+
+    def ask(**fields):
+        return client.wait(advise.call_async(Advise.Request(position=position, **fields)))
+
+    hint = ask()
+    assert (hint.move, hint.reason) == ("g8h", "This wall makes red's path 2 steps longer.")
+    assert (hint.path_before, hint.path_after) == (["g8", "g9"], ["g8", "h8", "i8", "i9"])
+    assert ask(played="a2", language="de").reason == "Rot kann jetzt sofort gewinnen."
+    assert not any(ask(**bad).success for bad in ({"played": "i1"}, {"language": "xx"}))

@@ -198,3 +198,22 @@ def test_a_line_past_the_limit_is_refused_once_and_the_next_is_heard():
     command = [sys.executable, "-m", "quoridor_solver"]
     done = subprocess.run(command, input=text, capture_output=True, text=True, check=True)
     assert done.stdout == "info string error: A line has up to 65536 characters.\nreadyok\n"
+
+
+@pytest.mark.parametrize("moves_to_go", [0, -5, 5000])
+def test_any_moves_to_go_gets_a_move(moves_to_go):
+    lines = answers(f"go wtime 200 btime 200 movestogo {moves_to_go}")
+    assert lines[-1].startswith("bestmove") and not any("error" in line for line in lines)
+
+
+@pytest.mark.parametrize("endless", ["go ponder wtime 3000 btime 3000", "go infinite"])
+@pytest.mark.parametrize("then", [["ucinewgame"], ["position startpos"], []])
+def test_a_search_without_an_end_gives_way_to_the_next_game_or_search(endless, then):
+    lines, written = queue.Queue(), queue.Queue()
+    threading.Thread(target=serve, args=(iter(lines.get, None), written.put), daemon=True).start()
+    for line in (endless, *then, "go nodes 100"):
+        lines.put(line)
+    for _ in range(2):
+        while not written.get(timeout=60).startswith("bestmove"):
+            pass
+    lines.put(None)

@@ -19,10 +19,10 @@ QUORIDOR = (sys.executable, "-m", "quoridor_tools")
 PATIENCE_S = 400
 
 
-def leave_a_game(folder, position, *moves):
+def leave_a_game(folder, position, *moves, red="engine"):
     """A game at the level greedy, for the next run to resume. A whole one takes minutes."""
     journal, start = Journal(folder), Position.from_text(position)
-    options = entries.Options("greedy", start.to_move, "greedy", start.to_move.value)
+    options = entries.Options("greedy", start.to_move, "greedy", start.to_move.value, red, red)
     begun = [entries.NewGame("old", 1, start, options), entries.Begun(start)]
     for entry in (*begun, *(entries.Moved(parse_move(move)) for move in moves)):
         journal.add(entry)
@@ -32,11 +32,11 @@ def leave_a_game(folder, position, *moves):
 class Running:
     """A command in a process group of its own, as in a terminal, with its output in a file."""
 
-    def __init__(self, command, log):
+    def __init__(self, command, log, stdin=subprocess.DEVNULL):
         self._log = log
         with log.open("w") as output:
             self.process = subprocess.Popen(
-                command, stdout=output, stderr=output, stdin=subprocess.DEVNULL, process_group=0
+                command, stdout=output, stderr=output, stdin=stdin, process_group=0
             )
 
     def __enter__(self):

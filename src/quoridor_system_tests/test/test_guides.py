@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from types import SimpleNamespace
 from unittest.mock import Mock
+from xml.etree import ElementTree
 
 from robot_harness import QUORIDOR, Running
 
@@ -37,3 +38,13 @@ def test_the_guides_solver_takes_an_empty_position_for_the_start():
     exec(SOLVER.partition("rclpy.init()")[0], names)
     goal = Mock(request=SimpleNamespace(position="", moves=[], level="runner"))
     assert names["plan"](goal).move in ("e2", "e8")
+
+
+def test_the_notebook_example_runs_and_its_board_draws_itself():
+    teaching = (Path(__file__).resolve().parents[3] / "docs" / "teaching.md").read_text()
+    *cell, last = re.findall("```python\n([^`]*)```", teaching)[1].splitlines()
+    names = {}
+    exec("\n".join(cell), names)
+    picture = ElementTree.fromstring(eval(last, names)._repr_svg_())
+    assert len(picture.findall("{*}circle")) == 2 and len(picture.findall("{*}rect")) >= 82
+    assert 0.3 < names["thought"].win_chance < 0.8

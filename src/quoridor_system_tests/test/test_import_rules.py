@@ -71,8 +71,10 @@ def test_a_package_uses_only_the_packages_below_it_and_its_tests_sim_too(name):
     package, allowed = f"quoridor_{name}", {name, *MAY_USE[name]}
     assert ours(imports(SRC / package / package) | imports(SRC / package / "launch")) <= allowed
     assert ours(imports(SRC / package / "test")) <= allowed | {"sim"}
-    # Bringup names the packages whose nodes it starts.
-    assert name == "bringup" or ours(declared(package)) <= allowed
+    # Bringup names the packages whose nodes it starts, and the page starts the writer of clips.
+    assert name == "bringup" or ours(declared(package)) <= allowed | (
+        {"bags"} if name == "web" else set()
+    )
 
 
 @pytest.mark.parametrize("name", sorted(MAY_USE))

@@ -1,90 +1,27 @@
-"""The page with its own node behind it, and a robot whose part the test plays."""
+"""The operator's page, with a robot whose part the test plays."""
 
 # ruff: noqa: F811
 import json
-import re
-import sys
-from contextlib import contextmanager
 
 import pytest
 from browsing import browser, button, expect, middle, page  # noqa: F401
-from robot_harness import Running
-
-MARKUP = "<img src=x id=injected>"
-DESKTOP, PHONE = (1280, 800), (390, 844)
-SIZES = [DESKTOP, PHONE, (375, 553), (844, 390), (568, 320)]
-START = {"red": "e1", "blue": "e9", "walls": {}}
-GAME = {"game_id": "g", "phase": "person_turn", "needs": "move", "instruction": "Your turn."}
-GAME |= {"board": START, "wanted": START, "moves": [], "marks": [], "legal_moves": ["e8", "a1h"]}
-GAME |= {"level": "easy", "first": "blue", "to_move": "blue", "winner": "", "record": ""}
-GAME |= {"walls_left": {"red": 10, "blue": 10}, "press_ends_turn": True}
-IDLE = {"state": "idle", "firmware": "framed", "x_mm": -40, "y_mm": -18, "lift": 130}
-IDLE |= {"gripper": 130, "rotation": 0}
-REVIEW = {"red_win_chances": [0.5, 0.5, 0.9], "best_moves": ["e2", "d1h"], "turning_points": [1]}
-
-
-@contextmanager
-def web_node(folder, *parameters):
-    (folder / "games").mkdir()
-    record = f'[Blue "{MARKUP}"]\n[Comment "{MARKUP}"]\n[Result "blue"]\ne2 {{{MARKUP}}} e8'
-    for number in range(30):
-        (folder / "games" / f"{number}.txt").write_text("e2")
-    (folder / "games" / f"{MARKUP}.txt").write_text(record)
-    (incident := folder / "incidents" / "noon").mkdir(parents=True)
-    (incident / "incident.json").write_text(json.dumps({"time_s": 0, "cause": MARKUP}))
-    (incident / "noon.mcap").write_text("frames")
-    command = [sys.executable, "-m", "quoridor_web.web_node", "--ros-args", "-r", "__ns:=/lone"]
-    for parameter in ("port:=0", "token:=open-sesame", f"data_dir:={folder}", *parameters):
-        command += ["-p", parameter]
-    with Running(command, folder / "log") as node:
-        node.wait_for("http://")
-        yield re.search(r"http://\S+", node.output)[0]
-
-
-@pytest.fixture(scope="module")
-def lone_page(browser, tmp_path_factory):
-    with web_node(tmp_path_factory.mktemp("data")) as address:
-        yield address
-
-
-class Robot:
-    def __init__(self, page, address, size, view=""):
-        self.page, self.sent, self.answer, self._sockets = page, [], (200, "Done."), []
-        page.set_viewport_size(dict(zip(("width", "height"), size, strict=True)))
-        page.route_web_socket("**/api/live", lambda live: self._sockets.append(live))
-        page.route(re.compile("/api/(move_by_hand|stop|undo|accept)"), self._take)
-        page.route("**/api/reviews/*", lambda route: route.fulfill(json=REVIEW))
-        page.goto(f"{address}?token=open-sesame{view}")
-        while not self._sockets:
-            page.wait_for_timeout(20)
-        self.show()
-
-    def _take(self, route):
-        self.sent.append(route.request.post_data_json)
-        route.fulfill(status=self.answer[0], json={"message": self.answer[1]})
-
-    def show(self, table=START, machine=IDLE, **game):
-        state = {"game": GAME | game, "machine": machine, "table": table, "by_hand": True}
-        self._sockets[-1].send(json.dumps(state))
-        expect(self.page.locator("#instruction")).to_have_text(state["game"]["instruction"])
-
-    def is_asked(self):
-        while not self.sent:
-            self.page.wait_for_timeout(20)
-        return self.sent.pop(0)
+from lone_page import (  # noqa: F401
+    DESKTOP,
+    IDLE,
+    MARKUP,
+    PHONE,
+    SIZES,
+    START,
+    Robot,
+    lone_page,
+    on_screen,
+    web_node,
+)
 
 
 @pytest.fixture(params=[DESKTOP, PHONE], ids=["desktop", "phone"])
 def robot(request, page, lone_page):
     return Robot(page, lone_page, request.param)
-
-
-def on_screen(page, selector):
-    """Between the header and any tabs at the foot."""
-    box, header, tabs = (page.locator(s).bounding_box() for s in (selector, "header", "nav"))
-    foot = tabs["y"] if tabs["y"] > 100 else page.viewport_size["height"]
-    across = box["x"] >= 0 and box["x"] + box["width"] <= page.viewport_size["width"]
-    return across and header["height"] - 1 <= box["y"] and box["y"] + box["height"] <= foot + 1
 
 
 @pytest.mark.parametrize("size", SIZES, ids=str)
@@ -247,20 +184,25 @@ def test_on_an_open_day_visitors_watch_in_their_language_and_can_move_nothing(pa
     with web_node(tmp_path, "open_day:=true", "language:=fr") as address:
         page.goto(f"{address}watch")
         expect(page.locator("#instruction")).to_have_text("En attente du démarrage de l'arbitre.")
-        expect(page.locator("#totals")).to_have_text("Robot 0, visiteurs 1, nulles 0")
+        expect(page.locator("#totals")).to_have_text("Visiteurs1Robot0Nuls0")
         expect(page.locator("#best bdi")).to_have_text(MARKUP)
-        expect(page.locator("#stop")).to_be_hidden()
+        expect(page.locator("#stop")).to_have_count(0)
         posts = [
-            page.request.post(f"{address}api/{name}").status
-            for name in ("home", "tidy", "stop", "set_player")
+            page.request.post(f"{address}api/{name}", data={"name": "Ada"}).status
+            for name in (
+                "home",
+                "stop",
+                "start",
+                "choose_move",
+                "show_paths",
+                "misread",
+                "set_player",
+            )
         ]
-        assert posts == [401, 401, 401, 503]
+        assert posts == [*[401] * 6, 503]
+        assert page.request.post(f"{address}api/set_player", data={"name": " "}).status == 400
         private = ("", "api/live", "api/camera.jpg", "api/games", "api/incidents", "games/0.txt")
         assert {page.request.get(address + path).status for path in private} == {401}
-        page.set_viewport_size({"width": 1920, "height": 1080})
-        page.goto(f"{address}screen")
-        expect(page.locator("#qr")).to_be_in_viewport(ratio=1)
-        expect(page.locator("#qr")).not_to_have_js_property("naturalWidth", 0)
 
 
 def test_without_an_open_day_nothing_is_open(page, lone_page):

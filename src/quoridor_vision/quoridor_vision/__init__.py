@@ -2,7 +2,8 @@
 
 from quoridor_core.geometry import SWEEP_SQUARES
 from quoridor_vision.camera.pictures import PictureError, decode_image, load_picture
-from quoridor_vision.camera.sources import CameraError, CameraSettings, open_camera
+from quoridor_vision.camera.source import CameraError
+from quoridor_vision.camera.sources import CameraSettings, open_camera
 from quoridor_vision.commissioning import Survey, learn_colours, marker_sheet, survey
 from quoridor_vision.guard.gantry_learner import GantryLearner
 from quoridor_vision.guard.gantry_looks import GantryLooks

@@ -12,6 +12,7 @@ from quoridor_interfaces.msg import BoardObservation, GameState, MachineStatus
 from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 from std_msgs.msg import Header
 
+from quoridor_core import addresses
 from quoridor_core.errors import SettingError
 from quoridor_ros.node import Health, RobotNode
 from quoridor_ros.qos import EVENTS, IMAGE_PUBLISHER
@@ -19,7 +20,8 @@ from quoridor_ros.run import run_node
 from quoridor_vision.camera.frame import Capture
 from quoridor_vision.camera.messages import jpeg_message, raw_message
 from quoridor_vision.camera.rest import Rest
-from quoridor_vision.camera.sources import CameraError, CameraSettings, Source, open_camera
+from quoridor_vision.camera.source import CameraError, Source
+from quoridor_vision.camera.sources import CameraSettings, open_camera
 
 _RETRY_S = 1.0
 _SILENCE_S = 5.0  # A webcam takes a few seconds over its first frame.
@@ -30,6 +32,7 @@ _IN_MOTION = (MachineStatus.CONNECTING, MachineStatus.HOMING, MachineStatus.MOVI
 class CameraNode(RobotNode[CameraSettings]):
     def __init__(self, **node_options: Any) -> None:
         super().__init__("camera", CameraSettings(), **node_options)
+        self._name = addresses.shown(self.settings.device)
         self._calibration = _load_calibration(self.settings.calibration_file)
         self._raw = self.create_publisher(Image, "camera/image_raw", IMAGE_PUBLISHER)
         self._compressed = self.create_publisher(
@@ -76,13 +79,13 @@ class CameraNode(RobotNode[CameraSettings]):
                 self.report(Health.ERROR, f"{error} Still trying.")
             except Exception as error:  # Nothing restarts a thread, so it must outlive any fault.
                 if not self._stopping.is_set():
-                    self.report(Health.ERROR, f"The camera {self.settings.device} failed: {error}")
+                    self.report(Health.ERROR, f"The camera {self._name} failed: {error}")
             self._frame_due_s = math.inf
             self._stopping.wait(_RETRY_S)
 
     def _notice_silence(self) -> None:
         if time.monotonic() > self._frame_due_s:
-            self.report(Health.ERROR, f"The camera {self.settings.device} gives no frames.")
+            self.report(Health.ERROR, f"The camera {self._name} gives no frames.")
 
     def _stream(self, source: Source) -> None:
         period_s, due_s, sent_s = 1 / self.settings.rate_hz, 0.0, 0.0
@@ -105,7 +108,7 @@ class CameraNode(RobotNode[CameraSettings]):
             if source.warning:
                 self.report(Health.WARN, source.warning, size=size)
             else:
-                self.report(Health.OK, f"Frames are coming from {self.settings.device}.", size=size)
+                self.report(Health.OK, f"Frames are coming from {self._name}.", size=size)
 
     def _publish(self, frame: Capture, header: Header, raw_too: bool) -> None:
         # All zeros is how camera_info says that a camera is not calibrated.

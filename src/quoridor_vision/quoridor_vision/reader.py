@@ -7,7 +7,7 @@ from quoridor_vision.camera.pictures import shrunk
 from quoridor_vision.pieces.colours import PieceColours
 from quoridor_vision.pieces.light_doubts import MIN_LEVEL
 from quoridor_vision.pose.board_pose import BoardPose, Intrinsics, NoBoardError, find_pose
-from quoridor_vision.printed.border import is_printed
+from quoridor_vision.printed.locating import find_printed_pose, is_printed
 from quoridor_vision.printed.reader import PrintedReader
 from quoridor_vision.reading import Reading, Status
 from quoridor_vision.table_reader import TableReader
@@ -48,8 +48,17 @@ def locate(
     """Finds the board in a working copy. Raises NoBoardError."""
     if min(frame.shape[:2]) < _MIN_SIDE_PX:
         raise NoBoardError("No board in the picture: it is too small to show one.")
-    pose = find_pose(frame, intrinsics, last)
-    return (PrintedReader if is_printed(pose, frame) else TableReader)(pose, frame.shape, shrink)
+    try:
+        pose = find_pose(frame, intrinsics, last)
+    except NoBoardError:
+        if printed := find_printed_pose(frame, intrinsics, last):
+            return PrintedReader(printed, frame.shape, shrink)
+        raise
+    if is_printed(pose, frame):
+        return PrintedReader(
+            find_printed_pose(frame, intrinsics, last) or pose, frame.shape, shrink
+        )
+    return TableReader(pose, frame.shape, shrink)
 
 
 def is_dark(frame: Image) -> bool:

@@ -37,6 +37,7 @@ from quoridor_ros.qos import EVENTS, IMAGE_PUBLISHER, IMAGE_SUBSCRIBER, LATCHED_
 from quoridor_ros.run import run_node
 from quoridor_ros.stalls import StallWatch
 from quoridor_vision import arrays
+from quoridor_vision.aiming_aid import AimingAid
 from quoridor_vision.camera.frame import Capture
 from quoridor_vision.camera.messages import jpeg_message, raw_message
 from quoridor_vision.camera.pictures import PictureError, decode_image
@@ -69,6 +70,7 @@ class VisionNode(RobotNode[VisionSettings]):
         self.create_subscription(Interlock, "machine/interlock", self._on_interlock, LATCHED_QUEUE)
         self.create_subscription(ButtonPress, "machine/button", self._on_press, EVENTS)
         self.create_service(Trigger, "workspace/accept", self._accept)
+        self._aiming_aid = AimingAid(self)
         self._stalls = StallWatch()
         self.create_timer(0.5, self._stalls.beat, clock=self.wall_clock)
         self.create_subscription(MachineStatus, "machine/status", self._on_status, LATCHED_QUEUE)
@@ -139,6 +141,8 @@ class VisionNode(RobotNode[VisionSettings]):
             self._store(with_looks=True)
         self._publish_pose(message.header)
         self._publish_overlay(frame, reading, message.header)
+        gantry_moves = self._reader.guard.reports.is_moving(stamp_s)
+        self._aiming_aid.take(frame, reading, message.header, gantry_moves)
         trouble = _trouble(reading, objection) or self._reader.sweep.problem or self._disk_fault
         self.report(
             Health.WARN if trouble else Health.OK,

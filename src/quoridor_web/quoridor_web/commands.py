@@ -20,6 +20,7 @@ from quoridor_interfaces.srv import (
     SetPlayer,
     StartGame,
 )
+from rcl_interfaces.srv import GetParameters
 from rclpy.node import Node
 from std_srvs.srv import Trigger
 
@@ -62,6 +63,8 @@ COMMANDS = {
 }
 _SERVICES = COMMANDS | {
     "review": Command("review_game", ReviewGame, "coach", patience_s=30.0),
+    "learn_colours": Command("vision/learn_colours", Trigger, "vision node"),
+    "reader_settings": Command("vision/get_parameters", GetParameters, "vision node"),
     "advise": Command("coach/advise", Advise, "coach", patience_s=15.0),
 }
 
@@ -113,7 +116,7 @@ class Commands:
         }
 
     async def ask(self, name: str, **fields: Any) -> Any:
-        """Calls a service that changes nothing. Returns its reply, or raises RefusalError."""
+        """Calls a service that moves nothing. Returns its reply, or raises RefusalError."""
         await self._find(name, _TRY_AGAIN)
         return await self._call(name, _SERVICES[name].kind.Request(**fields), _TRY_AGAIN)
 
@@ -145,7 +148,11 @@ class Commands:
         finally:
             client.remove_pending_request(call)
         reply = call.result()
-        if reply.error_code if command.kind is MachineCommand else not reply.success:
+        if (
+            reply.error_code
+            if command.kind is MachineCommand
+            else not getattr(reply, "success", True)
+        ):
             raise RefusalError(HTTPStatus.CONFLICT, reply.message or "That was refused.")
         return reply
 

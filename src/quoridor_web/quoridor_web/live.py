@@ -38,6 +38,11 @@ class Live:
         self._stage = ""
         self._details: dict[str, Any] = {}
         self._show_paths = True
+        self._aim: dict[str, Any] | None = None
+        self._aim_s = -math.inf
+
+    def take_aim(self, aim: dict[str, Any], now_s: float) -> None:
+        self._aim, self._aim_s = aim, now_s
 
     def take_details(self, details: dict[str, Any], _now_s: float) -> None:
         self._details = details
@@ -95,6 +100,7 @@ class Live:
             "machine": self._machine if now_s - self._machine_s <= timing.NODE_SILENT_S else None,
             "camera": reading and {"status": reading.status, "message": reading.message},
             "table": self._table.to_json() if reading and self._table else None,
+            "aim": self._aim if now_s - self._aim_s <= timing.NODE_SILENT_S else None,
             "details": self._details,
             "show_paths": self._show_paths,
             "carried": self._carried if self._moving(now_s) else "",

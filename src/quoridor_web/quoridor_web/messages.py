@@ -55,6 +55,15 @@ def machine_values(status: Any) -> dict[str, Any]:
     return values
 
 
+def aim_values(aim: Any) -> dict[str, Any]:
+    return {
+        "missing": list(aim.missing),
+        "markers": len(aim.markers),
+        "found": aim.px_per_mm > 0,
+        "slant_deg": round(aim.slant_deg) if math.isfinite(aim.slant_deg) else 0,
+    }
+
+
 def reading(observation: Any) -> CameraReading:
     board = board_from_message(observation.board)
     return CameraReading(observation.status, observation.message, observation.still, board)

@@ -19,10 +19,12 @@ from quoridor_web.access import Access
 from quoridor_web.archive_process import ArchiveProcess
 from quoridor_web.bodies import MAX_BODY_BYTES, json_fields, passed_on
 from quoridor_web.camera import Camera
+from quoridor_web.camera_setup import CameraSetup
 from quoridor_web.commands import Commands
 from quoridor_web.connections import Connections
 from quoridor_web.feed import Feed
 from quoridor_web.incidents import Incidents
+from quoridor_web.misreads import Misreads
 from quoridor_web.practice.routes import PracticeRoutes
 from quoridor_web.refusal import RefusalError
 from quoridor_web.settings import WebSettings
@@ -53,6 +55,7 @@ class Sources:
     camera: Camera
     archive: ArchiveProcess
     incidents: Incidents
+    misreads: Misreads
     show_paths: Callable[[bool], None]
 
 
@@ -66,6 +69,7 @@ class Routes:
             visitors.Visitors(self._archive, address),
         )
         self._show_paths = sources.show_paths
+        self._misreads, self._setup = sources.misreads, CameraSetup(self._commands, settings)
         self._practice = PracticeRoutes(self._commands, self._archive, settings.language)
         self._reviews: dict[tuple[str, ...], object] = {}
         folder = Path(__file__).with_name("static")
@@ -97,6 +101,9 @@ class Routes:
                 web.get("/api/games/{name:[^/]+}", self._game),
                 web.get("/games/{name:[^/]+}", self._download),
                 *self._practice.routes(),
+                web.post("/api/learn_colours", self._setup.learn_colours),
+                web.post("/api/misread", self._misreads.begin),
+                web.post("/api/misread/clip", self._misreads.clip),
                 web.post("/api/show_paths", self._choose_paths),
                 web.post("/api/{command}", self._command),
             ]

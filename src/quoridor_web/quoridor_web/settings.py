@@ -30,6 +30,8 @@ class WebSettings:
         "gantry", "With person, there is no machine.", choices=("gantry", "person")
     )
     open_day: bool = setting(False, "Let visitors watch, and name the player, without the token.")
+    saved_file: str = setting("", "Where to save the colours that are learned; empty for nowhere.")
+    camera: str = setting("", "The camera to save with them, if any.", secret=True)
     show_paths: bool = setting(
         True, "Show onlookers the shortest paths, and who is ahead.", live=True
     )

@@ -2,18 +2,26 @@
 
 import socket
 from collections.abc import Callable
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from quoridor_interfaces.action import MovePiece
-from quoridor_interfaces.msg import BoardObservation, GameDetails, GameState, MachineStatus
+from quoridor_interfaces.msg import (
+    BoardObservation,
+    CameraAim,
+    GameDetails,
+    GameState,
+    MachineStatus,
+)
 from rclpy.parameter import Parameter
-from sensor_msgs.msg import CompressedImage
+from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 
 from quoridor_core import QuoridorError
 from quoridor_core.user_files import default_data_dir
 from quoridor_ros import qos
+from quoridor_ros.frame_feed import FrameFeed
 from quoridor_ros.node import Health, RobotNode
 from quoridor_ros.run import run_node
 from quoridor_web import messages
@@ -24,6 +32,7 @@ from quoridor_web.feed import Feed
 from quoridor_web.incidents import Incidents
 from quoridor_web.listener import NotListeningError, listen, page_address
 from quoridor_web.live import Live
+from quoridor_web.misreads import Misreads
 from quoridor_web.routes import Routes, Sources
 from quoridor_web.server import Server
 from quoridor_web.settings import WebSettings
@@ -54,18 +63,25 @@ class WebNode(RobotNode[WebSettings]):
     def _serve(self, listener: socket.socket) -> None:
         settings = self.settings
         # The frequent topics are subscribed to only while someone is looking.
-        self._subscribers = {"table": self._subscribe_table, "camera": self._subscribe_camera}
+        self._subscribers = {
+            "table": self._subscribe_table,
+            "camera": self._subscribe_camera,
+            "frames": self._subscribe_frames,
+        }
         self._wanted = dict.fromkeys(self._subscribers, False)
-        self._subscribed: dict[str, Any] = {}
+        self._subscribed: dict[str, ExitStack] = {}
         self._wants_changed = self.create_guard_condition(self._match_subscriptions)
 
         commands = Commands(self)
         self._feed = Feed(commands, partial(self._want, "table"))
         self._camera = Camera(partial(self._want, "camera"))
+        self._misreads = Misreads(commands, self.get_namespace(), partial(self._want, "frames"))
         data_dir = Path(settings.data_dir or default_data_dir()).expanduser()
         kept = ArchiveProcess(data_dir), Incidents(data_dir)
         address, port = page_address(listener), listener.getsockname()[1]
-        sources = Sources(commands, self._feed, self._camera, *kept, self._show_paths)
+        sources = Sources(
+            commands, self._feed, self._camera, *kept, self._misreads, self._show_paths
+        )
         routes = Routes(settings, address, sources)
         self._server = Server(routes.application(), listener, routes.connections)
         self._server.call(commands.watch_for_stalls)
@@ -118,21 +134,39 @@ class WebNode(RobotNode[WebSettings]):
     def _match_subscriptions(self) -> None:
         for name, wanted in self._wanted.items():
             if wanted and name not in self._subscribed:
-                self._subscribed[name] = self._subscribers[name]()
+                self._subscribers[name](self._subscribed.setdefault(name, ExitStack()))
             elif not wanted and name in self._subscribed:
-                self.destroy_subscription(self._subscribed.pop(name))
+                self._subscribed.pop(name).close()
 
-    def _subscribe_table(self) -> Any:
+    def _listen(self, until: ExitStack, *subscription: Any) -> None:
+        until.callback(self.destroy_subscription, self.create_subscription(*subscription))
+
+    def _subscribe_table(self, until: ExitStack) -> None:
         on_reading = partial(self._relay, Live.take_reading, messages.reading)
-        return self.create_subscription(BoardObservation, "board/observation", on_reading, 1)
+        self._listen(until, BoardObservation, "board/observation", on_reading, 1)
 
-    def _subscribe_camera(self) -> Any:
+    def _subscribe_camera(self, until: ExitStack) -> None:
         def take(frame: CompressedImage) -> None:
             assert self._server
             self._server.call(self._camera.take, bytes(frame.data))
 
         topic = "board/debug_image/compressed"
-        return self.create_subscription(CompressedImage, topic, take, qos.IMAGE_PUBLISHER)
+        self._listen(until, CompressedImage, topic, take, qos.IMAGE_PUBLISHER)
+        on_aim = partial(self._relay, Live.take_aim, messages.aim_values)
+        self._listen(until, CameraAim, "camera/aim", on_aim, 1)
+
+    def _subscribe_frames(self, until: ExitStack) -> None:
+        def on_info(info: CameraInfo) -> None:
+            assert self._server
+            self._server.call(self._misreads.take_info, info)
+
+        self._listen(until, CameraInfo, "camera/camera_info", on_info, qos.IMAGE_SUBSCRIBER)
+        cameras = (CompressedImage, "camera/image_raw/compressed"), (Image, "camera/image_raw")
+        until.callback(FrameFeed(self, cameras, self._pass_on_frame).close)
+
+    def _pass_on_frame(self, frame: Any) -> None:
+        assert self._server
+        self._server.call(self._misreads.take_frame, frame)
 
 
 def main() -> None:

@@ -122,7 +122,6 @@ def _stamp_s(frame: Message) -> float:
 
 def _write(bag: Bag, contents: Contents, kept: set[float], truth: Truth, folder: Path) -> None:
     """The camera's latest calibration and all of vision's parameters go before the frames."""
-    wanted = {*topics.CAMERAS, topics.CAMERA_INFO, topics.PARAMETERS} & {*contents.topics.values()}
     messages: list[tuple[topics.Topic, Message]] = []
     info: list[tuple[topics.Topic, Message]] = []
     for message in bag.messages():
@@ -132,11 +131,20 @@ def _write(bag: Bag, contents: Contents, kept: set[float], truth: Truth, folder:
             info = [(topic, message)]
         elif topic is topics.PARAMETERS or (topic in topics.CAMERAS and _stamp_s(message) in kept):
             messages.append((topic, message))
-    stored = {"format": FORMAT, "stamp_s": truth.stamp_s, "board": in_words(truth.board)}
     first_ns = min(message.time_ns for _, message in messages)
-    with closing(BagWriter(folder, contents.namespace, [topics.TRUTH, *wanted])) as clip:
+    timed = [(topic, first_ns, message.data) for topic, message in info]
+    timed += [(topic, message.time_ns, message.data) for topic, message in messages]
+    write_clip(folder, contents.namespace, truth, timed)
+
+
+def write_clip(
+    folder: Path, namespace: str, truth: Truth, messages: list[tuple[topics.Topic, int, bytes]]
+) -> None:
+    """Each message has its topic and its time in nanoseconds."""
+    stored = {"format": FORMAT, "stamp_s": truth.stamp_s, "board": in_words(truth.board)}
+    kinds = dict.fromkeys(topic for topic, _, _ in messages)
+    first_ns = min(time_ns for _, time_ns, _ in messages)
+    with closing(BagWriter(folder, namespace, [topics.TRUTH, *kinds])) as clip:
         clip.write(topics.TRUTH, first_ns, serialize_message(String(data=json.dumps(stored))))
-        for topic, message in info:
-            clip.write(topic, first_ns, message.data)
-        for topic, message in messages:
-            clip.write(topic, message.time_ns, message.data)
+        for message in messages:
+            clip.write(*message)

@@ -16,7 +16,7 @@ from quoridor_commissioning.devices import take_picture
 from quoridor_commissioning.saved_file import SavedFile
 from quoridor_commissioning.setup.dialogue import in_own_terms
 from quoridor_commissioning.sides import Sides
-from quoridor_core import QuoridorError
+from quoridor_core import QuoridorError, addresses
 from quoridor_core.user_files import COMMAND, default_data_dir
 from quoridor_driver.banner import BANNER_TIMEOUT_S, read_banner
 from quoridor_driver.port import Port, find_port, require_unused
@@ -71,19 +71,24 @@ def check_ros() -> Finding:
     return Finding("ros", Grade.OK, message)
 
 
-def check_sight(settings: CameraSettings, saved: SavedFile) -> Iterator[Finding]:
+def check_sight(
+    settings: CameraSettings, saved: SavedFile, has_gantry: bool = True
+) -> Iterator[Finding]:
     """The camera, markers, light, sides and board. `board` is OK only if nothing is in the way."""
+    sides = ("sides",) if has_gantry else ()
     try:
         picture = take_picture(settings)
     except CameraError as error:
         yield Finding("camera", Grade.FAIL, in_own_terms(str(error)))
-        for check in ("markers", "light", "sides", "board"):
+        for check in ("markers", "light", *sides, "board"):
             yield Finding(check, Grade.SKIPPED, "This needs the camera.")
         return
     height, width = picture.shape[:2]
-    yield Finding("camera", Grade.OK, f"{settings.device} gives pictures of {width}x{height}.")
+    name = addresses.shown(settings.device)
+    yield Finding("camera", Grade.OK, f"{name} gives pictures of {width}x{height}.")
     seen = survey(picture)
-    of_light = [problem for problem in seen.problems if "light" in problem or "expos" in problem]
+    coded = zip(seen.codes, seen.problems, strict=True)
+    of_light = [problem for code, problem in coded if code in ("dark", "glare")]
     of_view = " ".join(problem for problem in seen.problems if problem not in of_light)
     if seen.px_per_mm is None:
         fix = f"Aim the camera at the board; `{COMMAND} setup` prints new markers."
@@ -99,10 +104,11 @@ def check_sight(settings: CameraSettings, saved: SavedFile) -> Iterator[Finding]
         fine = f"The tiles are at {seen.light:.0f} of 255."
         yield Finding("light", Grade.WARN if of_light else Grade.OK, " ".join(of_light) or fine)
     if seen.px_per_mm is None:
-        for check in ("sides", "board"):
+        for check in (*sides, "board"):
             yield Finding(check, Grade.SKIPPED, "This needs the markers.")
         return
-    yield _check_sides(picture, saved)
+    if has_gantry:
+        yield _check_sides(picture, saved)
     reading = read_board(picture, saved.vision.colours, steady_light=False)
     board = reading.board
     if reading.status is not Status.OK:

@@ -6,6 +6,7 @@ import textwrap
 from collections.abc import Sequence
 
 from quoridor_commissioning.setup.bench import Bench, Question, Subject
+from quoridor_core import addresses
 
 
 def say(text: str, end: str = "\n") -> None:
@@ -60,6 +61,7 @@ class Dialogue:
             say(f"  {number}. {name}")
         default = present or (found[0] if found else "")
         how = "Give its number or its path." if found else "None was found: give its path."
-        given = self.ask(subject, f"Which {noun}? {how} [{default}]") or default
+        how += " For a phone, give its stream's address." if subject is Subject.CAMERA else ""
+        given = self.ask(subject, f"Which {noun}? {how} [{addresses.shown(default)}]") or default
         numbered = {str(number): name for number, name in enumerate(found, start=1)}
         return numbered.get(given, given)

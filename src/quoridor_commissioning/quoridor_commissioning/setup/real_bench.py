@@ -13,6 +13,7 @@ from functools import partial
 from quoridor_commissioning import devices
 from quoridor_commissioning.setup.bench import Question, Subject
 from quoridor_commissioning.topic_camera import TopicCamera, published
+from quoridor_core import addresses
 from quoridor_driver.driver import Driver
 from quoridor_driver.port import Port, find_port
 from quoridor_driver.settings import DriverSettings
@@ -57,7 +58,7 @@ class RealBench:
                 raise EOFError
         text = line.decode(errors="replace").strip()
         if not os.isatty(stdin):
-            print(text)
+            print(addresses.shown(text))
         return text
 
     def cameras(self) -> list[str]:

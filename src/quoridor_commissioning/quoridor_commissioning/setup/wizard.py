@@ -1,5 +1,6 @@
 """The steps of set-up, in order."""
 
+import os
 from collections.abc import Callable
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -16,7 +17,16 @@ from quoridor_commissioning.setup.gantry import GantryCommands
 from quoridor_commissioning.setup.sweep import sweep
 from quoridor_commissioning.sides import Sides
 from quoridor_commissioning.topic_camera import is_topic
-from quoridor_core import Board, Colour, Game, QuoridorError, RackSlot, parse_square, parse_wall
+from quoridor_core import (
+    Board,
+    Colour,
+    Game,
+    QuoridorError,
+    RackSlot,
+    addresses,
+    parse_square,
+    parse_wall,
+)
 from quoridor_core.geometry import Point
 from quoridor_core.settings import with_values
 from quoridor_core.user_files import COMMAND, write_whole
@@ -90,6 +100,14 @@ class Wizard:
         passed = all(self._step(title, self._on_gantry(step)) for title, step in last.items())
         return passed and self._step("Sides", self._sides)
 
+    def choose_camera(self) -> bool:
+        return self._step("Camera", self._camera)
+
+    def finish_without_a_gantry(self) -> bool:
+        """The pieces have been asked for already, while the camera was aimed."""
+        self.found["referee"] = {"mover": "person"}
+        return self._step("View", self._view) and self._step("Colours", self._learn_colours)
+
     def _step(self, title: str, step: Callable[[], None]) -> bool:
         print(f"\n== {title} ==")
         while True:
@@ -119,7 +137,8 @@ class Wizard:
         """One that was named on the command line is not asked for, unless it fails."""
         if named := self._named.pop(noun, ""):
             return named
-        present = str(present) if present and Path(str(present)).exists() else ""
+        present = str(present or "")
+        present = present if addresses.is_stream(present) or os.path.exists(present) else ""
         return self.dialogue.pick_device(subject, noun, find(), present)
 
     def _camera(self) -> None:
@@ -148,6 +167,8 @@ class Wizard:
         )
         say(f"The Arduino has {which.strip()}.")
         self.found["driver"]["port"] = port
+        if self._saved.referee.mover != "gantry":
+            self.found["referee"] = {"mover": "gantry"}
 
     def _markers(self) -> None:
         sheet = self._folder / "markers.svg"
@@ -175,6 +196,9 @@ class Wizard:
 
     def _colours(self) -> None:
         self.dialogue.instruct(Subject.SET_UP_PIECES, f"{_SET_UP} Then take your hands away.")
+        self._learn_colours()
+
+    def _learn_colours(self) -> None:
         hues = asdict(learn_colours(self._bench.picture()))
         self._vision = with_values(self._vision, hues)
         self._expect(_START, "With those colours, that is not the starting position.")
@@ -201,7 +225,7 @@ class Wizard:
 
     def _reach(self, gantry: GantryCommands, dialogue: Dialogue) -> None:
         reach.check_reach(gantry, dialogue)
-        self.found["referee"] = {"blue_rack_in_reach": reach.reaches_blue_rack(gantry)}
+        self.found.setdefault("referee", {})["blue_rack_in_reach"] = reach.reaches_blue_rack(gantry)
 
     def _sweep(self) -> None:
         self.dialogue.instruct(

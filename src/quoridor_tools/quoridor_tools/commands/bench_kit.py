@@ -7,10 +7,9 @@ rooms at up to 35 degrees. The pieces are the kit's folded ones, flat ones, or t
 import argparse
 import json
 
-from quoridor_benchmarks.vision.printed_kit import PIECES, photographed
+from quoridor_benchmarks.vision.printed_kit import PIECES, SPOILERS, photographed
 from quoridor_benchmarks.vision.trials import tally
 from quoridor_core.arguments import whole_number
-from quoridor_sim.random_tables import MISHAPS
 
 _TEXT = "{pieces} pieces, {set}: {right} of {pictures} right, {ok_and_wrong} ok and wrong"
 
@@ -26,10 +25,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     seeds = range(args.seed, args.seed + args.boards)
-    # A counter that has fallen over is a counter.
+    chosen = [SPOILERS[seed % len(SPOILERS)] if args.mishaps else None for seed in seeds]
     for pieces in args.pieces or PIECES:
-        mishaps = [name for name in MISHAPS if not (pieces == "flat" and name == "toppled pawn")]
-        chosen = (mishaps[seed % len(mishaps)] if args.mishaps else None for seed in seeds)
         result = tally(
             photographed(seed, pieces, one) for seed, one in zip(seeds, chosen, strict=True)
         )

@@ -20,7 +20,10 @@ from quoridor_core.user_files import COMMAND, default_params_file
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--camera", metavar="PATH", help="a camera, a topic, a video or a picture (the saved one)")
+    add(
+        "--camera", metavar="PATH", help="a camera, stream, topic, video or picture (the saved one)"
+    )
+    add("--no-gantry", action="store_true", help="check a board and a camera alone (as saved)")
     add("--port", metavar="DEVICE", help="the Arduino (the saved one)")
     add("--params", type=Path, metavar="FILE", help="the parameter file (the one set-up saved)")
     add(
@@ -37,6 +40,8 @@ def run(args: argparse.Namespace) -> int:
         raise QuoridorError(f"there is no parameter file {args.params}.")
     if args.sim and (args.camera or args.port):
         raise QuoridorError("--sim has its own camera and port.")
+    if args.no_gantry and (args.sim or args.port or args.open_port):
+        raise QuoridorError("--sim, --port and --open-port are for a gantry.")
     failed = False
     for finding in _examine(args):
         line = f"{finding.status:<8}{finding.check:<12}{finding.message}"
@@ -59,7 +64,8 @@ def _examine(args: argparse.Namespace) -> Iterator[Finding]:
         elif args.sim:
             yield Finding("parameters", Grade.OK, "The defaults.")
         else:
-            yield Finding("parameters", Grade.WARN, f"None are saved: run `{COMMAND} setup`.")
+            setup = f"{COMMAND} setup{' --no-gantry' * args.no_gantry}"
+            yield Finding("parameters", Grade.WARN, f"None are saved: run `{setup}`.")
     yield optional_parts.check_bags()
     voice = saved.given("referee") | saved.given("voice")
     language = str(voice.get("language", "en")).strip().lower()
@@ -71,6 +77,9 @@ def _examine(args: argparse.Namespace) -> Iterator[Finding]:
     if camera is None and ros.status is not Grade.FAIL:
         camera = next(iter(topic_camera.published()), None)
     camera = saved.camera.device if camera is None else str(camera)
+    if args.no_gantry or (saved.referee.mover == "person" and not (args.port or args.open_port)):
+        yield from checks.check_sight(replace(saved.camera, device=camera), saved, has_gantry=False)
+        return
     yield from _devices(saved, camera, args.port or saved.driver.port, args.open_port)
     yield checks.check_udev(args.bringup / "config" / checks.UDEV_RULE)
 

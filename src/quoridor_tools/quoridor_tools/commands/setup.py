@@ -21,11 +21,23 @@ from quoridor_commissioning.topic_camera import USUAL
 from quoridor_core import QuoridorError
 from quoridor_core.settings import with_values
 from quoridor_core.user_files import COMMAND, default_params_file, write_whole
+from quoridor_ros.saved_parameters import save_parameters, unused_name
+from quoridor_tools.launching.aiming import aim_on_the_page
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--camera", default="", metavar="PATH", help="use this camera, or topic, without asking")
+    add(
+        "--camera",
+        default="",
+        metavar="PATH",
+        help="use this camera, stream or topic without asking",
+    )
+    add(
+        "--no-gantry",
+        action="store_true",
+        help="for a board and a camera alone, as the printed kit",
+    )
     add("--port", default="", metavar="DEVICE", help="use this serial port without asking")
     add("--params", type=Path, metavar="FILE", help="the file to save (the robot's own)")
     add("--auto", action="store_true", help="calibrate by camera, in place of your eye")
@@ -46,6 +58,8 @@ def run(args: argparse.Namespace) -> int:
         raise QuoridorError("--sim has its own camera and port.")
     if not args.sim and (args.machine or args.table or args.json):
         raise QuoridorError("--json, --machine and --table go with --sim.")
+    if args.no_gantry and (args.sim or args.port or args.auto):
+        raise QuoridorError("--sim, --port and --auto are for a gantry.")
     return _simulated(args) if args.sim else _real(args)
 
 
@@ -54,8 +68,10 @@ def _real(args: argparse.Namespace) -> int:
     with closing(RealBench()) as bench:
         wizard = Wizard(bench, saved, args.camera, args.port)
         try:
-            passed = wizard.run(args.auto)
-            _save(wizard, saved, passed)
+            if args.no_gantry:
+                passed = _without_a_gantry(wizard, saved)
+            else:
+                _save(wizard, saved, passed := wizard.run(args.auto))
         except EOFError:
             raise QuoridorError("the answers ran out, so nothing was saved.") from None
         except KeyboardInterrupt:
@@ -68,6 +84,18 @@ def _real(args: argparse.Namespace) -> int:
         if wizard.camera_topic and not wizard.camera_topic.startswith(USUAL):
             say(f"The robot reads {USUAL}: remap your camera's driver to it.")
     return 0 if passed else 1
+
+
+def _without_a_gantry(wizard: Wizard, saved: SavedFile) -> bool:
+    if not wizard.choose_camera():
+        print("Nothing was saved.")
+        return False
+    device = wizard.found["camera"].get("device")
+    if device and aim_on_the_page(device, saved.path):
+        print(f"Saved {saved.path}.")
+        return True
+    _save(wizard, saved, passed := wizard.finish_without_a_gantry())
+    return passed
 
 
 def _simulated(args: argparse.Namespace) -> int:
@@ -126,10 +154,10 @@ def _save(wizard: Wizard, saved: SavedFile, passed: bool) -> None:
     text = "Save what the steps that passed have found?"
     if passed or (any(wizard.found.values()) and wizard.dialogue.confirm(Subject.SAVE_PART, text)):
         if wizard.looks:
-            file = saved.new_name("gantry", "json").absolute()
+            file = unused_name(saved.path, "gantry", "json").absolute()
             wizard.looks.save(file)
             wizard.found["vision"]["gantry_file"] = str(file)
-        previous = saved.save(wizard.found)
+        previous = save_parameters(saved.path, wizard.found)
         print(f"Saved {saved.path}." + (f" The previous file is {previous}." if previous else ""))
     else:
         print("Nothing was saved.")

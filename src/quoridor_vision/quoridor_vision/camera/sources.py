@@ -1,29 +1,25 @@
-"""Where frames come from: a camera, a video file, or pictures."""
+"""Where frames come from: a camera, a stream, a video file, or pictures."""
 
 import os
+import re
 import stat
 import time
-from abc import ABC, abstractmethod
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import cv2
 
-from quoridor_core import QuoridorError
+from quoridor_core import addresses
 from quoridor_core.settings import setting
-from quoridor_vision.arrays import Image
 from quoridor_vision.camera import locks
 from quoridor_vision.camera.frame import Capture
+from quoridor_vision.camera.network_stream import NetworkStream
 from quoridor_vision.camera.pictures import PictureError, load_picture
+from quoridor_vision.camera.source import MJPEG, CameraError, Source
 
 _PICTURE_SUFFIXES = {".jpg", ".jpeg", ".png", ".bmp", ".webp", ".tif", ".tiff"}
 _MOST_DAMAGED_FRAMES = 30  # in a row: a second's worth
-_MJPEG = int.from_bytes(b"MJPG", "little")
-
-
-class CameraError(QuoridorError):
-    """The camera gives no frames. The message names it, and says what to try."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +27,7 @@ class CameraSettings:
     """The camera node's parameters."""
 
     device: str = setting(
-        "/dev/video0", "A camera's path or index, a video file, a picture, or a folder of pictures."
+        "/dev/video0", "A camera's path or index, a stream's address, a video, or pictures."
     )
     width: int = setting(1280, "Capture width to ask a camera for.", low=160, high=8192)
     height: int = setting(720, "Capture height to ask a camera for.", low=120, high=8192)
@@ -50,31 +46,14 @@ class CameraSettings:
     )
 
 
-class Source(ABC):
-    """Frames at the source's own pace. A camera that is read only now and then gives old frames,
-    so `grab` all of them, and `retrieve`, which decodes, only those that are wanted."""
-
-    warning = ""  # about something that does not stop the frames
-
-    @abstractmethod
-    def grab(self) -> None:
-        """Waits for the next frame. Raises CameraError."""
-
-    @abstractmethod
-    def frame(self, decoded: bool = False) -> Capture:
-        """The one last grabbed. With `decoded`, its `image` cannot fail. Raises CameraError."""
-
-    def retrieve(self) -> Image:
-        """The frame last grabbed, in BGR. Raises CameraError."""
-        return self.frame(decoded=True).image()
-
-    @abstractmethod
-    def close(self) -> None:
-        """Lets go of the device or file."""
-
-
 def open_camera(settings: CameraSettings) -> Source:
     """Opens `settings.device`. Raises CameraError."""
+    if addresses.is_stream(settings.device):
+        return NetworkStream(settings.device)
+    if re.match(r"\s*(\w+://|(.*@)?[\w.-]+:[0-9]+(/|$))", settings.device) and not os.path.lexists(
+        settings.device
+    ):
+        raise CameraError("A stream's address must begin with http:// or rtsp://.")
     name = f"/dev/video{settings.device}" if settings.device.isdecimal() else settings.device
     path = Path(os.path.expanduser(name))
     try:
@@ -135,7 +114,7 @@ class _Capture(Source):
 
     def _keep_jpegs(self, option: int, value: int) -> None:
         """With this option, OpenCV hands an MJPEG frame over as one row of bytes."""
-        if self._capture.get(cv2.CAP_PROP_FOURCC) == _MJPEG:
+        if self._capture.get(cv2.CAP_PROP_FOURCC) == MJPEG:
             self._capture.set(option, value)
 
 
@@ -147,7 +126,7 @@ class _Device(_Capture):
             "it, or name another with camera:=PATH.",
         )
         # Uncompressed 720p does not fit through USB 2 at a useful rate.
-        self._capture.set(cv2.CAP_PROP_FOURCC, _MJPEG)
+        self._capture.set(cv2.CAP_PROP_FOURCC, MJPEG)
         self._capture.set(cv2.CAP_PROP_FRAME_WIDTH, settings.width)
         self._capture.set(cv2.CAP_PROP_FRAME_HEIGHT, settings.height)
         self._capture.set(cv2.CAP_PROP_BUFFERSIZE, 2)

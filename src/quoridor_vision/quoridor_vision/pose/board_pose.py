@@ -72,13 +72,17 @@ class BoardPose:
 
 
 def find_pose(
-    image: Image, intrinsics: Intrinsics | None = None, last: BoardPose | None = None
+    image: Image,
+    intrinsics: Intrinsics | None = None,
+    last: BoardPose | None = None,
+    tiles: Image | None = None,
 ) -> BoardPose:
-    """Places the board from its tiles and markers. `last` stands in for hidden markers."""
+    """Places the board from its tiles and markers. `last` stands in for hidden markers. `tiles`
+    is the picture in which to look for those, if it is another."""
     markers = detect_markers(image)
     lattice = None
     for long_side_px in (800, 1600):
-        lattice = find_lattice(image, long_side_px)
+        lattice = find_lattice(image if tiles is None else tiles, long_side_px)
         if lattice or max(image.shape) <= long_side_px:
             break
     if lattice is None:

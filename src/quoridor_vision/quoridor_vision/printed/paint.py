@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from quoridor_core.geometry import PRINT_CORNERS_MM
-from quoridor_vision.arrays import Floats, Image
+from quoridor_vision.arrays import Flags, Floats, Image
 from quoridor_vision.pieces.colours import BLUE, OTHER, RED, PieceColours, hue_gap
 from quoridor_vision.pose.top_view import MM2_PER_PX, SHAPE, board_zone, zone
 
@@ -17,10 +17,11 @@ PAPER = zone(
 )
 _BOARD = board_zone(0) > 0
 _HUE_TOLERANCE_DEG = 34.0
-_GREY = 0.09  # a saturation. Tape, and what is left of the light's colour, stay under it
+_GREY = 0.075  # a saturation. Tape, and what is left of the light's colour, stay under it
 _EDGE_SHARE = 0.4  # of a side's full saturation: where its pieces are taken to end
 _LEAST_PATCH_MM2 = 30
 _DARK_LEVELS = 14  # added to every pixel, since the colour of the very dark is noise
+_CLIPPED = 246
 _CAST_CELLS = (14, 12)  # The light's colour is taken to be even over each, which is 30 mm.
 
 
@@ -36,9 +37,11 @@ class Paint:
 def find_paint(view: Image, seen: Image, colours: PieceColours) -> Paint:
     seen = seen & PAPER
     pixels = cv2.GaussianBlur(view.astype(np.float32), (3, 3), 0.6)
-    hues_deg, _, brightness = cv2.split(
-        cv2.cvtColor(balanced := pixels / _cast(pixels, seen), cv2.COLOR_BGR2HSV)
-    )
+    clipped = cv2.dilate(view, None) >= _CLIPPED
+    balanced = pixels / _cast(pixels, (seen > 0) & ~clipped.any(axis=2))
+    # A channel that has run out of range may have been as bright as any.
+    balanced = np.where(view >= _CLIPPED, balanced.max(axis=2, keepdims=True), balanced)
+    hues_deg, _, brightness = cv2.split(cv2.cvtColor(balanced, cv2.COLOR_BGR2HSV))
     saturation = (brightness - balanced.min(axis=2)) / (brightness + _DARK_LEVELS)
     # The print's black marks are ringed with false colour, which is faint beside the paper.
     saturation *= np.minimum(1, 2 * brightness / (cv2.dilate(brightness, np.ones((5, 5))) + 1))
@@ -59,13 +62,14 @@ def find_paint(view: Image, seen: Image, colours: PieceColours) -> Paint:
     return Paint(kinds, seen, hues_deg, brightness, level)
 
 
-def _cast(pixels: Floats, seen: Image) -> Floats:
+def _cast(pixels: Floats, telling: Flags) -> Floats:
     """The light's colour at each pixel. Most of the paper is bare, so its median is the start."""
     total = pixels.mean(axis=2, keepdims=True) + 1
     tints = (pixels + 1) / total
-    cast = np.broadcast_to(np.median(tints[_BOARD][::5], axis=0), tints.shape).astype(np.float32)
+    on_board = tints[_BOARD & telling if (_BOARD & telling).mean() > 0.02 else _BOARD]
+    cast = np.broadcast_to(np.median(on_board[::5], axis=0), tints.shape).astype(np.float32)
     for tolerance in (0.07, 0.035):
-        weights = (np.abs(tints - cast).max(axis=2) < tolerance) * (seen > 0) * total[..., 0]
+        weights = (np.abs(tints - cast).max(axis=2) < tolerance) * telling * total[..., 0]
         sums = np.dstack([(tints - cast) * weights[..., None], weights + 1]).astype(np.float32)
         sums = cv2.GaussianBlur(
             cv2.resize(sums, _CAST_CELLS, interpolation=cv2.INTER_AREA), (0, 0), 1

@@ -121,7 +121,11 @@ def _best_pawn(pose: BoardPose, fits: list[_Fits], votes_mm2: Floats) -> PaperPa
     roomy = PawnShape(shape.foot_mm + _ROOM_MM, shape.top_mm + _ROOM_MM, 1.2 * shape.height_mm)
     reach = filled(_outline(pose, roomy, foot_mm))
     return PaperPawn(
-        foot_mm, _outline(pose, shape, foot_mm), reach, lead_mm2, fits[which].bare_shares[where]
+        foot_mm,
+        _outline(pose, shape, foot_mm),
+        reach,
+        lead_mm2,
+        float(fits[which].bare_shares[where]),
     )
 
 

@@ -39,7 +39,7 @@ class PrintedReader:
         self.pose = pose
         self.top_view = TopView(pose, frame_shape)
         self._shrink = shrink
-        self._heights_mm = HEIGHTS_MM  # The last that was found, for a hasty reading.
+        self._heights_mm: tuple[float, ...] = HEIGHTS_MM  # For haste: the last that was found.
 
     def read(
         self,
@@ -84,7 +84,7 @@ def _doubts(paint: Paint, walls: PaperWalls, pawns: _Pawns) -> Iterator[Doubt]:
     if cut_off := list(blobs(_BOARD & ~paint.seen)):
         yield unsure(Flaw.CUT_OFF, nearest_square(to_mm(cut_off[0][0].mean(axis=0))))
         return
-    near_pieces = _union([piece.reach for piece in (*walls.certain, *pawns.values())])
+    near_pieces = _union([w.reach for w in walls.certain] + [p.reach for p in pawns.values()])
     yield from map(
         obstructed, grid.hidden_grooves(paint, near_pieces | (paint.kinds.ravel() > 0))[:1]
     )
@@ -108,7 +108,7 @@ def _doubts(paint: Paint, walls: PaperWalls, pawns: _Pawns) -> Iterator[Doubt]:
 
 
 def _strays(paint: Paint, walls: PaperWalls, pawns: _Pawns) -> Iterator[Doubt]:
-    """Colour that no piece explains. Where two colours meet they mix, so any piece explains that."""
+    """Colour that no piece explains. Two colours mix where they meet, so any will do for that."""
     kinds, pieces = paint.kinds.ravel(), [(wall.colour, wall.reach) for wall in walls.certain]
     pieces += [(colour, pawn.reach) for colour, pawn in pawns.items()]
     loose = (kinds > 0) & ~_union([reach for _, reach in pieces])

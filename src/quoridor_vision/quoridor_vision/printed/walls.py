@@ -8,6 +8,7 @@ walls fit the colour best.
 
 from dataclasses import dataclass
 from itertools import product
+from operator import attrgetter
 
 import numpy as np
 
@@ -28,7 +29,7 @@ _CORE_MM = np.linspace(-22, 22, 12)  # along it. The shortest wall covers all of
 _CORE_HEIGHTS = np.array([0.0, 0.35, 0.7])  # as shares of the height; some walls have a gable
 _LEAST_COVERED, _LEAST_OWN = 0.9, 0.25  # shares of that core. Other pieces may stand before it
 _ROOM_MM, _ROOM_ABOVE = 3.0, 1.3  # beyond its usual outline, for blur and an unknown shape
-_CERTAIN_MM2 = 35.0
+_CERTAIN_MM2, _PLAIN_MM2 = 35.0, 130.0
 _ACROSS = PLACE_ALONG[:, ::-1]
 
 
@@ -112,7 +113,7 @@ def _wall(pose: BoardPose, place: int, colour: int, ends_mm: Floats, height_mm: 
         )
 
     outline_mm = swept(
-        pose, corners(WALL_LENGTH_MM, GROOVE_MM - 1), corners(WALL_LENGTH_MM, 2), height_mm
+        pose, corners(WALL_LENGTH_MM, GROOVE_MM + 1), corners(WALL_LENGTH_MM, 3), height_mm
     )
     wide = corners(WALL_LENGTH_MM + 4 * _ROOM_MM, GROOVE_MM + 2 * _ROOM_MM)
     reach = filled(swept(pose, wide, wide, _ROOM_ABOVE * height_mm + 1))
@@ -122,20 +123,28 @@ def _wall(pose: BoardPose, place: int, colour: int, ends_mm: Floats, height_mm: 
 def _settle(possible: list[PaperWall], kinds: Ints, covered: Flags, height_mm: float) -> PaperWalls:
     certain: list[PaperWall] = []
     shown = {wall: np.flatnonzero(wall.body & (kinds == wall.colour)) for wall in possible}
-    claimed = {wall: np.flatnonzero(wall.reach & (kinds == wall.colour)) for wall in possible}
-    claims = np.zeros(len(kinds), np.int8)
-    for pixels in claimed.values():
-        claims[pixels] += 1
-    while possible:
-        own_mm2 = {wall: area_mm2(claims[shown[wall]] == 1) for wall in possible}
-        best = max(possible, key=own_mm2.__getitem__)
-        if own_mm2[best] < _CERTAIN_MM2:
-            break
-        certain.append(best)
-        for wall in possible:
-            if wall is not best and CLASHING[best.place, wall.place]:
-                claims[claimed[wall]] -= 1
-        possible = [wall for wall in possible if not CLASHING[best.place, wall.place]]
+    # At first each wall is given the benefit of every doubt. If that leaves some undecided, a much
+    # larger part beyond what the others usually cover will do.
+    for extent, least_mm2 in (
+        (attrgetter("reach"), _CERTAIN_MM2),
+        (attrgetter("body"), _PLAIN_MM2),
+    ):
+        claimed = {
+            w: np.flatnonzero(extent(w) & (kinds == w.colour)) for w in (*certain, *possible)
+        }
+        claims = np.zeros(len(kinds), np.int8)
+        for pixels in claimed.values():
+            claims[pixels] += 1
+        while possible:
+            own_mm2 = {wall: area_mm2(claims[shown[wall]] == 1) for wall in possible}
+            best = max(possible, key=own_mm2.__getitem__)
+            if own_mm2[best] < least_mm2:
+                break
+            certain.append(best)
+            for wall in possible:
+                if wall is not best and CLASHING[best.place, wall.place]:
+                    claims[claimed[wall]] -= 1
+            possible = [wall for wall in possible if not CLASHING[best.place, wall.place]]
     bodies = np.zeros(len(kinds), bool)
     for wall in certain:
         bodies |= wall.body

@@ -1,11 +1,13 @@
 // Starts the page, and shows the view that the address names.
 
 import config from "./config.js";
+import { showAim } from "./aim.js";
 import { showSight, watchCamera } from "./camera.js";
 import { showControls } from "./controls.js";
 import { byId } from "./dom.js";
 import { listIncidents } from "./incidents.js";
 import { connect } from "./link.js";
+import { openMisread } from "./misread.js";
 import { listGames, openGame } from "./past.js";
 import { showPlay } from "./play.js";
 import { openPractice } from "./practice.js";
@@ -21,6 +23,7 @@ function show(next = state) {
   showControls(state);
   showPlay(state);
   showSight(state);
+  showAim(state?.aim);
 }
 
 function decoded(text) {
@@ -32,13 +35,13 @@ function decoded(text) {
 }
 
 function route() {
-  const address = /^#(practice|camera|games|incidents)(?:\/([^/]+)(?:\/(\d+))?)?$/;
+  const address = /^#(practice|camera|misread|games|incidents)(?:\/([^/]+)(?:\/(\d+))?)?$/;
   const [, tab = "play", name, ply] = location.hash.match(address) ?? [];
   const view = tab === "games" && name ? "past" : tab;
   scrolled[shownView] = scrollY;
   document.body.dataset.view = shownView = view;
   for (const link of document.querySelectorAll("nav a")) {
-    if (link.hash === `#${tab}`) link.setAttribute("aria-current", "page");
+    if (link.hash === `#${tab === "misread" ? "camera" : tab}`) link.setAttribute("aria-current", "page");
     else link.removeAttribute("aria-current");
   }
   watchCamera();
@@ -47,6 +50,7 @@ function route() {
   if (view === "games") listGames();
   if (view === "incidents") listIncidents();
   if (view === "practice") openPractice(name && decoded(name), ply && Number(ply));
+  if (view === "misread") openMisread(state?.table);
   if (view === "past") openGame(decoded(name), ply && Number(ply));
 }
 

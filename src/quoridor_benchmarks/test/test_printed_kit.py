@@ -1,0 +1,63 @@
+"""The reader on photos of the printed kit. `bench kit` has the large samples."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from quoridor_benchmarks.vision.printed_kit import PIECES, SPOILERS, photographed
+from quoridor_benchmarks.vision.trials import tally
+from quoridor_core import Board, Game
+from quoridor_sim.render import Light, Print, Renderer, View
+from quoridor_sim.scene import Scene
+from quoridor_sim.table import Table
+from quoridor_vision import Status, learn_colours, read_board, survey
+
+START = Board.of_game(Game())
+
+
+def picture(view=None, pieces="flat", exposure=1.0, **colours):
+    printed = Print(pieces=pieces)
+    light = replace(
+        Light(), red=printed.colour("red"), blue=printed.colour("blue"), exposure=exposure
+    )
+    renderer = Renderer(view or View().slanted(20), replace(light, **colours), printed=printed)
+    return renderer.render(Scene(Table().pieces))
+
+
+@pytest.mark.parametrize("pieces", PIECES)
+def test_random_prints_are_read_exactly_with_any_kind_of_pieces(pieces):
+    result = tally(photographed(seed, pieces) for seed in range(8))
+    assert (result.right, result.misses) == (8, [])
+
+
+@pytest.mark.parametrize("spoiler", SPOILERS)
+def test_a_hand_or_a_stray_piece_is_never_ok(spoiler):
+    assert tally(photographed(1, pieces, spoiler) for pieces in PIECES).right == len(PIECES)
+
+
+def test_a_picture_without_colour_is_not_an_empty_board():
+    grey = cv2.cvtColor(cv2.cvtColor(picture(), cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
+    assert read_board(grey).status is not Status.OK
+
+
+def test_other_colours_are_learned_from_the_racks():
+    image = picture(red=(60, 200, 240), blue=(70, 150, 40))
+    assert read_board(image).status is not Status.OK
+    reading = read_board(image, learn_colours(image))
+    assert reading.status is Status.OK and reading.board.same_places(START)
+
+
+def test_the_survey_names_what_is_missing_and_nothing_when_all_is_well():
+    far = replace(View().at_height(1000), width=800, height=600, field_deg=50)
+    covered = picture(View())
+    covered[:200, :480] = np.median(covered)
+    pictures = {
+        (): picture(View().slanted(33), "standing"),
+        ("slant",): picture(View().slanted(44)),
+        ("dark",): picture(exposure=0.28),
+        ("size",): picture(far),
+        ("markers",): covered,
+    }
+    assert [survey(image).codes for image in pictures.values()] == list(pictures)
