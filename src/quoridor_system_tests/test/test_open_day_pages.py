@@ -76,7 +76,7 @@ def english_on(page, language):
     """The words of the page that its language has no use for."""
     catalogues = [translations(f"quoridor_{name}", language) for name in ("web", "game", "solver")]
     known = {*words_in(" ".join(text for each in catalogues for text in each.values()))}
-    english = {*words_in(" ".join(text for each in catalogues for text in each))} - known
+    english = {*words_in(" ".join(text for each in catalogues for text in each))}
     english |= {
         "blue",
         "red",
@@ -100,7 +100,7 @@ def english_on(page, language):
           return [document.title, ...labels].join(" ");
         }"""
     )
-    return {*words_in(re.sub(r"\S+\.txt", "", shown))} & english
+    return {*words_in(re.sub(r"\S+\.txt", "", shown))} & english - known
 
 
 def words_in(text):

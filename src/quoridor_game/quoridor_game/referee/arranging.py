@@ -50,7 +50,7 @@ class Arranging:
                 self.tidier = Tidier(now.time_s + _NOTICE_S, own_only=True)
         elif match.solutions:
             self.phase, self._opening = Phase.SETTING_UP, (say("A puzzle.", Voice.ONCE),)
-            self._request = fix(say("Put the pieces as I show.", Voice.SILENT))
+            self._request = tell(say("I am looking at the board.", Voice.SILENT))
             if settings.tidy:
                 self.tidier = Tidier(now.time_s + _NOTICE_S)
         else:

@@ -33,6 +33,7 @@ class Print:
     strip_mm: float = 6.0
     ink: float = 0.9  # The share of the ink that reaches the paper.
     dullness: float = 0.1  # How far the colours have gone towards grey.
+    tint: Bgr = (1.0, 1.0, 1.0)  # How much of each the ink takes. Some printers mix their grey.
     scale: float = 1.0
     join_error_mm: float = 0.7
     curl_mm: float = 1.0  # How far the edges stand off the desk.
@@ -66,7 +67,9 @@ class Print:
         return cv2.remap(picture, texels, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
     def _printed(self, reflectance: Array) -> Array:
-        return np.asarray(_PAPER * (1 - self.ink * (1 - _DARKEST_INK) * (1 - reflectance)))
+        return np.asarray(
+            _PAPER * (1 - self.ink * np.array(self.tint) * (1 - _DARKEST_INK) * (1 - reflectance))
+        )
 
     @cached_property
     def _joined(self) -> Array:
@@ -122,6 +125,7 @@ def random_print(rng: random.Random, pieces: str) -> Print:
         curl_mm=rng.uniform(0, 4),
         desk=rng.choice(desks),
         seed=rng.getrandbits(32),
+        tint=(rng.uniform(0.85, 1), rng.uniform(0.85, 1), rng.uniform(0.85, 1)),
     )
 
 

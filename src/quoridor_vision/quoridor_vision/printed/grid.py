@@ -3,9 +3,9 @@ hide a piece as well."""
 
 import numpy as np
 
-from quoridor_core import SQUARES, WALLS, Square, geometry
+from quoridor_core import SQUARES, Square, geometry
 from quoridor_vision.arrays import Flags, Floats
-from quoridor_vision.layout import BOARD_PLACES, PLACE_ALONG, PLACE_CENTRES_MM, nearest_square
+from quoridor_vision.layout import nearest_square
 from quoridor_vision.pose.top_view import flat_index
 from quoridor_vision.printed.paint import Paint
 
@@ -14,15 +14,23 @@ _LEAST_CONTRAST = 0.015
 _DARK_SHARE = 0.45  # of the paper's level round it: darker than any shadow
 
 
+_BETWEEN_MM = [
+    (geometry.PITCH_MM * groove - geometry.GROOVE_MM / 2, geometry.centre(Square(0, row)).y_mm)
+    for groove in range(1, 9)
+    for row in range(9)
+]
+# Of each stretch of groove between two squares, and the way across it.
+_MIDDLES_MM = np.concatenate([_BETWEEN_MM, np.flip(_BETWEEN_MM, axis=1)])
+_ACROSS = np.repeat(np.eye(2), len(_BETWEEN_MM), axis=0)
+
+
 def _crossings() -> Floats:
-    """By wall place, by where along it, by how far the groove is from its place, and then the
-    tile on one side, the groove, and the other tile."""
-    along = np.array([-21.0, -15, -9, 9, 15, 21])[:, None, None, None]
+    """By stretch, by where along it, by how far the groove is from its place, and then the tile
+    on one side, the groove, and the other tile."""
+    along = np.array([-6.0, 0, 6])[:, None, None, None]
     across = (np.array([-1.5, 0, 1.5])[:, None] + [-7.5, 0, 7.5])[..., None]
-    ways = PLACE_ALONG[:BOARD_PLACES, None, None, None]
-    return np.asarray(
-        PLACE_CENTRES_MM[:BOARD_PLACES, None, None, None] + along * ways + across * ways[..., ::-1]
-    )
+    middles, ways = _MIDDLES_MM[:, None, None, None], _ACROSS[:, None, None, None]
+    return np.asarray(middles + across * ways + along * ways[..., ::-1])
 
 
 _CROSSINGS = flat_index(*np.moveaxis(_crossings(), -1, 0))
@@ -33,14 +41,14 @@ _TILES = flat_index(
 
 
 def hidden_grooves(paint: Paint, near_pieces: Flags) -> list[Square]:
-    """Near each wall place of which no part is seen to be bare, although no piece is near it."""
+    """Near each stretch of groove that does not show, if there are enough to hide a wall."""
     one, groove, other = np.moveaxis(paint.brightness.ravel()[_CROSSINGS], -1, 0)
     contrast = (1 - (2 * groove + 1) / (one + other + 1)).max(axis=-1)
     is_free = ~near_pieces[_CROSSINGS[:, :, 1]].any(axis=-1)
     usual = np.median(contrast[is_free]) if is_free.any() else 0.0
     shows = (contrast > max(_LEAST_CONTRAST, _LEAST_SHARE * usual)) & is_free
-    is_hidden = (is_free.sum(axis=1) >= 4) & (shows.sum(axis=1) <= 1)
-    return [nearest_square(np.array(geometry.centre(WALLS[i]))) for i in np.flatnonzero(is_hidden)]
+    is_hidden = is_free.all(axis=1) & ~shows.any(axis=1)
+    return [nearest_square(at) for at in _MIDDLES_MM[is_hidden]] if is_hidden.sum() > 1 else []
 
 
 def covered_squares(paint: Paint, near_pieces: Flags) -> list[Square]:

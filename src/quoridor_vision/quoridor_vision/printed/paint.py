@@ -8,7 +8,7 @@ import numpy as np
 from quoridor_core.geometry import PRINT_CORNERS_MM
 from quoridor_vision.arrays import Flags, Floats, Image
 from quoridor_vision.pieces.colours import BLUE, OTHER, RED, PieceColours, hue_gap
-from quoridor_vision.pose.top_view import MM2_PER_PX, SHAPE, board_zone, zone
+from quoridor_vision.pose.top_view import MM2_PER_PX, SHAPE, board_zone, tiles_zone, zone
 
 PAINTS = (RED, BLUE, OTHER)
 _INSIDE_MM = 4  # from the print's edge, which a seam or a curl may have shifted
@@ -16,8 +16,10 @@ PAPER = zone(
     *np.add(PRINT_CORNERS_MM[0], _INSIDE_MM), *np.subtract(PRINT_CORNERS_MM[1], _INSIDE_MM)
 )
 _BOARD = board_zone(0) > 0
+_GROOVES = _BOARD & (tiles_zone(-1.5) == 0)
 _HUE_TOLERANCE_DEG = 34.0
 _GREY = 0.075  # a saturation. Tape, and what is left of the light's colour, stay under it
+_OVER_THE_INK = 1.6
 _EDGE_SHARE = 0.4  # of a side's full saturation: where its pieces are taken to end
 _LEAST_PATCH_MM2 = 30
 _DARK_LEVELS = 14  # added to every pixel, since the colour of the very dark is noise
@@ -50,7 +52,9 @@ def find_paint(view: Image, seen: Image, colours: PieceColours) -> Paint:
     )
     nearest = np.where(to_red < to_blue, RED, BLUE)
     nearest[np.minimum(to_red, to_blue) > _HUE_TOLERANCE_DEG] = OTHER
-    tinged = (saturation > _GREY) & (seen > 0)
+    # Some printers mix their grey from colours. Most grooves are bare, and show how it came out.
+    grey = max(_GREY, _OVER_THE_INK * float(np.median(saturation[_GROOVES])))
+    tinged = (saturation > grey) & (seen > 0)
     full = {paint: _full_saturation(saturation[tinged & (nearest == paint)]) for paint in PAINTS}
     # Where red and blue meet, they mix into a third colour, as strong as they are.
     full[OTHER] = max(full.values())

@@ -24,9 +24,10 @@ class PawnShape:
 
 
 _SHAPES = (
-    *(PawnShape(radius, radius, 2) for radius in (7.5, 9.3, 11)),
-    *(PawnShape(9, 1, height) for height in (18, 25, 33)),
-    *(PawnShape(7.5, 4.5, height) for height in (24, 32)),
+    *(PawnShape(radius, radius, 2) for radius in (7.5, 9.3, 11)),  # counters
+    *(PawnShape(9.5, 9.5, height) for height in (11, 22)),  # bottle caps, and stacks of counters
+    *(PawnShape(9, 1, height) for height in (18, 25, 33)),  # the kit's, and cones
+    *(PawnShape(7.5, 4.5, height) for height in (24, 32)),  # the machine's
 )
 _CENTRES_MM = np.array([geometry.centre(square) for square in SQUARES])
 _OFFSETS_MM = np.array(list(product(np.arange(-15.0, 16, 1.5), repeat=2)))

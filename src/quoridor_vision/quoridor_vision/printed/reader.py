@@ -103,6 +103,8 @@ def _doubts(paint: Paint, walls: PaperWalls, pawns: _Pawns) -> Iterator[Doubt]:
     if len(walls.certain) < len(RACK_SLOTS):  # Otherwise there is no wall left to be hidden.
         on_board = (wall.place for wall in walls.possible if wall.place < BOARD_PLACES)
         yield from (unsure(Flaw.WALL_HIDDEN, PLACES[place]) for place in on_board)
+    if len(walls.certain) > len(RACK_SLOTS):
+        yield Doubt(Status.UNSURE, "There seem to be more walls than a set has: is the print grey?")
     if not pawns and not paint.kinds.any():
         yield Doubt(Status.UNSURE, "No piece is in view, or the picture has no colour.")
 
