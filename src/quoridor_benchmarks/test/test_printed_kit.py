@@ -8,22 +8,22 @@ import pytest
 
 from quoridor_benchmarks.vision.printed_kit import PIECES, SPOILERS, photographed
 from quoridor_benchmarks.vision.trials import tally
-from quoridor_core import Board, Game
+from quoridor_core import Board, Game, geometry, parse_place
 from quoridor_sim.render import Light, Print, Renderer, View
-from quoridor_sim.scene import Scene
+from quoridor_sim.scene import Kind, Scene
 from quoridor_sim.table import Table
 from quoridor_vision import Status, learn_colours, read_board, survey
 
 START = Board.of_game(Game())
 
 
-def picture(view=None, pieces="flat", exposure=1.0, **colours):
+def picture(view=None, pieces="flat", exposure=1.0, scene=None, **colours):
     printed = Print(pieces=pieces)
     light = replace(
         Light(), red=printed.colour("red"), blue=printed.colour("blue"), exposure=exposure
     )
     renderer = Renderer(view or View().slanted(20), replace(light, **colours), printed=printed)
-    return renderer.render(Scene(Table().pieces))
+    return renderer.render(scene or Scene(Table().pieces))
 
 
 @pytest.mark.parametrize("pieces", PIECES)
@@ -61,3 +61,28 @@ def test_the_survey_names_what_is_missing_and_nothing_when_all_is_well():
         ("markers",): covered,
     }
     assert [survey(image).codes for image in pictures.values()] == list(pictures)
+
+
+def with_a_wall(place, aside_mm=0):
+    """The start, with the first wall of red's rack moved."""
+    pieces = list(Table().pieces)
+    wall = next(piece for piece in pieces if piece.kind is Kind.WALL and piece.x_mm < 0)
+    x_mm, y_mm = geometry.centre(parse_place(place))
+    pieces[pieces.index(wall)] = replace(wall, x_mm=x_mm, y_mm=y_mm + aside_mm)
+    return Scene(tuple(pieces))
+
+
+def test_a_wall_that_lies_beside_its_slot_is_still_in_the_rack():
+    reading = read_board(picture(scene=with_a_wall("red:0", aside_mm=6)))
+    assert reading.status is Status.OK and reading.board.same_places(START)
+    assert len(reading.board.red_rack) == 10
+
+
+def test_a_wall_that_has_lost_its_colour_is_not_an_empty_groove():
+    view, coloured = View(), picture(View(), scene=with_a_wall("d4h"))
+    assert list(map(str, read_board(coloured).board.walls)) == ["d4h"]
+    x_px, y_px = view.project(np.array([[*geometry.centre(parse_place("d4h")), 0]]))[0].astype(int)
+    part = coloured[y_px - 20 : y_px + 20, x_px - 70 : x_px + 70]
+    part[:] = part.mean(axis=2, keepdims=True) * np.median(part, axis=(0, 1)) / np.median(part)
+    reading = read_board(coloured)
+    assert reading.status is Status.UNSURE and "d4h has too little colour" in reading.message

@@ -92,7 +92,7 @@ def find_pose(
         raise NoBoardError("No board in the picture: found neither its markers nor its squares.")
     anchor = anchor_by_corners(lattice, markers)
     if anchor is None:
-        anchor = anchor_by_likeness(lattice, image)
+        anchor = anchor_by_likeness(lattice, image, markers)
     if anchor is None and last is not None:
         anchor = anchor_by_memory(lattice, last.mm_to_px)
     if anchor is None or on_board(lattice, anchor).sum() < MIN_TILES:

@@ -3,6 +3,7 @@
 An anchor is a 3x3 matrix that takes a square's (file, rank) to its cell in the lattice.
 """
 
+from collections.abc import Iterator
 from functools import cache
 
 import cv2
@@ -31,6 +32,13 @@ def on_board(lattice: Lattice, anchor: Floats) -> Flags:
 def anchor_by_corners(lattice: Lattice, markers: list[tuple[int, Floats]]) -> Floats | None:
     """The anchor that at least two decoded markers agree on."""
     votes: dict[bytes, list[Floats]] = {}
+    for anchor in _anchors_of(lattice, markers):
+        votes.setdefault(anchor.astype(int).tobytes(), []).append(anchor)
+    agreed = max(votes.values(), key=len, default=[])
+    return agreed[0] if len(agreed) >= 2 else None
+
+
+def _anchors_of(lattice: Lattice, markers: list[tuple[int, Floats]]) -> Iterator[Floats]:
     for marker, corners_px in markers:
         corners = transform(np.linalg.inv(lattice.cell_to_px), corners_px)
         rightwards = corners[1] + corners[2] - corners[0] - corners[3]
@@ -38,19 +46,21 @@ def anchor_by_corners(lattice: Lattice, markers: list[tuple[int, Floats]]) -> Fl
         shift = corners.mean(axis=0) - turn @ transform(MM_TO_SQUARE, MARKER_CENTRES_MM[marker])
         anchor = _anchor(turn, np.rint(shift))
         if np.abs(shift - np.rint(shift)).max() < 0.4 and on_board(lattice, anchor).mean() > 0.85:
-            votes.setdefault(anchor.astype(int).tobytes(), []).append(anchor)
-    agreed = max(votes.values(), key=len, default=[])
-    return agreed[0] if len(agreed) >= 2 else None
+            yield anchor
 
 
-def anchor_by_likeness(lattice: Lattice, image: Image) -> Floats | None:
+def anchor_by_likeness(
+    lattice: Lattice, image: Image, markers: list[tuple[int, Floats]]
+) -> Floats | None:
     """The anchor under which the markers' places look most like them; it may be a mirror image.
 
     This still works on markers too blurred, too small or too covered to decode.
     """
     grey = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
+    # Where few tiles were found, they do not tell where the middle is. One decoded marker does.
+    suggested = [transform(a, np.full(2, 4.0)) for a in _anchors_of(lattice, markers)]
     scored = []
-    for middle in _likely_middles(lattice):
+    for middle in np.unique(np.rint([*_likely_middles(lattice), *suggested]) + 0.0, axis=0):
         for turn in _TURNS + _MIRRORED_TURNS:
             anchor = _anchor(turn, middle - turn @ [4, 4])
             mm_to_px = lattice.cell_to_px @ anchor @ MM_TO_SQUARE
@@ -109,6 +119,6 @@ def _likely_middles(lattice: Lattice) -> Floats:
     middles = np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2)
     middles = middles + np.rint(lattice.cells.mean(axis=0))
     counts = (np.abs(lattice.cells[None] - middles[:, None]).max(axis=2) <= 4).sum(axis=1)
-    best = np.argsort(-counts, kind="stable")[:4]
+    best = np.argsort(-counts, kind="stable")[:9]
     likely: Floats = middles[best[counts[best] >= counts.max() - 1]]
     return likely

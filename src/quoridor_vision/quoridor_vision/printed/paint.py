@@ -8,7 +8,8 @@ import numpy as np
 from quoridor_core.geometry import PRINT_CORNERS_MM
 from quoridor_vision.arrays import Flags, Floats, Image
 from quoridor_vision.pieces.colours import BLUE, OTHER, RED, PieceColours, hue_gap
-from quoridor_vision.pose.top_view import MM2_PER_PX, SHAPE, board_zone, tiles_zone, zone
+from quoridor_vision.pieces.cover import square
+from quoridor_vision.pose.top_view import MM2_PER_PX, PITCH_PX, SHAPE, board_zone, tiles_zone, zone
 
 PAINTS = (RED, BLUE, OTHER)
 _INSIDE_MM = 4  # from the print's edge, which a seam or a curl may have shifted
@@ -24,6 +25,7 @@ _EDGE_SHARE = 0.4  # of a side's full saturation: where its pieces are taken to 
 _LEAST_PATCH_MM2 = 30
 _DARK_LEVELS = 14  # added to every pixel, since the colour of the very dark is noise
 _CLIPPED = 246
+_DARKER = 0.07  # than a bare groove, as a share of the paper's level
 _CAST_CELLS = (14, 12)  # The light's colour is taken to be even over each, which is 30 mm.
 
 
@@ -31,6 +33,8 @@ _CAST_CELLS = (14, 12)  # The light's colour is taken to be even over each, whic
 class Paint:
     kinds: Image  # one of PAINTS, or 0 for the print
     seen: Image  # a mask of the paper, where it is in the picture
+    is_dark: Flags  # as pieces are, whatever their colour
+    is_glaring: Flags
     hues_deg: Floats
     brightness: Floats
     level: float  # of the paper, out of 255
@@ -40,7 +44,8 @@ def find_paint(view: Image, seen: Image, colours: PieceColours) -> Paint:
     seen = seen & PAPER
     pixels = cv2.GaussianBlur(view.astype(np.float32), (3, 3), 0.6)
     clipped = cv2.dilate(view, None) >= _CLIPPED
-    balanced = pixels / _cast(pixels, (seen > 0) & ~clipped.any(axis=2))
+    is_dark = _darker_than_the_print(pixels)
+    balanced = pixels / _cast(pixels, (seen > 0) & ~clipped.any(axis=2) & ~is_dark)
     # A channel that has run out of range may have been as bright as any.
     balanced = np.where(view >= _CLIPPED, balanced.max(axis=2, keepdims=True), balanced)
     hues_deg, _, brightness = cv2.split(cv2.cvtColor(balanced, cv2.COLOR_BGR2HSV))
@@ -63,7 +68,15 @@ def find_paint(view: Image, seen: Image, colours: PieceColours) -> Paint:
         strong = tinged & (nearest == paint) & (saturation > _EDGE_SHARE * full[paint])
         kinds[_without_specks(strong.astype(np.uint8)) > 0] = paint
     level = float(np.percentile(brightness[_BOARD][::7], 70))
-    return Paint(kinds, seen, hues_deg, brightness, level)
+    return Paint(kinds, seen, is_dark, clipped.all(axis=2), hues_deg, brightness, level)
+
+
+def _darker_than_the_print(pixels: Floats) -> Flags:
+    """Of things that are narrower than a square, so that shadows do not count."""
+    grey = pixels.mean(axis=2) + 1
+    darkness = 1 - grey / cv2.morphologyEx(grey, cv2.MORPH_CLOSE, square(PITCH_PX))
+    usual = float(np.median(darkness[_GROOVES]))
+    return np.asarray(darkness > usual + _DARKER)
 
 
 def _cast(pixels: Floats, telling: Flags) -> Floats:

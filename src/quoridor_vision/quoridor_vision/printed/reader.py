@@ -19,7 +19,13 @@ from quoridor_vision.pose.top_view import SHAPE, TopView, board_zone, to_mm
 from quoridor_vision.printed import grid
 from quoridor_vision.printed.paint import PAINTS, Paint, find_paint
 from quoridor_vision.printed.pawns import PaperPawn, find_pawns
-from quoridor_vision.printed.walls import HEIGHTS_MM, PaperWall, PaperWalls, find_walls
+from quoridor_vision.printed.walls import (
+    HEIGHTS_MM,
+    PaperWall,
+    PaperWalls,
+    colourless_walls,
+    find_walls,
+)
 from quoridor_vision.reading import Doubt, Findings, Reading, Sketch, Status, obstructed, unsure
 from quoridor_vision.table_reader import MAX_OFF_CENTRE_MM, PAWN_FLAWS
 
@@ -85,9 +91,10 @@ def _doubts(paint: Paint, walls: PaperWalls, pawns: _Pawns) -> Iterator[Doubt]:
         yield unsure(Flaw.CUT_OFF, nearest_square(to_mm(cut_off[0][0].mean(axis=0))))
         return
     near_pieces = _union([w.reach for w in walls.certain] + [p.reach for p in pawns.values()])
-    yield from map(
-        obstructed, grid.hidden_grooves(paint, near_pieces | (paint.kinds.ravel() > 0))[:1]
-    )
+    unjudged = near_pieces | (paint.kinds.ravel() > 0)
+    if len(walls.certain) == len(RACK_SLOTS) and len(pawns) == len(PAWN_FLAWS):
+        unjudged |= paint.is_glaring.ravel()  # It wipes out the grid, but it hides no piece now.
+    yield from map(obstructed, grid.hidden_grooves(paint, unjudged)[:1])
     yield from _strays(paint, walls, pawns)
     for colour, (hidden, lying, between) in PAWN_FLAWS.items():
         if (pawn := pawns.get(colour)) is None:
@@ -103,6 +110,8 @@ def _doubts(paint: Paint, walls: PaperWalls, pawns: _Pawns) -> Iterator[Doubt]:
     if len(walls.certain) < len(RACK_SLOTS):  # Otherwise there is no wall left to be hidden.
         on_board = (wall.place for wall in walls.possible if wall.place < BOARD_PLACES)
         yield from (unsure(Flaw.WALL_HIDDEN, PLACES[place]) for place in on_board)
+        for place in colourless_walls(paint, near_pieces)[:1]:
+            yield Doubt(Status.UNSURE, f"What is at {PLACES[place]} has too little colour to read.")
     if len(walls.certain) > len(RACK_SLOTS):
         yield Doubt(Status.UNSURE, "There seem to be more walls than a set has: is the print grey?")
     if not pawns and not paint.kinds.any():

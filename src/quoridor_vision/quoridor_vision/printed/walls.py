@@ -14,7 +14,7 @@ import numpy as np
 
 from quoridor_core.geometry import GROOVE_MM, WALL_LENGTH_MM
 from quoridor_vision.arrays import Flags, Floats, Ints
-from quoridor_vision.layout import CLASHING, PLACE_ALONG, PLACE_CENTRES_MM
+from quoridor_vision.layout import BOARD_PLACES, CLASHING, PLACE_ALONG, PLACE_CENTRES_MM, PLACES
 from quoridor_vision.pose.board_pose import BoardPose
 from quoridor_vision.pose.top_view import flat_index
 from quoridor_vision.printed.paint import PAINTS, Paint
@@ -24,7 +24,11 @@ HEIGHTS_MM = (0.0, 5.0, 10.0, 16.0, 23.0, 30.0)
 # Nothing holds a wall in its place on paper. Each end may be aside, and the whole may have slid.
 _SLIDES_MM, _ASIDES_MM = (0, -3.5, 3.5, -7, 7), (0, -1.5, 1.5, -3, 3)
 _SHIFTS_MM = np.array(list(product(_SLIDES_MM, _ASIDES_MM, _ASIDES_MM)), float)
-_SHIFT_COSTS = np.abs(_SHIFTS_MM) @ [0.002, 0.004, 0.004]  # so that it is not shifted for nothing
+# The racks are far from the squares that place the board, where a lens and a curl add to that.
+_RACK_SHIFTS_MM = np.unique(
+    np.concatenate([_SHIFTS_MM + np.array([0, out, out]) for out in (-4.5, 0, 4.5)]), axis=0
+)
+_SHIFT_COSTS = np.array([0.002, 0.004, 0.004])  # per mm, so that it is not shifted for nothing
 _CORE_MM = np.linspace(-22, 22, 12)  # along it. The shortest wall covers all of these
 _CORE_HEIGHTS = np.array([0.0, 0.35, 0.7])  # as shares of the height; some walls have a gable
 _LEAST_COVERED, _LEAST_OWN = 0.9, 0.25  # shares of that core. Other pieces may stand before it
@@ -51,23 +55,45 @@ class PaperWalls:
     misfit_mm2: float
 
 
+@dataclass(frozen=True)
+class _Candidates:
+    """The places that show enough colour to be worth trying."""
+
+    places: Ints
+    cores_mm: Floats  # by place, shift and point
+    costs: Floats  # by shift
+
+    @staticmethod
+    def among(places: Ints, shifts_mm: Floats, kinds: Ints) -> "_Candidates":
+        feet_mm = _core_mm(places, shifts_mm[shifts_mm[:, 1] == shifts_mm[:, 2]])
+        places = places[(kinds[_pixels(feet_mm)] > 0).mean(axis=-1).max(axis=1) > 0.6]
+        return _Candidates(places, _core_mm(places, shifts_mm), np.abs(shifts_mm) @ _SHIFT_COSTS)
+
+
 def find_walls(
     pose: BoardPose, paint: Paint, heights_mm: tuple[float, ...] = HEIGHTS_MM
 ) -> PaperWalls:
     kinds = paint.kinds.ravel()
-    covered = (kinds > 0) | (paint.seen.ravel() == 0)
-    feet_mm = _core_mm(
-        np.arange(len(PLACE_ALONG)), _SHIFTS_MM[_SHIFTS_MM[:, 1] == _SHIFTS_MM[:, 2]]
+    # Where red and blue meet they may mix into grey, but that is still darker than the print.
+    covered = (kinds > 0) | paint.is_dark.ravel() | (paint.seen.ravel() == 0)
+    zones = (
+        _Candidates.among(np.arange(BOARD_PLACES), _SHIFTS_MM, kinds),
+        _Candidates.among(np.arange(BOARD_PLACES, len(PLACES)), _RACK_SHIFTS_MM, kinds),
     )
-    places = np.flatnonzero((kinds[_pixels(feet_mm)] > 0).mean(axis=-1).max(axis=1) > 0.6)
-    cores_mm = _core_mm(places, _SHIFTS_MM)
-    fits = [
-        _settle(
-            _possible(pose, kinds, covered, places, cores_mm, height_mm), kinds, covered, height_mm
-        )
-        for height_mm in heights_mm
-    ]
+    fits = []
+    for height_mm in heights_mm:
+        possible = [w for zone in zones for w in _possible(pose, kinds, covered, zone, height_mm)]
+        fits.append(_settle(possible, kinds, covered, height_mm))
     return min(fits, key=lambda fit: fit.misfit_mm2)
+
+
+def colourless_walls(paint: Paint, near_pieces: Flags) -> list[int]:
+    """The places along which something dark lies, with too little colour to be read."""
+    pixels = _pixels(_core_mm(np.arange(len(PLACES)), _SHIFTS_MM))
+    is_free = ~near_pieces[pixels]
+    is_dark = paint.is_dark.ravel()[pixels]
+    is_wall = (is_dark | ~is_free).all(axis=-1) & (is_free.mean(axis=-1) > 0.6)
+    return [int(place) for place in np.flatnonzero(is_wall.any(axis=1))]
 
 
 def _core_mm(places: Ints, shifts_mm: Floats) -> Floats:
@@ -88,8 +114,9 @@ def _pixels(points_mm: Floats) -> Ints:
 
 
 def _possible(
-    pose: BoardPose, kinds: Ints, covered: Flags, places: Ints, cores_mm: Floats, height_mm: float
+    pose: BoardPose, kinds: Ints, covered: Flags, zone: _Candidates, height_mm: float
 ) -> list[PaperWall]:
+    places, cores_mm = zone.places, zone.cores_mm
     levels_mm = height_mm * _CORE_HEIGHTS if height_mm else [0.0]
     pixels = np.concatenate([_pixels(pose.flatten(cores_mm, z)) for z in levels_mm], axis=-1)
     shares, found = covered[pixels].mean(axis=-1), kinds[pixels]
@@ -97,7 +124,7 @@ def _possible(
     for colour in PAINTS:
         own = (found == colour).mean(axis=-1)
         scores = np.where(
-            (shares >= _LEAST_COVERED) & (own >= _LEAST_OWN), shares + own / 4 - _SHIFT_COSTS, -1
+            (shares >= _LEAST_COVERED) & (own >= _LEAST_OWN), shares + own / 4 - zone.costs, -1
         )
         for index in np.flatnonzero(scores.max(axis=1, initial=-1) > 0):
             core_mm = cores_mm[index, scores[index].argmax()]
@@ -123,6 +150,7 @@ def _wall(pose: BoardPose, place: int, colour: int, ends_mm: Floats, height_mm: 
 def _settle(possible: list[PaperWall], kinds: Ints, covered: Flags, height_mm: float) -> PaperWalls:
     certain: list[PaperWall] = []
     shown = {wall: np.flatnonzero(wall.body & (kinds == wall.colour)) for wall in possible}
+    purity = {wall: len(shown[wall]) / np.count_nonzero(wall.body) for wall in possible}
     # At first each wall is given the benefit of every doubt. If that leaves some undecided, a much
     # larger part beyond what the others usually cover will do.
     for extent, least_mm2 in (
@@ -137,9 +165,10 @@ def _settle(possible: list[PaperWall], kinds: Ints, covered: Flags, height_mm: f
             claims[pixels] += 1
         while possible:
             own_mm2 = {wall: area_mm2(claims[shown[wall]] == 1) for wall in possible}
-            best = max(possible, key=own_mm2.__getitem__)
-            if own_mm2[best] < least_mm2:
+            if not (plain := [wall for wall in possible if own_mm2[wall] >= least_mm2]):
                 break
+            # A pawn at the end of the other side's wall could pass for a wall of its own colour.
+            best = max(plain, key=lambda wall: own_mm2[wall] * purity[wall])
             certain.append(best)
             for wall in possible:
                 if wall is not best and CLASHING[best.place, wall.place]:
