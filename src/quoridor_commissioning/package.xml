@@ -9,7 +9,6 @@
   <exec_depend>ament_index_python</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-opencv</exec_depend>
-  <exec_depend>python3-yaml</exec_depend>
   <exec_depend>quoridor_core</exec_depend>
   <exec_depend>quoridor_driver</exec_depend>
   <exec_depend>quoridor_firmware</exec_depend>

@@ -50,6 +50,7 @@ def test_the_parameter_file_lists_every_parameter_at_its_default(tmp_path, node)
     assert listed.keys() - {"format_version"} == asdict(SETTINGS[node]).keys()
     # A node started alone knows of no guard, and of no camera of ours. In a launch, it has them.
     in_a_launch = {"driver": {"hand_guard": "auto"}, "vision": {"transport": "compressed"}}
+    in_a_launch["web"] = {"saved_file": str(default_params_file())}
     usual = replace(SETTINGS[node], **in_a_launch.get(node, {}))
     for name, value in asdict(settings_from(usual, listed)).items():
         assert value == pytest.approx(getattr(usual, name)), name
@@ -57,6 +58,7 @@ def test_the_parameter_file_lists_every_parameter_at_its_default(tmp_path, node)
 
 def test_each_default_that_is_shown_is_the_true_one(tmp_path):
     usual = parameters("robot", tmp_path)
+    usual["web"]["camera"] = usual["camera"]["device"]  # It saves one only if that was given.
     shown = {a.name: a.default for a in ROBOT.arguments if a.name != "data_dir"}
     for node, values in parameters("robot", tmp_path, **shown).items():
         if node in SETTINGS:

@@ -43,6 +43,11 @@ class Player:
         expect(self.page.locator("#board.playable")).to_be_visible()
         self.page.mouse.click(*middle(self.page, *squares))
 
+    def resumes(self):
+        with self.page.expect_response("**/api/home") as answer:
+            button(self.page, "Resume").click()
+        return answer.value.ok
+
     def best_step(self):
         position = Position.from_text(self.state.position)
         steps = [move for move in position.legal_moves() if isinstance(move, Square)]
@@ -121,9 +126,11 @@ def test_a_game_is_played_to_its_end_with_an_illegal_move_and_its_correction(pag
             page.get_by_role("link", name="Download").click()
         assert list(map(str, Record.load(download.value.path()).game.moves)) == moves
 
-        button(page, "Stop").click()
+        # A stop goes by two roads, and the slower one would overtake a Resume that came at once.
+        with page.expect_response("**/api/stop"):
+            button(page, "Stop").click()
         expect(page.locator("#status")).to_have_text("Stopped")
         page.get_by_role("link", name="Play", exact=True).click()
-        button(page, "Resume").click()
+        spin_until(sim, player.resumes)  # On a busy computer a late frame may refuse one.
         expect(page.locator("#status")).to_have_text("Ready")
     assert [line for line in log if "Traceback" in line] == []

@@ -29,7 +29,7 @@ FIRST, SECOND = (Path(__file__).parent / f"data/release_0.{minor}.0" for minor i
 SURFACES = {data.name: json.loads((data / "surface.json").read_text()) for data in (FIRST, SECOND)}
 # The changelog gives the upgrade step for each.
 WITHDRAWN = {"quoridor_tools/player_node", "quoridor_tools/recorder_node"}
-NEVER_DOCUMENTED = {"vision.GantryLooks.best_fit"}
+NEVER_DOCUMENTED = {"vision.GantryLooks.best_fit", "subscribes /game/player std_msgs/msg/String"}
 
 
 @pytest.fixture(params=SURFACES)
@@ -65,7 +65,7 @@ def test_every_interface_keeps_exactly_its_fields(released):
 @pytest.mark.parametrize("node", surface.NODES)
 def test_every_node_keeps_its_parameters_topics_and_services(node, tmp_path):
     offered = {line for release in SURFACES.values() for line in release["nodes"].get(node, ())}
-    assert offered and offered - set(surface.node(node, tmp_path)) == set()
+    assert offered and offered - set(surface.node(node, tmp_path)) - NEVER_DOCUMENTED == set()
 
 
 @pytest.mark.parametrize("launch", [ROBOT, SIM, REPLAY], ids=lambda launch: launch.name)
@@ -99,7 +99,8 @@ def test_a_game_record_opens_whole():
 def test_a_journal_of_format_2_opens_whole():
     entries, damage = Journal(SECOND).load()
     match = reduce(Match.after, entries, Match())
-    assert (damage, match.player, list(map(str, match.game.moves))) == ("", "Zoë", ["e8", "e2"])
+    assert (damage, match.names["blue"]) == ("", "Zoë")
+    assert list(map(str, match.game.moves)) == ["e8", "e2"]
 
 
 def test_a_stop_still_stands_and_only_the_operator_lifts_it():

@@ -44,7 +44,7 @@ def hidden_grooves(paint: Paint, near_pieces: Flags) -> list[Square]:
     """Near each stretch of groove that does not show, if there are enough to hide a wall."""
     one, groove, other = np.moveaxis(paint.brightness.ravel()[_CROSSINGS], -1, 0)
     contrast = (1 - (2 * groove + 1) / (one + other + 1)).max(axis=-1)
-    is_free = ~near_pieces[_CROSSINGS[:, :, 1]].any(axis=-1)
+    is_free = np.asarray(~near_pieces[_CROSSINGS[:, :, 1]].any(axis=-1))
     usual = np.median(contrast[is_free]) if is_free.any() else 0.0
     shows = (contrast > max(_LEAST_CONTRAST, _LEAST_SHARE * usual)) & is_free
     is_hidden = is_free.all(axis=1) & ~shows.any(axis=1)
