@@ -25,7 +25,10 @@ _EDGE_SHARE = 0.4  # of a side's full saturation: where its pieces are taken to 
 _LEAST_PATCH_MM2 = 30
 _DARK_LEVELS = 14  # added to every pixel, since the colour of the very dark is noise
 _CLIPPED = 246
+_LEAST_TAKEN = 0.1
 _DARKER = 0.07  # than a bare groove, as a share of the paper's level
+_WIDEST_WALL_PX = 11
+_MIXING_PX = 13
 _CAST_CELLS = (14, 12)  # The light's colour is taken to be even over each, which is 30 mm.
 
 
@@ -33,11 +36,19 @@ _CAST_CELLS = (14, 12)  # The light's colour is taken to be even over each, whic
 class Paint:
     kinds: Image  # one of PAINTS, or 0 for the print
     seen: Image  # a mask of the paper, where it is in the picture
-    is_dark: Flags  # as pieces are, whatever their colour
+    is_dark: Flags  # as walls are, whatever their colour
     is_glaring: Flags
     hues_deg: Floats
     brightness: Floats
     level: float  # of the paper, out of 255
+
+    def mixed(self) -> Flags:
+        """Where red and blue meet they may mix into grey, which is still darker than the print."""
+        near_red, near_blue = (
+            cv2.dilate((self.kinds == paint).view(np.uint8), square(_MIXING_PX)) > 0
+            for paint in (RED, BLUE)
+        )
+        return np.asarray(self.is_dark & near_red & near_blue)
 
 
 def find_paint(view: Image, seen: Image, colours: PieceColours) -> Paint:
@@ -59,7 +70,7 @@ def find_paint(view: Image, seen: Image, colours: PieceColours) -> Paint:
     nearest[np.minimum(to_red, to_blue) > _HUE_TOLERANCE_DEG] = OTHER
     # Some printers mix their grey from colours. Most grooves are bare, and show how it came out.
     grey = max(_GREY, _OVER_THE_INK * float(np.median(saturation[_GROOVES])))
-    tinged = (saturation > grey) & (seen > 0)
+    tinged = (saturation > grey) & (seen > 0) & _takes_light(pixels)
     full = {paint: _full_saturation(saturation[tinged & (nearest == paint)]) for paint in PAINTS}
     # Where red and blue meet, they mix into a third colour, as strong as they are.
     full[OTHER] = max(full.values())
@@ -72,11 +83,17 @@ def find_paint(view: Image, seen: Image, colours: PieceColours) -> Paint:
 
 
 def _darker_than_the_print(pixels: Floats) -> Flags:
-    """Of things that are narrower than a square, so that shadows do not count."""
+    """Of things as narrow as a wall, so that shadows do not count."""
     grey = pixels.mean(axis=2) + 1
-    darkness = 1 - grey / cv2.morphologyEx(grey, cv2.MORPH_CLOSE, square(PITCH_PX))
+    darkness = 1 - grey / cv2.morphologyEx(grey, cv2.MORPH_CLOSE, square(_WIDEST_WALL_PX))
     usual = float(np.median(darkness[_GROOVES]))
     return np.asarray(darkness > usual + _DARKER)
+
+
+def _takes_light(pixels: Floats) -> Flags:
+    """Ink darkens one channel at least. Paper that nearly burns out has a false colour, but not so."""
+    paper = cv2.morphologyEx(pixels, cv2.MORPH_CLOSE, square(2 * PITCH_PX))
+    return np.asarray((pixels < (1 - _LEAST_TAKEN) * paper).any(axis=2))
 
 
 def _cast(pixels: Floats, telling: Flags) -> Floats:

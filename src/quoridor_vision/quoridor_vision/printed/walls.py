@@ -74,8 +74,7 @@ def find_walls(
     pose: BoardPose, paint: Paint, heights_mm: tuple[float, ...] = HEIGHTS_MM
 ) -> PaperWalls:
     kinds = paint.kinds.ravel()
-    # Where red and blue meet they may mix into grey, but that is still darker than the print.
-    covered = (kinds > 0) | paint.is_dark.ravel() | (paint.seen.ravel() == 0)
+    covered = (kinds > 0) | paint.mixed().ravel() | (paint.seen.ravel() == 0)
     zones = (
         _Candidates.among(np.arange(BOARD_PLACES), _SHIFTS_MM, kinds),
         _Candidates.among(np.arange(BOARD_PLACES, len(PLACES)), _RACK_SHIFTS_MM, kinds),
