@@ -91,7 +91,7 @@ def _darker_than_the_print(pixels: Floats) -> Flags:
 
 
 def _takes_light(pixels: Floats) -> Flags:
-    """Ink darkens one channel at least. Paper that nearly burns out has a false colour, but not so."""
+    """Ink darkens at least one channel. The false colour of nearly burnt-out paper darkens none."""
     paper = cv2.morphologyEx(pixels, cv2.MORPH_CLOSE, square(2 * PITCH_PX))
     return np.asarray((pixels < (1 - _LEAST_TAKEN) * paper).any(axis=2))
 
