@@ -25,10 +25,9 @@ _EDGE_SHARE = 0.4  # of a side's full saturation: where its pieces are taken to 
 _LEAST_PATCH_MM2 = 30
 _DARK_LEVELS = 14  # added to every pixel, since the colour of the very dark is noise
 _CLIPPED = 246
-_LEAST_TAKEN = 0.1
+_LEAST_TAKEN = 0.1  # of the paper's light, by a piece
 _DARKER = 0.07  # than a bare groove, as a share of the paper's level
 _WIDEST_WALL_PX = 11
-_MIXING_PX = 13
 _CAST_CELLS = (14, 12)  # The light's colour is taken to be even over each, which is 30 mm.
 
 
@@ -42,14 +41,6 @@ class Paint:
     brightness: Floats
     level: float  # of the paper, out of 255
 
-    def mixed(self) -> Flags:
-        """Where red and blue meet they may mix into grey, which is still darker than the print."""
-        near_red, near_blue = (
-            cv2.dilate((self.kinds == paint).view(np.uint8), square(_MIXING_PX)) > 0
-            for paint in (RED, BLUE)
-        )
-        return np.asarray(self.is_dark & near_red & near_blue)
-
 
 def find_paint(view: Image, seen: Image, colours: PieceColours) -> Paint:
     seen = seen & PAPER
@@ -61,15 +52,15 @@ def find_paint(view: Image, seen: Image, colours: PieceColours) -> Paint:
     balanced = np.where(view >= _CLIPPED, balanced.max(axis=2, keepdims=True), balanced)
     hues_deg, _, brightness = cv2.split(cv2.cvtColor(balanced, cv2.COLOR_BGR2HSV))
     saturation = (brightness - balanced.min(axis=2)) / (brightness + _DARK_LEVELS)
-    # The print's black marks are ringed with false colour, which is faint beside the paper.
-    saturation *= np.minimum(1, 2 * brightness / (cv2.dilate(brightness, np.ones((5, 5))) + 1))
+    # The black marks round the board are ringed with false colour, which is faint beside the paper.
+    beside_white = np.minimum(1, 2 * brightness / (cv2.dilate(brightness, np.ones((5, 5))) + 1))
+    saturation *= np.where(_BOARD, 1, beside_white)
     to_red, to_blue = (
         hue_gap(hues_deg, deg) for deg in (colours.red_hue_deg, colours.blue_hue_deg)
     )
     nearest = np.where(to_red < to_blue, RED, BLUE)
     nearest[np.minimum(to_red, to_blue) > _HUE_TOLERANCE_DEG] = OTHER
-    # Some printers mix their grey from colours. Most grooves are bare, and show how it came out.
-    grey = max(_GREY, _OVER_THE_INK * float(np.median(saturation[_GROOVES])))
+    grey = np.maximum(_GREY, _OVER_THE_INK * _tint_of_the_ink(hues_deg, saturation))
     tinged = (saturation > grey) & (seen > 0) & _takes_light(pixels)
     full = {paint: _full_saturation(saturation[tinged & (nearest == paint)]) for paint in PAINTS}
     # Where red and blue meet, they mix into a third colour, as strong as they are.
@@ -90,9 +81,18 @@ def _darker_than_the_print(pixels: Floats) -> Flags:
     return np.asarray(darkness > usual + _DARKER)
 
 
+def _tint_of_the_ink(hues_deg: Floats, saturation: Floats) -> Floats:
+    """How much of each pixel's hue the print itself has. Some printers mix their grey from colours,
+    and the grooves show how it came out, as most are bare."""
+    ways = np.stack([np.cos(np.radians(hues_deg)), np.sin(np.radians(hues_deg))], axis=-1)
+    nearness = np.clip(1 + 2 * ways @ ways[_GROOVES].mean(axis=0), 0, 1)
+    return np.asarray(np.median(saturation[_GROOVES]) * nearness)
+
+
 def _takes_light(pixels: Floats) -> Flags:
-    """Ink darkens at least one channel. The false colour of nearly burnt-out paper darkens none."""
+    """Ink darkens at least one channel. Bare paper that has a false colour darkens none."""
     paper = cv2.morphologyEx(pixels, cv2.MORPH_CLOSE, square(2 * PITCH_PX))
+    paper = cv2.dilate(paper, square(_WIDEST_WALL_PX))  # On a shadow's edge, its brighter side.
     return np.asarray((pixels < (1 - _LEAST_TAKEN) * paper).any(axis=2))
 
 

@@ -7,9 +7,11 @@ walls fit the colour best.
 """
 
 from dataclasses import dataclass
+from functools import partial
 from itertools import product
 from operator import attrgetter
 
+import cv2
 import numpy as np
 
 from quoridor_core.geometry import GROOVE_MM, WALL_LENGTH_MM
@@ -34,6 +36,7 @@ _CORE_HEIGHTS = np.array([0.0, 0.35, 0.7])  # as shares of the height; some wall
 _LEAST_COVERED, _LEAST_OWN = 0.9, 0.25  # shares of that core. Other pieces may stand before it
 _ROOM_MM, _ROOM_ABOVE = 3.0, 1.3  # beyond its usual outline, for blur and an unknown shape
 _CERTAIN_MM2, _PLAIN_MM2 = 35.0, 130.0
+_SMALLEST_PAWN, _BULGE_WEIGHT = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (9, 9)), 0.1
 _ACROSS = PLACE_ALONG[:, ::-1]
 
 
@@ -74,7 +77,10 @@ def find_walls(
     pose: BoardPose, paint: Paint, heights_mm: tuple[float, ...] = HEIGHTS_MM
 ) -> PaperWalls:
     kinds = paint.kinds.ravel()
-    covered = (kinds > 0) | paint.mixed().ravel() | (paint.seen.ravel() == 0)
+    # Where red meets blue, or a shadow's edge, the colour may go. The wall is still dark there.
+    covered = (kinds > 0) | paint.is_dark.ravel() | (paint.seen.ravel() == 0)
+    bulges = cv2.morphologyEx(np.sign(paint.kinds), cv2.MORPH_OPEN, _SMALLEST_PAWN).ravel() > 0
+    weights = np.where(bulges, _BULGE_WEIGHT, 1.0)
     zones = (
         _Candidates.among(np.arange(BOARD_PLACES), _SHIFTS_MM, kinds),
         _Candidates.among(np.arange(BOARD_PLACES, len(PLACES)), _RACK_SHIFTS_MM, kinds),
@@ -82,7 +88,7 @@ def find_walls(
     fits = []
     for height_mm in heights_mm:
         possible = [w for zone in zones for w in _possible(pose, kinds, covered, zone, height_mm)]
-        fits.append(_settle(possible, kinds, covered, height_mm))
+        fits.append(_settle(possible, kinds, covered, weights, height_mm))
     return min(fits, key=lambda fit: fit.misfit_mm2)
 
 
@@ -146,10 +152,17 @@ def _wall(pose: BoardPose, place: int, colour: int, ends_mm: Floats, height_mm: 
     return PaperWall(place, colour, ends_mm, outline_mm, filled(outline_mm), reach)
 
 
-def _settle(possible: list[PaperWall], kinds: Ints, covered: Flags, height_mm: float) -> PaperWalls:
+def _merit(wall: PaperWall, shown: dict[PaperWall, Ints], claims: Ints, weights: Floats) -> float:
+    """A pawn and half of a wall could pass for another wall, but one of two colours or a bulge."""
+    own = shown[wall][claims[shown[wall]] == 1]
+    return float(weights[own].sum() * len(shown[wall]) / np.count_nonzero(wall.body))
+
+
+def _settle(
+    possible: list[PaperWall], kinds: Ints, covered: Flags, weights: Floats, height_mm: float
+) -> PaperWalls:
     certain: list[PaperWall] = []
     shown = {wall: np.flatnonzero(wall.body & (kinds == wall.colour)) for wall in possible}
-    purity = {wall: len(shown[wall]) / np.count_nonzero(wall.body) for wall in possible}
     # At first each wall is given the benefit of every doubt. If that leaves some undecided, a much
     # larger part beyond what the others usually cover will do.
     for extent, least_mm2 in (
@@ -166,8 +179,7 @@ def _settle(possible: list[PaperWall], kinds: Ints, covered: Flags, height_mm: f
             own_mm2 = {wall: area_mm2(claims[shown[wall]] == 1) for wall in possible}
             if not (plain := [wall for wall in possible if own_mm2[wall] >= least_mm2]):
                 break
-            # A pawn at the end of the other side's wall could pass for a wall of its own colour.
-            best = max(plain, key=lambda wall: own_mm2[wall] * purity[wall])
+            best = max(plain, key=partial(_merit, shown=shown, claims=claims, weights=weights))
             certain.append(best)
             for wall in possible:
                 if wall is not best and CLASHING[best.place, wall.place]:
