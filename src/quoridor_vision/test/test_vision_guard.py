@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 from quoridor_core import QuoridorError, geometry, parse_place
-from quoridor_core.hazards import Hazard
+from quoridor_core.hazards import WELL_WATCHED, Hazard
 from quoridor_sim.random_tables import MISHAPS
 from quoridor_sim.render import Light, Renderer, View, bumped, random_gantry, relit
 from quoridor_sim.scene import GantryPose, Hand, Scene
@@ -399,7 +399,8 @@ def test_a_higher_camera_watches_more_of_each_side():
 
     low, high = watched(450), watched(750)
     assert low["robot"] < 0.7 < 0.8 < low["person"]
-    assert all(high[side] > 0.9 for side in low), high
+    # Even from there, `bench guard` holds only nine in ten of the reaches from the robot's side.
+    assert 0.8 < high["robot"] < WELL_WATCHED < min(high[s] for s in ("person", "red", "blue"))
 
 
 def test_a_held_gantry_is_not_found_on_an_arm_however_like_it_that_looks(looks):

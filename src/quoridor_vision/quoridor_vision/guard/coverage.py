@@ -31,7 +31,9 @@ _TIME_SHARES = (0.15, 0.3, 0.1, 0.3, 0.15)  # of a move: travel, pick, carry, pl
 _REACHES = 300  # for each side
 _LAST_FRAME_MM = 70.0  # From the gripper: 50 mm, and what a hand covers in half a frame.
 _ARM_MM = np.array([(back, aside) for back in range(10, 330, 20) for aside in (-20, 0, 20)])
-_LEAST_POINTS = 2  # Each stands for 4 cm2.
+# Each stands for 4 cm2, and three make a row. One strip of arm, between the bridge and the edge of
+# the view, is too little for the guard to act on in time.
+_LEAST_POINTS = 5
 _HAND_HEIGHTS = (0.2, 0.5)  # As shares of the carriage's: from 30 to 80 mm.
 CARRIAGE_MM = 160.0  # Its height. The outlines that follow are of the original's too.
 _USUAL_CARRIAGE, _USUAL_BRIDGE = (-60, -50, 60, 35), (-999, -70, 999, -30)
