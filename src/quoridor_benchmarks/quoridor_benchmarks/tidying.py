@@ -7,7 +7,6 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
-from quoridor_benchmarks.drill.cable import Cable
 from quoridor_benchmarks.drill.reading_camera import ReadingCamera
 from quoridor_benchmarks.drill.robot import Robot
 from quoridor_core import Board, Colour, Game, Position, geometry, parse_move
@@ -15,7 +14,6 @@ from quoridor_driver.settings import DriverSettings
 from quoridor_game.referee.view import View
 from quoridor_game.wording.prompt import Needs, Phase
 from quoridor_sim.hardware import Hardware
-from quoridor_sim.machines import Machine
 from quoridor_sim.people import handling
 from quoridor_sim.people.faults import BELT_SLIP_STEPS
 from quoridor_sim.people.person import MIDDLE
@@ -81,11 +79,7 @@ class _Trial:
         if both_racks:
             robot.driver_settings = DriverSettings(x_travel_steps=_TO_THE_BLUE_RACK_STEPS)
 
-        def connect(machine: Machine) -> Cable:
-            robot.cable = Cable(machine)
-            return robot.cable
-
-        self._hardware = Hardware(table, built, camera, connect, robot)
+        self._hardware = Hardware(table, built, camera, robot.connect, robot)
         self._view: View | None = None
         self._asks_since_s = 0.0
         robot.show = self._hear

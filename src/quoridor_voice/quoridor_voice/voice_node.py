@@ -2,20 +2,18 @@
 
 import shlex
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from std_msgs.msg import String
 
 from quoridor_core.errors import SettingError
 from quoridor_core.settings import setting
-from quoridor_core.user_files import default_data_dir
 from quoridor_ros import qos
 from quoridor_ros.catalogue import LANGUAGES
 from quoridor_ros.node import Health, RobotNode
 from quoridor_ros.run import run_node
 from quoridor_voice.speaker import Speaker
-from quoridor_voice.voices import Voice, espeak, find_voice
+from quoridor_voice.voices import Voice, espeak, find_voice, piper_folder
 
 _NO_VOICE = "Silent: for a voice, run `sudo apt install espeak-ng`."
 
@@ -59,7 +57,7 @@ class VoiceNode(RobotNode[VoiceSettings]):
         super().destroy_node()
 
     def _find_voice(self) -> Voice | None:
-        folder = Path(self.settings.piper_voices or default_data_dir() / "voices").expanduser()
+        folder = piper_folder(self.settings.piper_voices)
         try:
             return find_voice(self.settings.language, folder)
         except Exception as error:  # Piper's and onnxruntime's errors have nothing in common.

@@ -7,6 +7,7 @@ import wave
 from pathlib import Path
 from typing import Protocol
 
+from quoridor_core.user_files import default_data_dir
 from quoridor_ros.extras import PIPER
 
 _LONGEST_SENTENCE = 400
@@ -17,6 +18,10 @@ class Voice(Protocol):
     name: str
 
     def write(self, sentence: str, file: Path) -> None: ...
+
+
+def piper_folder(named: str) -> Path:
+    return Path(named or default_data_dir() / "voices").expanduser()
 
 
 def piper_models(language: str, folder: Path) -> list[Path]:

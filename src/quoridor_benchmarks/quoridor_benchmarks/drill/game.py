@@ -7,7 +7,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from quoridor_benchmarks.drill.cable import Cable
 from quoridor_benchmarks.drill.camera import IdealCamera
 from quoridor_benchmarks.drill.robot import Robot
 from quoridor_core import RackSlot
@@ -16,7 +15,6 @@ from quoridor_game import commands, events, messages
 from quoridor_game.referee.view import View
 from quoridor_game.wording.announcer import Announcer
 from quoridor_sim.hardware import Hardware
-from quoridor_sim.machines import Machine
 from quoridor_sim.people.faults import FAULTS, SLIPS
 from quoridor_sim.people.game_series import GameSeries
 from quoridor_sim.people.surroundings import Heard
@@ -47,13 +45,9 @@ class Drill:
         protocol = "framed" if open_day else "auto"
         robot.driver_settings = DriverSettings(hand_guard="auto", protocol=protocol)
 
-        def connect(machine: Machine) -> Cable:
-            robot.cable = Cable(machine)
-            return robot.cable
-
         # A frame takes up to two steps to reach the driver, as it would at this rate.
         built = TableSettings(machine="original" if original else "framed", rate_hz=2.5)
-        self._hardware = Hardware(self._table, built, camera, connect, robot)
+        self._hardware = Hardware(self._table, built, camera, robot.connect, robot)
         faults = tuple(fault for fault in FAULTS if not (original and fault in SLIPS))
         human = "visitors" if open_day else "random"
         self._session = GameSeries(self._table, self._hardware, human, seed, faults)

@@ -26,6 +26,7 @@ from quoridor_game.journal.storage import Storage
 from quoridor_game.referee.view import View
 from quoridor_game.runner import Runner
 from quoridor_ros.stalls import StallWatch
+from quoridor_sim.machines import Machine
 
 
 @dataclass
@@ -58,6 +59,10 @@ class Robot:
         self._solver = Process(self._clock, lambda _: self._rng)
         self._nodes: dict[str, Process[Any]] = {"vision": self._vision, "driver": self._driver}
         self._nodes |= {"referee": self._referee, "solver": self._solver}
+
+    def connect(self, machine: Machine) -> Cable:
+        self.cable = Cable(machine)
+        return self.cable
 
     def step(self, now_s: float) -> None:
         """The nodes run in any order, as processes do."""

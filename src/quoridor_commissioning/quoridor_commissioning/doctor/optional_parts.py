@@ -1,11 +1,8 @@
 """The doctor's checks of what the robot can play without: bags and a voice."""
 
-from pathlib import Path
-
 from quoridor_commissioning.doctor.checks import Finding, Grade
-from quoridor_core.user_files import default_data_dir
 from quoridor_ros.extras import BAGS, PIPER
-from quoridor_voice.voices import espeak, piper_models
+from quoridor_voice.voices import espeak, piper_folder, piper_models
 
 
 def check_bags() -> Finding:
@@ -15,7 +12,7 @@ def check_bags() -> Finding:
 
 
 def check_voice(language: str, piper_voices: str) -> Finding:
-    folder = Path(piper_voices or default_data_dir() / "voices").expanduser()
+    folder = piper_folder(piper_voices)
     models = piper_models(language, folder)
     if models and PIPER.is_installed():
         return Finding("voice", Grade.OK, f"Piper speaks as {models[0].stem}.")
