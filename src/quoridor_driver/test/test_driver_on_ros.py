@@ -136,7 +136,9 @@ class World:
         self.until(lambda: len(self.presses) > count and self.status.armed)
 
     def home(self):
-        assert self.call(MachineCommand, "machine/home").error_code == Result.NONE
+        """The status shows a stop at once, but the machine is busy until it has answered it."""
+        codes = (self.call(MachineCommand, "machine/home").error_code for _ in range(100))
+        assert next(code for code in codes if code != Result.BUSY) == Result.NONE
 
     def interrupt(self):
         self.process.send_signal(signal.SIGINT)

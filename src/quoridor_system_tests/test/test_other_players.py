@@ -5,37 +5,17 @@ import time
 from pathlib import Path
 
 import pytest
-from quoridor_interfaces.msg import GameState
-from quoridor_interfaces.srv import ChooseMove, MoveByHand, StartGame
+from player import Player
+from quoridor_interfaces.srv import ChooseMove, StartGame
 from robot_harness import PATIENCE_S, leave_a_game, spin_until
 
 from quoridor_core import Position, Record
-from quoridor_ros import qos
-from quoridor_solver import Engine, greedy_move
+from quoridor_solver import Engine
 from quoridor_tools.launching.simulation import simulate
 
 GUIDE = (Path(__file__).resolve().parents[3] / "docs" / "teaching.md").read_text()
 SMALL_FRAMES = {"table": {"width": 640, "height": 400, "rate_hz": 5.0, "off_centre_mm": 0.0}}
 NEARLY_OVER = "/ / c7 g4 / 1 1 / 2"
-
-
-class Watcher:
-    def __init__(self, sim):
-        self.sim, self.state = sim, GameState()
-        sim.node.create_subscription(GameState, "game/state", self._hear, qos.LATCHED_QUEUE)
-
-    def _hear(self, state):
-        self.state = state
-
-    def call(self, kind, name, **fields):
-        client = self.sim.node.create_client(kind, name)
-        spin_until(self.sim, client.service_is_ready)
-        answer = client.call_async(kind.Request(**fields))
-        spin_until(self.sim, answer.done)
-        assert answer.result().success, answer.result().message
-
-    def result(self):
-        return next(news["result"] for news in self.sim.reports() if "result" in news)
 
 
 def arguments(folder, **more):
@@ -46,19 +26,20 @@ def arguments(folder, **more):
 @pytest.mark.parametrize("red", ["person", "page"])
 def test_a_game_without_the_engine_is_sound_through_a_restart(tmp_path, red):
     leave_a_game(tmp_path, NEARLY_OVER, red=red)
-    with simulate(arguments(tmp_path, red=red), SMALL_FRAMES, lambda *_: None) as sim:
-        watcher, dealt_with = Watcher(sim), set()
-        while not watcher.state.winner:
-            spin_until(
-                sim, lambda: (watcher.state.needs, len(watcher.state.moves)) not in dealt_with
-            )
-            dealt_with.add(turn := (watcher.state.needs, len(watcher.state.moves)))
-            if turn == ("move", 2):
-                sim.supervisor.kill("referee")
-            if turn[0] == "choose":
-                move = greedy_move(Position.from_text(watcher.state.position))
-                watcher.call(ChooseMove, "game/choose_move", move=str(move))
-        assert ("move", 2) in dealt_with and watcher.result()["sound"]
+    with simulate(arguments(tmp_path, red=red, human="web"), SMALL_FRAMES, lambda *_: None) as sim:
+        player, moves = Player(sim), ["g3", "c8", "g2", "c9"]
+        for ply, move in enumerate(moves):
+            side = ("blue", "red")[ply % 2]
+            needs = "choose" if (side, red) == ("red", "page") else "move"
+            player.wait(moves=moves[:ply], needs=needs)
+            if ply == 1:
+                player.kill_referee(needs=needs)
+            if needs == "choose":
+                assert player.call("game/choose_move", ChooseMove, move=move).success
+            else:
+                player.by_hand(source=side, target=move, press_button=True)
+        result = player.result()
+    assert (result["sound"], result["winner"], result["moves"]) == (True, "red", moves)
     (record,) = (tmp_path / "games").iterdir()
     assert Record.load(record).tags["RedBy"] == red
 
@@ -69,36 +50,34 @@ def test_the_guides_file_plays_a_sound_game_on_the_printed_board(tmp_path):
     given = arguments(tmp_path, solver=str(tmp_path / "runner.py"), mover="person")
     printed = {"table": SMALL_FRAMES["table"] | {"board": "printed", "width": 800, "height": 600}}
     with simulate(given, printed, lambda *_: None) as sim:
-        assert Watcher(sim).result()["sound"]
+        assert Player(sim).result()["sound"]
     (record,) = (tmp_path / "games").iterdir()
     assert Record.load(record).tags["Red"] == "robot (runner.py)"
 
 
-def solve_on_the_table(folder, puzzle, frames=SMALL_FRAMES):
+def solve_on_the_table(folder, puzzle):
     """Returns the result, and what was said."""
     said = []
-    with simulate(arguments(folder, human="web"), frames, lambda _, line: said.append(line)) as sim:
-        watcher = Watcher(sim)
-        spin_until(sim, lambda: watcher.state.needs == "move")
-        watcher.call(
-            StartGame, "game/start", position=puzzle["position"], solutions=puzzle["solutions"]
-        )
+    with simulate(
+        arguments(folder, human="web"), SMALL_FRAMES, lambda _, line: said.append(line)
+    ) as sim:
+        player = Player(sim)
+        spin_until(sim, lambda: player.state.needs == "move")
+        assert player.call("game/start", StartGame, **puzzle).success
         done, deadline_s = None, time.monotonic() + PATIENCE_S
-        while not (state := watcher.state).winner:
+        while not (state := player.state).winner:
             assert sim.spin() and time.monotonic() < deadline_s, said[-5:]
             asked = state.needs, state.instruction, len(state.moves)
             if state.start != puzzle["position"] or asked == done:
                 continue
             if state.needs == "fix_board":
-                watcher.call(MoveByHand, "sim/move_by_hand", tidy=True)
+                player.by_hand(tidy=True)
             elif state.needs == "move":
                 move = str(Engine().analyse(Position.from_text(state.position), time_s=60).move)
                 source = "blue" if len(move) == 2 else "blue:"
-                watcher.call(
-                    MoveByHand, "sim/move_by_hand", source=source, target=move, press_button=True
-                )
+                player.by_hand(source=source, target=move, press_button=True)
             done = asked
-        return watcher.result(), "".join(said)
+        return player.result(), "".join(said)
 
 
 def test_a_puzzle_is_set_up_on_the_table_and_solved(tmp_path):

@@ -49,6 +49,11 @@ class KitchenTable:
         self._picture = self._renderer.render(Scene(self.table.pieces))
 
 
+def dawdle(position):
+    """A step for blue that keeps out of red's way, so that the game is short."""
+    return str(max(position.pawn_moves(), key=lambda step: (step.row, abs(step.column - 4))))
+
+
 def run(*words):
     return subprocess.run(
         [*QUORIDOR, *map(str, words)],
@@ -113,19 +118,9 @@ def test_from_nothing_to_a_sound_game_over_a_stream_that_drops_out(page, tmp_pat
                 if position.to_move == "red":
                     expect(words).to_contain_text("My move is")
                     kitchen.play(words.locator("b").first.inner_text())
-                else:  # Blue dawdles, so that the game is short.
-                    kitchen.play(
-                        "a1h"
-                        if plies == 2
-                        else "e8"
-                        if not plies
-                        else str(
-                            max(
-                                position.pawn_moves(),
-                                key=lambda step: (step.row, abs(step.column - 4)),
-                            )
-                        )
-                    )
+                else:
+                    expect(page.locator("#heading")).to_have_text("Your move")
+                    kitchen.play({0: "e8", 2: "a1h"}.get(plies) or dawdle(position))
             expect(page.locator("#heading")).to_have_text("The robot wins")
     (record,) = (tmp_path / "quoridor" / "games").iterdir()
     assert tuple(map(str, Record.load(record).game.moves)) == kitchen.log.moves

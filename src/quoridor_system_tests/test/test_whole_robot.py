@@ -8,14 +8,11 @@ import time
 
 import pytest
 from ament_index_python import get_packages_with_prefixes
-from diagnostic_msgs.msg import DiagnosticArray
-from quoridor_interfaces.msg import GameState
-from quoridor_interfaces.srv import AdoptBoard, MoveByHand, NewGame, SetLevel
+from player import Player
+from quoridor_interfaces.srv import AdoptBoard, NewGame, SetLevel
 from robot_harness import PATIENCE_S, QUORIDOR, Running, alive, leave_a_game, spin_until
-from std_srvs.srv import Trigger
 
 from quoridor_core import Record
-from quoridor_ros import qos
 from quoridor_tools.launching.simulation import simulate
 
 STOCK_NODES = "robot_state_publisher" in get_packages_with_prefixes()
@@ -50,44 +47,6 @@ def test_a_healthy_start_logs_no_warning_and_no_error(tmp_path):
     with Running(command, tmp_path / "log") as sim:
         sim.wait_for("Your turn.")
         assert "[WARN]" not in sim.output and "[ERROR]" not in sim.output
-
-
-class Player:
-    def __init__(self, sim):
-        self.sim, self.state, self.reporting = sim, GameState(), set()
-        sim.node.create_subscription(GameState, "game/state", self._hear, qos.LATCHED_QUEUE)
-        sim.node.create_subscription(DiagnosticArray, "/diagnostics", self._diagnose, 10)
-
-    def _hear(self, state):
-        self.state = state
-
-    def _diagnose(self, array):
-        self.reporting |= {status.name for status in array.status}
-
-    def call(self, name, kind=Trigger, **request):
-        client = self.sim.node.create_client(kind, name)
-        spin_until(self.sim, client.service_is_ready)
-        # A reply is lost if the server has not yet found this new client.
-        found_s = time.monotonic()
-        spin_until(self.sim, lambda: time.monotonic() > found_s + 0.5)
-        answer = client.call_async(kind.Request(**request))
-        spin_until(self.sim, answer.done)
-        return answer.result()
-
-    def by_hand(self, **request):
-        assert self.call("sim/move_by_hand", MoveByHand, **request).success
-
-    def wait(self, **fields):
-        spin_until(self.sim, lambda: all(getattr(self.state, f) == v for f, v in fields.items()))
-
-    def kill_referee(self, **then):
-        """In the phase that it is in. Returns once its successor has spoken, as `then` says."""
-        before, pid = self.state, self.sim.supervisor.pids["referee"]
-        self.sim.supervisor.kill("referee")
-        spin_until(self.sim, lambda: self.sim.supervisor.pids.get("referee", pid) != pid)
-        self.state = GameState()
-        self.wait(game_id=before.game_id, **then)
-        assert self.state.moves[: len(before.moves)] == before.moves
 
 
 def test_the_referee_resumes_after_being_killed_in_each_phase_and_serves_its_services():
