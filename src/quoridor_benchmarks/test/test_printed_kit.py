@@ -26,6 +26,7 @@ def picture(view=None, pieces="flat", exposure=1.0, scene=None, **colours):
     return renderer.render(scene or Scene(Table().pieces))
 
 
+@pytest.mark.many_cases
 @pytest.mark.parametrize("pieces", PIECES)
 def test_random_prints_are_read_exactly_with_any_kind_of_pieces(pieces):
     result = tally(photographed(seed, pieces) for seed in range(8))
@@ -86,3 +87,16 @@ def test_a_wall_that_has_lost_its_colour_is_not_an_empty_groove():
     part[:] = part.mean(axis=2, keepdims=True) * np.median(part, axis=(0, 1)) / np.median(part)
     reading = read_board(coloured)
     assert reading.status is Status.UNSURE and "d4h has too little colour" in reading.message
+
+
+@pytest.mark.parametrize(
+    ("photo", "doubt"),
+    [
+        ((900129, "flat"), "washed out"),  # Glare turns a blue wall cyan.
+        ((900121, "tall"), "blue pawn is not in view"),  # A wall's bulge could pass for it.
+        ((910053, "tall", "straddling pawn"), "red pawn is not in view"),  # Only a sliver shows.
+    ],
+)
+def test_what_glare_or_a_wall_hides_is_not_guessed(photo, doubt):
+    reading = read_board(photographed(*photo).image)
+    assert reading.status is Status.UNSURE and doubt in reading.message

@@ -37,6 +37,7 @@ class Paint:
     seen: Image  # a mask of the paper, where it is in the picture
     is_dark: Flags  # as walls are, whatever their colour
     is_glaring: Flags
+    has_no_hue: Flags  # Two channels have run out of range, which makes any blue a cyan.
     hues_deg: Floats
     brightness: Floats
     level: float  # of the paper, out of 255
@@ -70,7 +71,8 @@ def find_paint(view: Image, seen: Image, colours: PieceColours) -> Paint:
         strong = tinged & (nearest == paint) & (saturation > _EDGE_SHARE * full[paint])
         kinds[_without_specks(strong.astype(np.uint8)) > 0] = paint
     level = float(np.percentile(brightness[_BOARD][::7], 70))
-    return Paint(kinds, seen, is_dark, clipped.all(axis=2), hues_deg, brightness, level)
+    has_no_hue = (view >= _CLIPPED).sum(axis=2) >= 2
+    return Paint(kinds, seen, is_dark, clipped.all(axis=2), has_no_hue, hues_deg, brightness, level)
 
 
 def _darker_than_the_print(pixels: Floats) -> Flags:

@@ -11,7 +11,7 @@ from quoridor_core.hazards import Flaw
 from quoridor_core.placement import Placement
 from quoridor_vision.arrays import Flags, Floats, Image
 from quoridor_vision.layout import BOARD_PLACES, PLACES, nearest_square
-from quoridor_vision.pieces.colours import NAMES, PieceColours
+from quoridor_vision.pieces.colours import NAMES, OTHER, PieceColours
 from quoridor_vision.pieces.cover import blobs, opened, square
 from quoridor_vision.pieces.light_doubts import MIN_LEVEL, TOO_DARK
 from quoridor_vision.pose.board_pose import BoardPose
@@ -19,6 +19,7 @@ from quoridor_vision.pose.top_view import SHAPE, TopView, board_zone, to_mm
 from quoridor_vision.printed import grid
 from quoridor_vision.printed.paint import PAINTS, Paint, find_paint
 from quoridor_vision.printed.pawns import PaperPawn, find_pawns
+from quoridor_vision.printed.shapes import area_mm2
 from quoridor_vision.printed.walls import (
     HEIGHTS_MM,
     PaperWall,
@@ -96,17 +97,10 @@ def _doubts(paint: Paint, walls: PaperWalls, pawns: _Pawns) -> Iterator[Doubt]:
         unjudged |= paint.is_glaring.ravel()  # It wipes out the grid, but it hides no piece now.
     yield from map(obstructed, grid.hidden_grooves(paint, unjudged)[:1])
     yield from _strays(paint, walls, pawns)
-    for colour, (hidden, lying, between) in PAWN_FLAWS.items():
-        if (pawn := pawns.get(colour)) is None:
-            others = [other.square for other in pawns.values()]
-            covered = grid.covered_squares(paint, near_pieces)
-            yield from [unsure(hidden, place) for place in covered if place not in others][:1]
-        elif pawn.off_centre_mm > MAX_OFF_CENTRE_MM:
-            yield unsure(between, pawn.square)
-        elif pawn.bare_share > _MOST_BARE_SHARE:
-            yield unsure(lying, pawn.square)
-        elif pawn.lead_mm2 < _LEAST_LEAD_MM2:
-            yield unsure(hidden, pawn.square)
+    yield from _pawn_doubts(paint, walls.certain, pawns, near_pieces)
+    for wall in walls.certain:
+        if wall.colour == OTHER and paint.has_no_hue.ravel()[wall.body].mean() > 0.5:
+            yield unsure(Flaw.WASHED_OUT, PLACES[wall.place])
     if len(walls.certain) < len(RACK_SLOTS):  # Otherwise there is no wall left to be hidden.
         on_board = (wall.place for wall in walls.possible if wall.place < BOARD_PLACES)
         yield from (unsure(Flaw.WALL_HIDDEN, PLACES[place]) for place in on_board)
@@ -118,6 +112,29 @@ def _doubts(paint: Paint, walls: PaperWalls, pawns: _Pawns) -> Iterator[Doubt]:
         yield Doubt(Status.UNSURE, "No piece is in view, or the picture has no colour.")
 
 
+def _pawn_doubts(
+    paint: Paint, walls: list[PaperWall], pawns: _Pawns, near_pieces: Flags
+) -> Iterator[Doubt]:
+    for colour, (hidden, lying, between) in PAWN_FLAWS.items():
+        by_walls = _union([wall.reach for wall in walls if wall.colour == colour])
+        no_wall = (paint.kinds.ravel() == colour) & ~by_walls
+        if (pawn := pawns.get(colour)) is None:
+            glimpses = blobs(no_wall.reshape(SHAPE).view(np.uint8) * 255 & _BOARD)
+            places = [nearest_square(to_mm(outline.mean(axis=0))) for outline, _ in glimpses]
+            places += grid.covered_squares(paint, near_pieces)
+            others = [other.square for other in pawns.values()]
+            yield from [unsure(hidden, place) for place in places if place not in others][:1]
+        elif pawn.off_centre_mm > MAX_OFF_CENTRE_MM:
+            yield unsure(between, pawn.square)
+        elif pawn.bare_share > _MOST_BARE_SHARE:
+            yield unsure(lying, pawn.square)
+        else:
+            # A wall may bulge beyond its outline, so within its reach a pawn must show more.
+            stands_clear = area_mm2(no_wall & pawn.reach) >= _LEAST_LEAD_MM2
+            if pawn.lead_mm2 < (_LEAST_LEAD_MM2 if stands_clear else _STRAY_MM2):
+                yield unsure(hidden, pawn.square)
+
+
 def _strays(paint: Paint, walls: PaperWalls, pawns: _Pawns) -> Iterator[Doubt]:
     """Colour that no piece explains. Two colours mix where they meet, so any will do for that."""
     kinds, pieces = paint.kinds.ravel(), [(wall.colour, wall.reach) for wall in walls.certain]
@@ -126,10 +143,10 @@ def _strays(paint: Paint, walls: PaperWalls, pawns: _Pawns) -> Iterator[Doubt]:
     for colour in PAWN_FLAWS:
         loose |= (kinds == colour) & ~_union([reach for own, reach in pieces if own == colour])
     mask = opened(loose.reshape(SHAPE).view(np.uint8) * 255, 2) & _BY_THE_BOARD
-    for outline, area_mm2 in sorted(blobs(mask), key=lambda blob: -blob[1]):
+    for outline, size_mm2 in sorted(blobs(mask), key=lambda blob: -blob[1]):
         place = nearest_square(to_mm(outline.mean(axis=0)))
-        if area_mm2 > _STRAY_MM2:
-            yield obstructed(place) if area_mm2 > _HAND_MM2 else unsure(Flaw.MISPLACED, place)
+        if size_mm2 > _STRAY_MM2:
+            yield obstructed(place) if size_mm2 > _HAND_MM2 else unsure(Flaw.MISPLACED, place)
 
 
 def _board(walls: list[PaperWall], pawns: _Pawns) -> Board:
