@@ -27,6 +27,7 @@ from quoridor_vision import (
 )
 from quoridor_vision.guard.gantry_finder import GantryFinder
 from quoridor_vision.guard.gantry_reports import GantryReports
+from quoridor_vision.guard.hold import Hold
 from quoridor_vision.guard.memory import Memory
 from quoridor_vision.guard.view import CELLS_MM, to_cells
 from quoridor_vision.guard.zones import Zones, shelter
@@ -150,6 +151,7 @@ def test_a_new_thing_is_in_the_way_until_the_button_or_the_operator_says_that_it
     assert accepted.reader.accept_table() and accepted.settle(frame).clear
 
 
+@pytest.mark.many_cases
 @pytest.mark.parametrize("hand", [Hand(130, 150), Hand(130, 270), Hand(-20, 150, 180)])
 def test_neither_minutes_nor_the_button_make_table_of_a_resting_hand(hand):
     watch, frame = Watch(), picture(hand=hand)
@@ -226,6 +228,7 @@ def test_a_picture_that_misses_the_moving_gantry_is_frozen_until_it_changes(look
     assert watch.settle(AT_REST, "idle").clear
 
 
+@pytest.mark.many_cases
 @pytest.mark.parametrize("frozen_at", [0, 4, 9, 16])
 @pytest.mark.parametrize("to_mm", [(240, 200), (-35, 250), (250, 12)])
 def test_at_15_hz_a_frozen_picture_holds_the_gantry_within_50_mm(looks, frozen_at, to_mm):
@@ -281,6 +284,7 @@ def test_a_hand_that_comes_in_during_motion_is_seen_in_its_first_frame(looks, ha
     assert watch.settle(picture(*place_mm), "moving", place_mm).clear
 
 
+@pytest.mark.many_cases
 @pytest.mark.parametrize("seed", range(12))
 def test_a_hand_that_comes_and_stays_holds_the_gantry_for_as_long_as_it_stays(looks, seed):
     """Of the three palest skins, which are the most like the table, in any light."""
@@ -304,6 +308,7 @@ def test_a_piece_that_is_moved_during_a_hold_ends_the_move(looks):
     assert watch.press_after_being_asked(frame, "unhomed", place_mm).clear
 
 
+@pytest.mark.many_cases
 @pytest.mark.parametrize("seed", range(8))
 @pytest.mark.parametrize(("state", "place_mm"), [("idle", (-43, -21)), ("moving", (132, 100))])
 def test_a_change_of_light_does_not_hold_the_gantry(looks, seed, state, place_mm):
@@ -429,3 +434,15 @@ def test_the_board_is_not_placed_afresh_round_an_arm_that_hides_its_markers():
     for hand in (Hand(0, 262, 0), Hand(0, 0, 0), Hand(130, 20)):
         watch.settle(picture(130, 250, hand))
         assert watch.reader.camera_pose() == pose
+
+
+@pytest.mark.parametrize(("between", "hazard"), [("bridge", Hazard.INTRUDER), ("table", None)])
+def test_a_hand_that_shows_faintly_beyond_the_bridge_has_not_left(between, hazard):
+    plain, faint = np.zeros((2, 30, 30), np.float32)
+    plain[1:4, 10:15], faint[12, 10:12] = 1, 0.5
+    blind, no_shelter = np.zeros((2, 30, 30), bool)
+    blind[4:11] = between == "bridge"
+    hold = Hold()
+    for frame in range(20):
+        hold.follow(faint if frame else plain, blind, no_shelter, frame / 10)
+    assert hold.hazard is hazard

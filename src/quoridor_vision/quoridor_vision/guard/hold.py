@@ -17,6 +17,7 @@ _FAINT = 0.1  # Of one cell: enough to follow an arm, and too little to stop for
 _LINGER_S = 0.5  # After it was last seen, so that one frame which misses it starts nothing.
 _A_WHOLE_HAND_CELLS = 50  # A child's. Its arm may be of the table's colour, and not show.
 _UNDER_THE_GANTRY_CELLS = 5  # From the carriage: a quick hand goes so far between two frames.
+_BRIDGE_CELLS = 7  # Its width, as the lowest camera sees it.
 
 
 def evidence(shares: Floats) -> Floats:
@@ -37,7 +38,7 @@ class Hold:
         sums = evidence(intruders**2)
         found = sums > _BEGINS
         if self.cells is not None:
-            found |= (sums > _GOES_ON) & grown(self.cells, 2)
+            found |= (sums > _GOES_ON) & grown(_under_cover(self.cells, blind), 2)
         if found.any():
             self._see(_joined(intruders > _FAINT, found), blind, shelter)
             self._seen_s = stamp_s
@@ -53,6 +54,13 @@ class Hold:
         self.hazard, self.cells = Hazard.OBJECT if is_an_object else Hazard.INTRUDER, cells
         self._was_a_hand |= not is_island
         self._may_be_hidden = bool((cells & grown(shelter, _UNDER_THE_GANTRY_CELLS)).any())
+
+
+def _under_cover(cells: Flags, blind: Flags) -> Flags:
+    """With where the thing may have got to unseen: a hand at the bridge comes out beyond it."""
+    for _ in range(_BRIDGE_CELLS):
+        cells = cells | (grown(cells, 1) & blind)
+    return cells
 
 
 def _joined(faint: Flags, found: Flags) -> Flags:
