@@ -25,6 +25,9 @@ def _claim_domain():
 _domain, _claim = _claim_domain()
 _home = tempfile.TemporaryDirectory(prefix="quoridor-test-")
 os.environ.update(
+    # Every core has a test already, and these libraries' idle threads spin.
+    OPENBLAS_NUM_THREADS="1",
+    OPENCV_FOR_THREADS_NUM="1",
     ROS_AUTOMATIC_DISCOVERY_RANGE="LOCALHOST",
     ROS_DOMAIN_ID=str(_domain),
     ROS_PYTHON_CHECK_FIELDS="1",

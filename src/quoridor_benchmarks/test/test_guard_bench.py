@@ -27,8 +27,9 @@ def test_a_curtain_holds_each_reach_in_time():
 def test_a_guard_that_leaves_the_margin_unwatched_is_found_to_be_late(monkeypatch):
     reader, board_only = station.StreamReader, VisionSettings(watch_margin=False)
     monkeypatch.setattr(station, "StreamReader", lambda _, looks: reader(board_only, looks))
-    outcome = run_series(20, 0, SMALL, ["steady"])
-    assert any(reach.visible_early and not reach.held_early for reach in outcome.reaches)
+    outcomes = (run_series(3, 0, replace(SMALL, seed=seed), ["steady"]) for seed in range(10))
+    reaches = (reach for outcome in outcomes for reach in outcome.reaches)
+    assert any(reach.visible_early and not reach.held_early for reach in reaches)
 
 
 def test_the_gantrys_shadow_on_sunlit_tiles_holds_no_move(monkeypatch):

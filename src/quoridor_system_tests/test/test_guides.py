@@ -18,6 +18,7 @@ SOLVER, ARM = re.findall("```python\n([^`]*)```", GUIDE)
 def test_the_guides_solver_and_arm_play_a_whole_simulated_game(tmp_path):
     arguments = re.search(r"^\./quoridor (sim .*)", GUIDE, re.MULTILINE)[1].split()
     arguments += ["--json", "--fast", "--table", "width=640", "--table", "height=400"]
+    arguments += ["--table", "rate_hz=5"]
     in_the_simulation = ["--ros-args", "-r", "__ns:=/sim"]
     commands = [[*QUORIDOR, *arguments]]
     commands += [[sys.executable, "-c", code, *in_the_simulation] for code in (SOLVER, ARM)]

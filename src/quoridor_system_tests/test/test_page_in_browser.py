@@ -59,7 +59,7 @@ def test_a_game_is_played_to_its_end_with_an_illegal_move_and_its_correction(pag
         port = probe.getsockname()[1]
     arguments = {"human": "web", "fast": "true", "level": "beginner", "first": "blue", "seed": "1"}
     arguments |= {"web_port": str(port), "data_dir": str(tmp_path)}
-    table = {"width": 960, "height": 540, "rate_hz": 10.0, "off_centre_mm": 0.0}
+    table = {"width": 640, "height": 400, "rate_hz": 5.0, "off_centre_mm": 0.0}
     camera = {"table": table, "referee": {"tidy": False}}
     log = []
     with simulate(arguments, camera, lambda _, line: log.append(line)) as sim:
@@ -112,7 +112,7 @@ def test_a_game_is_played_to_its_end_with_an_illegal_move_and_its_correction(pag
         assert player.result["table"]["moves"] == moves
 
         page.get_by_role("link", name="Camera").click()
-        expect(page.locator("#picture")).to_have_js_property("naturalWidth", 960)
+        expect(page.locator("#picture")).to_have_js_property("naturalWidth", 640)
 
         page.get_by_role("link", name="Play", exact=True).click()
         expect(page.locator("#live-review .curve")).to_be_visible()

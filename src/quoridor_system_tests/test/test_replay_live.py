@@ -22,7 +22,7 @@ from quoridor_tools.launching.supervisor import Supervisor
 
 BUILT_WRONG = ("offset_x_mm=5", "offset_y_mm=5", "scale=1.02", "width=800", "height=450")
 GREEN_AND_YELLOW = ("red_bgr=[70,170,40]", "blue_bgr=[40,210,240]")
-TABLE = [f"--table={pair}" for pair in (*BUILT_WRONG, *GREEN_AND_YELLOW)]
+TABLE = [f"--table={pair}" for pair in (*BUILT_WRONG, *GREEN_AND_YELLOW, "rate_hz=5")]
 
 
 def test_a_game_after_set_up_is_recorded_replayed_and_played_back(tmp_path, capsys, monkeypatch):
