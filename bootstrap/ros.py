@@ -24,6 +24,7 @@ class Ros:
     env: dict[str, str]
     identity: str  # What was built against another identity is built again.
     workspace: Path
+    is_pinned: bool = False  # Our wheels, rather than whichever ROS the user has.
 
 
 def prepend(env: dict[str, str], name: str, paths: Iterable[object]) -> None:
@@ -46,7 +47,7 @@ def find_ros(with_test_tools: bool) -> Ros:
     # The wheels would otherwise start every Python twice in order to set this path themselves.
     prepend(env, "LD_LIBRARY_PATH", [VENV / "lib", *VENV.glob("lib/*/site-packages/ros_*.libs")])
     env["_ROS_WHEELS_BOOTSTRAP_COMPLETE"] = "1"
-    return Ros(env, identity, CACHE / "wheels")
+    return Ros(env, identity, CACHE / "wheels", is_pinned=True)
 
 
 def _digest(requirements: str) -> str:

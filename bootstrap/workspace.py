@@ -82,6 +82,8 @@ def _colcon(ros: Ros, stale: dict[str, Path]) -> None:
     first = not (ros.workspace / "paths.json").exists()
     say(f"Building {', '.join(stale)}" + (" (a few minutes, once)." if first else "."))
     cmake_args = ["--no-warn-unused-cli", "-Wno-dev", f"-DPython3_EXECUTABLE={python}"]
+    if ros.is_pinned:
+        cmake_args.append("-DQUORIDOR_UNITY_BUILD=ON")
     command = ["colcon", "--log-base", ros.workspace / "log", "--log-level", "error", "build"]
     command += ["--symlink-install", "--build-base", ros.workspace / "build"]
     command += ["--install-base", ros.workspace / "install", "--base-paths", "src", "firmware"]
