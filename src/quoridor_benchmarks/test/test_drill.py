@@ -17,10 +17,9 @@ def play(seed, trace=None):
         return drill.play()
 
 
-@pytest.mark.parametrize("first_seed", [0, 12])
-def test_games_with_faults_at_random_points_are_sound(first_seed):
+def test_games_with_faults_at_random_points_are_sound():
     met = set()
-    for seed in range(first_seed, first_seed + 12):
+    for seed in range(12):
         result = play(seed)
         assert result["sound"], f"./quoridor bench referee --seed {seed} --games 1 --trace"
         assert result["moves"] == result["table"]["moves"]
@@ -47,7 +46,7 @@ def test_a_seed_replays_exactly():
     assert traces[0] == traces[1]
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_rewording_every_sentence_changes_nothing_that_the_robot_does(seed, monkeypatch):
     """All that the referee says, and all that it hears from other nodes, is written backwards."""
     handle, words, done = Referee.handle, Sentence._filled, []

@@ -27,7 +27,9 @@ def test_a_curtain_holds_each_reach_in_time():
 def test_a_guard_that_leaves_the_margin_unwatched_is_found_to_be_late(monkeypatch):
     reader, board_only = station.StreamReader, VisionSettings(watch_margin=False)
     monkeypatch.setattr(station, "StreamReader", lambda _, looks: reader(board_only, looks))
-    outcomes = (run_series(3, 0, replace(SMALL, seed=seed), ["steady"]) for seed in range(10))
+    outcomes = (
+        run_series(3, 0, replace(SMALL, camera_mm=550, seed=seed), ["steady"]) for seed in range(10)
+    )
     reaches = (reach for outcome in outcomes for reach in outcome.reaches)
     assert any(reach.visible_early and not reach.held_early for reach in reaches)
 

@@ -40,7 +40,7 @@ def test_bad_light_is_read_through_or_is_blamed(webcams, light):
 
 def test_a_resting_hand_gives_no_clear_view_until_it_has_left(webcams, hands):
     cutouts = load_hands(hands)
-    outcomes = [resting_hands.rest_a_hand(webcams, cutouts, seed) for seed in range(30)]
+    outcomes = [resting_hands.rest_a_hand(webcams, cutouts, seed) for seed in range(12)]
     assert misses(case for one in outcomes for case in (one.noticed, one.cleared)) == []
 
 

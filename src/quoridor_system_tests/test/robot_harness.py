@@ -19,10 +19,10 @@ QUORIDOR = (sys.executable, "-m", "quoridor_tools")
 PATIENCE_S = 400
 
 
-def leave_a_game(folder, position, *moves, red="engine"):
-    """A game at the level greedy, for the next run to resume. A whole one takes minutes."""
+def leave_a_game(folder, position, *moves, red="engine", level="greedy"):
+    """A game for the next run to resume. A whole one takes minutes."""
     journal, start = Journal(folder), Position.from_text(position)
-    options = entries.Options("greedy", start.to_move, "greedy", start.to_move.value, red, red)
+    options = entries.Options(level, start.to_move, level, start.to_move.value, red, red)
     begun = [entries.NewGame("old", 1, start, options), entries.Begun(start)]
     for entry in (*begun, *(entries.Moved(parse_move(move)) for move in moves)):
         journal.add(entry)

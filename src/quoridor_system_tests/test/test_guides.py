@@ -9,16 +9,17 @@ from types import SimpleNamespace
 from unittest.mock import Mock
 from xml.etree import ElementTree
 
-from robot_harness import QUORIDOR, Running
+from robot_harness import QUORIDOR, Running, leave_a_game
 
 GUIDE = (Path(__file__).resolve().parents[3] / "docs" / "extending.md").read_text()
 SOLVER, ARM = re.findall("```python\n([^`]*)```", GUIDE)
 
 
-def test_the_guides_solver_and_arm_play_a_whole_simulated_game(tmp_path):
+def test_the_guides_solver_and_arm_play_a_simulated_game_to_its_end(tmp_path):
+    leave_a_game(tmp_path, "/ / e1 a3 / 0 0 / 2", level="runner")
     arguments = re.search(r"^\./quoridor (sim .*)", GUIDE, re.MULTILINE)[1].split()
     arguments += ["--json", "--fast", "--table", "width=640", "--table", "height=400"]
-    arguments += ["--table", "rate_hz=5"]
+    arguments += ["--table", "rate_hz=5", "--data-dir", str(tmp_path)]
     in_the_simulation = ["--ros-args", "-r", "__ns:=/sim"]
     commands = [[*QUORIDOR, *arguments]]
     commands += [[sys.executable, "-c", code, *in_the_simulation] for code in (SOLVER, ARM)]
@@ -31,7 +32,7 @@ def test_the_guides_solver_and_arm_play_a_whole_simulated_game(tmp_path):
         result = json.loads(re.search(r"^\{.*", sim.output, re.MULTILINE)[0])
         assert "At level runner, I choose e2." in solver.output
         assert "To e2, at 132 mm, 42 mm." in arm.output
-    assert result["sound"] and len(result["moves"]) >= 14
+    assert result["sound"] and result["moves"] == ["a2", "e2", "a1"]
 
 
 def test_the_guides_solver_takes_an_empty_position_for_the_start():

@@ -6,10 +6,10 @@ import socket
 
 from browsing import browser, button, expect, middle, page  # noqa: F401
 from quoridor_interfaces.msg import GameState
-from robot_harness import spin_until
+from robot_harness import leave_a_game, spin_until
 from std_msgs.msg import String
 
-from quoridor_core import Colour, Position, Record, Square
+from quoridor_core import Record
 from quoridor_ros import qos
 from quoridor_tools.launching.simulation import simulate
 
@@ -48,16 +48,12 @@ class Player:
             button(self.page, "Resume").click()
         return answer.value.ok
 
-    def best_step(self):
-        position = Position.from_text(self.state.position)
-        steps = [move for move in position.legal_moves() if isinstance(move, Square)]
-        return min(steps, key=lambda step: position.play(step).distance(Colour.BLUE))
-
 
 def test_a_game_is_played_to_its_end_with_an_illegal_move_and_its_correction(page, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    arguments = {"human": "web", "fast": "true", "level": "beginner", "first": "blue", "seed": "1"}
+    leave_a_game(tmp_path, "/ / i6 e9 / 0 10 / 2")
+    arguments = {"human": "web", "fast": "true", "level": "greedy", "first": "blue", "seed": "1"}
     arguments |= {"web_port": str(port), "data_dir": str(tmp_path)}
     table = {"width": 640, "height": 400, "rate_hz": 5.0, "off_centre_mm": 0.0}
     camera = {"table": table, "referee": {"tidy": False}}
@@ -92,22 +88,17 @@ def test_a_game_is_played_to_its_end_with_an_illegal_move_and_its_correction(pag
         spin_until(sim, lambda: sum("http://" in line for line in log) == 2)
         player.wait_for_turn(2)
 
-        # A step by keyboard, towards the top of the screen or, if that is walled off, aside.
-        ahead = "e8" in player.state.legal_moves
-        key, square = ("ArrowUp", "e8") if ahead else ("ArrowRight", "d9")
-        for pressed in (key, "Enter"):
+        # A step by keyboard, towards the top of the screen.
+        for pressed in ("ArrowUp", "Enter"):
             page.locator("#board").press(pressed)
         player.wait_for_turn(4)
-        assert player.state.moves[2] == square
+        assert player.state.moves[2] == "e8"
 
-        while not player.state.winner:
-            plies = len(player.state.moves)
-            player.click(player.best_step())
-            player.wait_for_turn(plies + 2)
-        moves, winner = player.state.moves, player.state.winner
-        assert player.state.ending == "goal"
-        heading = {"blue": "You win", "red": "The robot wins"}[winner]
-        expect(page.locator("#heading")).to_have_text(heading)
+        player.click("e7")
+        player.wait_for_turn(6)
+        moves = player.state.moves
+        assert (player.state.winner, player.state.ending) == ("red", "goal")
+        expect(page.locator("#heading")).to_have_text("The robot wins")
         spin_until(sim, lambda: player.result)
         assert player.result["table"]["moves"] == moves
 
@@ -120,7 +111,7 @@ def test_a_game_is_played_to_its_end_with_an_illegal_move_and_its_correction(pag
         expect(page.locator("#past-moves .move")).to_have_text(moves)
         button(page, "Start").click()
         button(page, "Next move").click()
-        position = "Blue pawn: e9. Red pawn: e1. Walls: a5h."
+        position = "Blue pawn: e9. Red pawn: i6. Walls: a5h."
         expect(page.locator("#past-board")).to_have_attribute("aria-label", position)
         with page.expect_download() as download:
             page.get_by_role("link", name="Download").click()

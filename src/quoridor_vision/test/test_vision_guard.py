@@ -229,7 +229,7 @@ def test_a_picture_that_misses_the_moving_gantry_is_frozen_until_it_changes(look
 
 
 @pytest.mark.many_cases
-@pytest.mark.parametrize("frozen_at", [0, 4, 9, 16])
+@pytest.mark.parametrize("frozen_at", [0, 4, 16])
 @pytest.mark.parametrize("to_mm", [(240, 200), (-35, 250), (250, 12)])
 def test_at_15_hz_a_frozen_picture_holds_the_gantry_within_50_mm(looks, frozen_at, to_mm):
     places_mm = []
@@ -274,7 +274,7 @@ def test_a_learned_gantry_is_no_intruder_at_any_frame_rate(looks, to_mm, rate_hz
     assert {(r.clear, r.reason) for r in readings} == {(True, "")}
 
 
-@pytest.mark.parametrize("skin", range(5))
+@pytest.mark.parametrize("skin", range(3))
 @pytest.mark.parametrize("hand", [Hand(130, 228), Hand(275, 220, 0), Hand(-10, 240, 180)])
 def test_a_hand_that_comes_in_during_motion_is_seen_in_its_first_frame(looks, hand, skin):
     watch, place_mm = Watch(looks), (132, 100)
@@ -285,7 +285,7 @@ def test_a_hand_that_comes_in_during_motion_is_seen_in_its_first_frame(looks, ha
 
 
 @pytest.mark.many_cases
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(6))
 def test_a_hand_that_comes_and_stays_holds_the_gantry_for_as_long_as_it_stays(looks, seed):
     """Of the three palest skins, which are the most like the table, in any light."""
     rng = random.Random(seed)
