@@ -93,6 +93,7 @@ def test_a_wall_that_has_lost_its_colour_is_not_an_empty_groove():
     ("photo", "doubt"),
     [
         ((900129, "flat"), "washed out"),  # Glare turns a blue wall cyan.
+        ((1000164, "flat"), "blue:6 has too little colour"),  # It leaves patches of one in a rack.
         ((900121, "tall"), "blue pawn is not in view"),  # A wall's bulge could pass for it.
         ((910053, "tall", "straddling pawn"), "red pawn is not in view"),  # Only a sliver shows.
     ],

@@ -34,6 +34,7 @@ _SHIFT_COSTS = np.array([0.002, 0.004, 0.004])  # per mm, so that it is not shif
 _CORE_MM = np.linspace(-22, 22, 12)  # along it. The shortest wall covers all of these
 _CORE_HEIGHTS = np.array([0.0, 0.35, 0.7])  # as shares of the height; some walls have a gable
 _LEAST_COVERED, _LEAST_OWN = 0.9, 0.25  # shares of that core. Other pieces may stand before it
+_MOSTLY = 0.6  # of that core: more than the largest pawn covers
 _ROOM_MM, _ROOM_ABOVE = 3.0, 1.3  # beyond its usual outline, for blur and an unknown shape
 _CERTAIN_MM2, _PLAIN_MM2 = 35.0, 130.0
 _SMALLEST_PAWN, _BULGE_WEIGHT = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (9, 9)), 0.1
@@ -69,7 +70,7 @@ class _Candidates:
     @staticmethod
     def among(places: Ints, shifts_mm: Floats, kinds: Ints) -> "_Candidates":
         feet_mm = _core_mm(places, shifts_mm[shifts_mm[:, 1] == shifts_mm[:, 2]])
-        places = places[(kinds[_pixels(feet_mm)] > 0).mean(axis=-1).max(axis=1) > 0.6]
+        places = places[(kinds[_pixels(feet_mm)] > 0).mean(axis=-1).max(axis=1) > _MOSTLY]
         return _Candidates(places, _core_mm(places, shifts_mm), np.abs(shifts_mm) @ _SHIFT_COSTS)
 
 
@@ -93,11 +94,12 @@ def find_walls(
 
 
 def colourless_walls(paint: Paint, near_pieces: Flags) -> list[int]:
-    """The places along which something dark lies, with too little colour to be read."""
+    """The places along which something dark or patchy lies, with too little colour to be read."""
     pixels = _pixels(_core_mm(np.arange(len(PLACES)), _SHIFTS_MM))
     is_free = ~near_pieces[pixels]
     is_dark = paint.is_dark.ravel()[pixels]
-    is_wall = (is_dark | ~is_free).all(axis=-1) & (is_free.mean(axis=-1) > 0.6)
+    is_wall = (is_dark | ~is_free).all(axis=-1) & (is_free.mean(axis=-1) > _MOSTLY)
+    is_wall |= (is_free & (paint.kinds.ravel()[pixels] > 0)).mean(axis=-1) > _MOSTLY
     return [int(place) for place in np.flatnonzero(is_wall.any(axis=1))]
 
 
