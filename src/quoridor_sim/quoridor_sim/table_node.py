@@ -93,8 +93,7 @@ class TableNode(RobotNode[TableSettings]):
         self._ticked_s = time.monotonic()
         self._last_move_wall_s: float | None = None
         self._tick_s = 1 / settings.rate_hz / _TICKS_PER_FRAME
-        self._is_hurried = settings.fast and settings.human != "web"
-        if self._is_hurried:
+        if settings.fast and settings.human != "web":
             self._tick_s = min(self._tick_s, _HURRIED_TICK_S)
         self._timer = self.create_timer(self._tick_s, self._tick, clock=self.wall_clock)
         self.report(Health.OK, f"The {settings.machine} Arduino is at {port}.")
@@ -135,10 +134,20 @@ class TableNode(RobotNode[TableSettings]):
             # The firmware reports its pose, and the driver stamps it while the frame is being read.
             self._advance(_STEP_S)
 
+    @property
+    def _is_fast(self) -> bool:
+        """Until the referee is heard, a resumed game's pieces stand at the start. That would soon
+        end the game, were the clock to run ahead."""
+        return self.settings.fast and bool(self._session.person.heard.game_id)
+
+    @property
+    def _is_hurried(self) -> bool:
+        return self._is_fast and self.settings.human != "web"
+
     def _may_hurry(self) -> bool:
         machine, session = self._hardware.machine, self._session
         dull = machine.may_hurry or (session.table_is_deserted and not machine.moving)
-        return self.settings.fast and dull and not session.person_is_busy
+        return self._is_fast and dull and not session.person_is_busy
 
     def _advance(self, dt_s: float) -> None:
         if not 0 < self.settings.games <= self._games:
