@@ -57,7 +57,7 @@ def test_the_referee_resumes_after_being_killed_in_each_phase_and_serves_its_ser
         "web": "false",
         "voice": "off",
     }
-    table = {"width": 640, "height": 400, "rate_hz": 5.0, "off_centre_mm": 0.0}
+    table = {"width": 960, "height": 540, "rate_hz": 8, "off_centre_mm": 0.0}
     with simulate(arguments, {"table": table}) as sim:
         player = Player(sim)
 
