@@ -38,6 +38,21 @@ def test_bad_light_is_read_through_or_is_blamed(webcams, light):
         assert len(misses(cases)) <= len(cases) / 10
 
 
+@pytest.mark.parametrize(
+    ("photo", "seed"),
+    [
+        ("midgame_three_markers.jpg", 12019),  # Glare that is too faint to be taken out.
+        ("midgame_three_markers.jpg", 211),
+        ("yellow_wall_marker_hidden.jpg", 30),  # The wall is of neither side's colour.
+        ("yellow_wall_marker_hidden.jpg", 246),
+    ],
+)
+def test_a_wall_that_glare_washes_out_is_not_read_as_a_bare_groove(webcams, photo, seed):
+    (webcam,) = (webcam for webcam in webcams if webcam.photo.name == photo)
+    cases = bad_light.read_in(bad_light.glaring, webcam, seed)
+    assert [case for case in misses(cases) if not case.excused] == []
+
+
 def test_a_resting_hand_gives_no_clear_view_until_it_has_left(webcams, hands):
     cutouts = load_hands(hands)
     outcomes = [resting_hands.rest_a_hand(webcams, cutouts, seed) for seed in range(12)]

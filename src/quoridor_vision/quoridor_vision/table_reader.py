@@ -12,7 +12,7 @@ from quoridor_core.geometry import PITCH_MM
 from quoridor_core.hazards import Flaw, Hazard
 from quoridor_vision.arrays import Floats, Image
 from quoridor_vision.layout import PLACES
-from quoridor_vision.pieces.clutter import find_hidden_grooves, find_strays
+from quoridor_vision.pieces.clutter import find_hidden_grooves, find_strays, find_tinted_grooves
 from quoridor_vision.pieces.colours import BLUE, NAMES, RED, PieceColours, classify
 from quoridor_vision.pieces.cover import Cover
 from quoridor_vision.pieces.flat_walls import find_flat_walls
@@ -82,6 +82,7 @@ class TableReader:
             *wall_doubts(choice, kinds, cover),
             *(rack_doubts(choice, kinds, cover) if has_gantry and not hasty else ()),
             *washed_out(lit, colours, cover),
+            *find_tinted_grooves(lit, cover),
             *shifted_hues(lit, choice.chosen),
         ]
         # A fallen piece has a shadow too, which is no reason to call the view obstructed.

@@ -86,7 +86,7 @@ def hues_deg(pixels: Image) -> Floats:
     return hues
 
 
-def _tint(pixels: Floats) -> Floats:
+def tints(pixels: Floats) -> Floats:
     """Hue and saturation as one complex number. Noise has no say in the very dark."""
     value = pixels.max(axis=1)
     saturation = (value - pixels.min(axis=1)) / (value + 0.05 * WHITE)
@@ -96,7 +96,7 @@ def _tint(pixels: Floats) -> Floats:
 
 @lru_cache(maxsize=1)
 def _rounded_tint(colour: tuple[float, ...]) -> complex:
-    tint = complex(_tint(np.array([colour]))[0])
+    tint = complex(tints(np.array([colour]))[0])
     return complex(round(tint.real * 40), round(tint.imag * 40)) / 40
 
 
@@ -106,7 +106,7 @@ def _palette() -> tuple[Floats, Floats, Floats]:
     codes = np.arange(1 << 16)
     channels = [(codes & 31) * 8 + 3.5, (codes >> 5 & 63) * 4 + 1.5, (codes >> 11) * 8 + 3.5]
     pixels = np.array(channels, np.float32).T
-    return _tint(pixels).astype(np.complex64), hues_deg(pixels), pixels.max(axis=1) / WHITE
+    return tints(pixels).astype(np.complex64), hues_deg(pixels), pixels.max(axis=1) / WHITE
 
 
 @lru_cache(maxsize=64)
