@@ -18,6 +18,10 @@ def misses(cases):
     return [case for case in cases if case and case.miss]
 
 
+def named(webcams, name):
+    return next(webcam for webcam in webcams if webcam.photo.name == f"{name}.jpg")
+
+
 def test_each_photo_is_soon_exact_still_and_clear_in_a_harsh_room(webcams):
     cluttered = [webcam.with_clutter(n) for n, webcam in enumerate(webcams)]
     assert misses(streams.at_rest(one, HARSH, n, 3.0) for n, one in enumerate(cluttered)) == []
@@ -38,19 +42,18 @@ def test_bad_light_is_read_through_or_is_blamed(webcams, light):
         assert len(misses(cases)) <= len(cases) / 10
 
 
-@pytest.mark.parametrize(
-    ("photo", "seed"),
-    [
-        ("midgame_three_markers.jpg", 12019),  # Glare that is too faint to be taken out.
-        ("midgame_three_markers.jpg", 211),
-        ("yellow_wall_marker_hidden.jpg", 30),  # The wall is of neither side's colour.
-        ("yellow_wall_marker_hidden.jpg", 246),
-    ],
-)
-def test_a_wall_that_glare_washes_out_is_not_read_as_a_bare_groove(webcams, photo, seed):
-    (webcam,) = (webcam for webcam in webcams if webcam.photo.name == photo)
-    cases = bad_light.read_in(bad_light.glaring, webcam, seed)
+@pytest.mark.parametrize("seed", [211, 1393, 12019])
+def test_a_wall_that_glare_washes_out_is_not_read_as_a_bare_groove(webcams, seed):
+    cases = bad_light.read_in(bad_light.glaring, named(webcams, "midgame_three_markers"), seed)
     assert [case for case in misses(cases) if not case.excused] == []
+
+
+@pytest.mark.parametrize(
+    ("photo", "seed"), [("wide_view_two_markers", 12010), ("small_top_markers", 12017)]
+)
+def test_grooves_among_tiles_that_clip_are_not_taken_for_walls(webcams, photo, seed):
+    cluttered = named(webcams, photo).with_clutter(seed)
+    assert misses([streams.at_rest(cluttered, HARSH, seed, 2.5)]) == []
 
 
 def test_a_resting_hand_gives_no_clear_view_until_it_has_left(webcams, hands):

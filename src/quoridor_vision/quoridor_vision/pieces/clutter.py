@@ -33,7 +33,7 @@ _ONE_PAINT_SHARE, _SIDE_PAINT_SHARE = 0.8, 0.6  # of a stray that is a piece, an
 _SHARE_OF_ITS_LINE = 0.35
 _FAINTEST_CONTRAST, _PLAIN_CONTRAST = 0.035, 0.1
 _GREY_SHARE_OF_WARMTH, _LEAST_WOOD_WARMTH = 0.15, 0.15
-_OFF_THE_WOODS_HUE = 0.045  # as a saturation; with no glare, the photos' grooves give up to 0.03
+_OFF_THE_WOODS_HUE = 0.07  # as a saturation; bare grooves in a harsh room give up to 0.045
 
 
 def _groove_points() -> Floats:
@@ -106,13 +106,19 @@ def find_hidden_grooves(lit: Lit, kinds: Image, cover: Cover) -> Iterator[Doubt]
 
 def find_tinted_grooves(lit: Lit, cover: Cover) -> Iterator[Doubt]:
     """Glare can leave a wall too pale to be found. It pales a bare groove too, but that keeps the
-    wood's hue, so two stretches in a row of any other hue may be a wall."""
+    wood's hue, so two stretches in a row of any other hue may be a wall.
+
+    Where the tiles clip, whole regions change hue, so it must differ from its neighbours too.
+    """
     if not lit.glare:
         return
     floors = _GROOVES[:, 1:4]
     seen = tints(lit.balanced.reshape(-1, 3)[floors].mean(axis=(0, 1)))
     off_hue = np.abs(seen) * np.sin(np.angle(seen) - np.angle(tints(np.array([lit.wood]))))
     free = ~cover.explained.take(floors).any(axis=(0, 1))
-    tinted = ((np.abs(off_hue) > _OFF_THE_WOODS_HUE) & free).reshape(16, 9)
+    own = (off_hue * free).reshape(2, 8, 9)
+    lines = np.pad(own, [(0, 0), (1, 1), (0, 0)], "reflect")
+    gaps = np.abs([own, own - lines[:, :-2], own - lines[:, 2:]])
+    tinted = (gaps.min(axis=0) > _OFF_THE_WOODS_HUE).reshape(16, 9)
     for middle_mm in _GROOVES_MM[1, 2].reshape(16, 9, 2)[:, :-1][tinted[:, :-1] & tinted[:, 1:]]:
         yield unsure(Flaw.WASHED_OUT, nearest_square(middle_mm))
