@@ -111,6 +111,7 @@ def test_no_view_has_any_english_in_another_language(page, open_day, tmp_path):
     language, address = open_day
     if language == "en":
         page.goto(f"{address}screen")
+        expect(page.locator("#heading")).to_have_text("Can you beat the robot?")
         assert "beat" in english_on(page, "fr")  # So the check can fail.
         return
     page.add_init_script(

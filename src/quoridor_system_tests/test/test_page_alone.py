@@ -39,6 +39,7 @@ def test_the_board_and_its_tools_are_in_view_and_stay_put_whatever_is_said(page,
     controls = page.locator(":is(button, .button, .back, select, .segments label, nav a):visible")
     assert min(min(c.bounding_box()[s] for s in ("width", "height")) for c in controls.all()) >= 44
     page.get_by_role("link", name="Camera").click()
+    expect(page.locator(".screen")).to_be_visible()
     assert on_screen(page, ".screen")
     page.goto(f"{lone_page}#games/0.txt")
     expect(page.locator("#past-moves .move")).to_have_count(1)

@@ -157,8 +157,8 @@ def test_the_review_is_short_is_numbered_one_way_and_keeps_the_board_in_view(pag
     expect(page.locator(".turns button")).to_have_count(5)  # After one failure.
     where = page.locator(".curve .now").get_attribute("x1")
     page.locator(".turns button").first.click()
-    assert on_screen(page, "#past-board")
     expect(page.locator("#past-title")).to_have_text("Move 7: a1h was better than e2.")
+    assert on_screen(page, "#past-board")
     expect(page.locator("#ply")).to_have_text("Move 7: Red to move")
     expect(page.locator(".turns [aria-pressed=true]")).to_have_text("7. e2")
     expect(page.locator(".curve .now")).not_to_have_attribute("x1", where)
